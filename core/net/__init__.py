@@ -1,0 +1,1 @@
+"""The one HTTP path: address guard, proxies, pacing, retries, breakers and masking."""

@@ -1,0 +1,264 @@
+"""Every outgoing request: pages through the guard, services through their breakers."""
+
+import asyncio
+import logging
+import random
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+import httpx
+
+from core import __version__
+from core.errors import Cause, SiftdeskError
+from core.messages import say
+from core.net.guard import Guard, Resolver, is_loopback, page_url, system_resolver
+from core.net.masking import redact
+from core.net.pacing import Breaker, Lane
+from core.net.replies import asked_wait, check_status
+from core.net.transport import Connections, GuardedTransport
+from core.settings import Settings
+from core.store.calls import Call
+
+T = TypeVar("T")
+log = logging.getLogger("siftdesk")
+
+LONGEST_WAIT = 30
+MOST_REDIRECTS = 10
+LONGEST_MESSAGE = 400
+MODEL_STAGES = ("chat", "embed", "rerank")
+# Only gzip and deflate: their expansion is bounded, so the size limit bounds memory too.
+_ENCODINGS = {"Accept-Encoding": "gzip, deflate"}
+_PAGE_HEADERS = {
+    "User-Agent": f"Mozilla/5.0 (compatible; Siftdesk/{__version__})",
+    "Accept": "text/html,application/xhtml+xml,application/pdf,*/*;q=0.8",
+    **_ENCODINGS,
+}
+_MALFORMED = (ValueError, LookupError, TypeError, AttributeError, SyntaxError, RecursionError)
+
+
+@dataclass(frozen=True)
+class Service:
+    """A remote service's name and manners."""
+
+    name: str
+    stage: str
+    timeout: float = 15  # for one attempt
+    per_second: float | None = None
+    concurrency: int = 8
+    trips_after: int = 3  # failed calls in a row that open the breaker; 0 never opens it
+    extra_retries: int = 0  # for rate limits, beyond the setting
+
+
+class Http:
+    def __init__(
+        self,
+        settings: Settings,
+        on_call: Callable[[Call], None] = lambda call: None,
+        *,
+        resolver: Resolver = system_resolver,
+        wire: httpx.AsyncBaseTransport | None = None,
+    ) -> None:
+        self._settings = settings
+        self._on_call = on_call
+        self._connections = Connections(settings.network, wire)
+        self._downloads = asyncio.Semaphore(settings.network.concurrency)
+        self._lanes: dict[object, Lane] = {}
+        self.guard = Guard(settings.network, resolver)
+        self.breakers: dict[str, Breaker] = {}
+
+    async def aclose(self) -> None:
+        await self._connections.aclose()
+
+    async def fetch(self, address: str) -> httpx.Response:
+        """Download a page from a public or allowed address. The reply may have any final status."""
+        url, network = page_url(address), self._settings.network
+        key = (url.host, url.port or url.scheme)
+        if key not in self._lanes:
+            self._lanes[key] = Lane(network.per_host, network.per_host_per_second, network.per_host)
+        lane = self._lanes[key]
+
+        async def send() -> httpx.Response:
+            async with self._downloads, asyncio.timeout(network.timeout):
+                response = await self._follow(url)
+            if response.status_code in (408, 429, 502, 504):
+                self._heed(lane, url.host, response)
+                check_status(url.host, response)
+            return response
+
+        # A page that used up its time once is not given it again.
+        service = Service("pages", "read", network.timeout)
+        return await self._retry(service, url.host, lane, send, retry_timeouts=False)
+
+    async def call(
+        self,
+        service: Service,
+        request: httpx.Request,
+        parse: Callable[[httpx.Response], T],
+        check: Callable[[str, httpx.Response], None] = check_status,
+    ) -> T:
+        """Call an endpoint from the settings. `check`, then `parse`, may raise a SiftdeskError."""
+        request.headers.update(_ENCODINGS)
+        request.headers.setdefault("User-Agent", f"Siftdesk/{__version__}")
+
+        async def send() -> T:
+            # Redirects are not followed: they could take the key to another host.
+            streamed = await self._connections.handle_async_request(request)
+            streamed.request = request
+            response = await self._read(streamed)
+            try:
+                check(service.name, response)
+                return parse(response)
+            except SiftdeskError as error:
+                if error.retryable:
+                    self._heed(self._lane(service), service.name, response)
+                raise
+            except _MALFORMED as error:
+                message = say("{service} sent a reply that cannot be read.", service=service.name)
+                raise SiftdeskError(Cause.BAD_REPLY, message) from error
+
+        return await self.manage(service, request.url.host, send)
+
+    async def manage(self, service: Service, host: str, send: Callable[[], Awaitable[T]]) -> T:
+        """Give `send` the privacy rule, breaker, pacing, timeout and retries of `call`."""
+        stays_here = service.stage in MODEL_STAGES and is_loopback(host)
+        if self._settings.privacy.local_only and not stays_here:
+            message = say("{service} was not called: “Local only” is on.", service=service.name)
+            raise SiftdeskError(Cause.LOCAL_ONLY, message)
+        breaker = self.breaker(service)
+        if breaker.is_open:
+            message = say(
+                "{service} is resting for a minute after repeated failures. {reason}",
+                service=service.name,
+                reason=breaker.last_failure,
+            )
+            raise SiftdeskError(Cause.SUSPENDED, message)
+
+        async def send_in_time() -> T:
+            async with asyncio.timeout(service.timeout):
+                return await send()
+
+        try:
+            result = await self._retry(service, service.name, self._lane(service), send_in_time)
+        except SiftdeskError as error:
+            breaker.failed(error.message)
+            raise
+        breaker.succeeded()
+        return result
+
+    def breaker(self, service: Service) -> Breaker:
+        return self.breakers.setdefault(service.name, Breaker(service.trips_after))
+
+    def _lane(self, service: Service) -> Lane:
+        if service.name not in self._lanes:
+            share = self._settings.network.rate_share
+            rate = service.per_second and service.per_second * share
+            self._lanes[service.name] = Lane(max(1, int(service.concurrency * share)), rate)
+        return self._lanes[service.name]
+
+    async def _retry(
+        self,
+        service: Service,
+        name: str,
+        lane: Lane,
+        send: Callable[[], Awaitable[T]],
+        retry_timeouts: bool = True,
+    ) -> T:
+        attempt = 0
+        while True:
+            try:
+                async with lane.turn():
+                    return await self._attempt(service, name, send)
+            except SiftdeskError as error:
+                retries = self._settings.network.retries
+                if error.kind is Cause.RATE_LIMITED:
+                    retries += service.extra_retries
+                elif error.kind is Cause.TIMEOUT:
+                    retries = min(retries, int(retry_timeouts))
+                if not error.retryable or attempt >= retries:
+                    raise
+            await asyncio.sleep(min(8, 0.4 * 2**attempt) * random.uniform(0.75, 1.25))
+            attempt += 1
+
+    async def _attempt(self, service: Service, name: str, send: Callable[[], Awaitable[T]]) -> T:
+        started, failure = time.monotonic(), None
+        try:
+            result = await send()
+        except (SiftdeskError, TimeoutError, httpx.HTTPError, httpx.InvalidURL, OSError) as error:
+            failure = _explain(name, service.timeout, error)
+            failure.message = redact(failure.message, self._settings.secrets())[:LONGEST_MESSAGE]
+            failure.args = (failure.kind, failure.message)
+        seconds = time.monotonic() - started
+        self._on_call(Call(service.name, service.stage, seconds, failure and failure.kind))
+        log.debug("%s %s %.3fs %s", service.stage, name, seconds, failure or "ok")
+        if failure:
+            raise failure from None
+        return result
+
+    def _heed(self, lane: Lane, name: str, response: httpx.Response) -> None:
+        wait = asked_wait(response)
+        if wait > LONGEST_WAIT:
+            message = say(
+                "{service} asks for a wait of {seconds} seconds. Try again later.",
+                service=name,
+                seconds=f"{wait:.0f}",
+            )
+            raise SiftdeskError(Cause.RATE_LIMITED, message)
+        lane.pause(wait)
+
+    async def _follow(self, url: httpx.URL) -> httpx.Response:
+        # A client for each page: cookies last through its redirects and no longer.
+        transport = GuardedTransport(self._connections, self.guard)
+        client = httpx.AsyncClient(transport=transport, timeout=None, trust_env=False)
+        request = client.build_request("GET", url, headers=_PAGE_HEADERS)
+        for _ in range(MOST_REDIRECTS + 1):
+            response = await client.send(request, stream=True)
+            if response.next_request is None:
+                return await self._read(response)
+            await response.aclose()
+            request = response.next_request
+            page_url(str(request.url))
+        raise SiftdeskError(Cause.HTTP_ERROR, say("{host} redirects without end.", host=url.host))
+
+    async def _read(self, response: httpx.Response) -> httpx.Response:
+        """The reply with its body in memory, within the download limit."""
+        megabytes, headers = self._settings.limits.download_mb, response.headers.copy()
+        too_large = SiftdeskError(
+            Cause.TOO_LARGE,
+            say("The download is over the limit of {limit} MB.", limit=f"{megabytes:g}"),
+        )
+        body = bytearray()
+        try:
+            encoding = headers.pop("content-encoding", "").lower()
+            if "," in encoding or encoding in ("br", "zstd"):
+                message = say("The reply is compressed in a way that was not asked for.")
+                raise SiftdeskError(Cause.UNSUPPORTED, message)
+            declared = headers.pop("content-length", "")
+            if declared.isdecimal() and float(declared) > megabytes * 1e6:
+                raise too_large
+            async for piece in response.aiter_bytes():
+                if len(body) + len(piece) > megabytes * 1e6:
+                    raise too_large
+                body += piece
+        finally:
+            await response.aclose()
+        return httpx.Response(
+            response.status_code, headers=headers, content=bytes(body), request=response.request
+        )
+
+
+def _explain(name: str, timeout: float, error: Exception) -> SiftdeskError:
+    if isinstance(error, SiftdeskError):
+        return error
+    if isinstance(error, TimeoutError | httpx.TimeoutException):
+        message = say(
+            "{service} did not answer within {seconds} seconds.",
+            service=name,
+            seconds=f"{timeout:g}",
+        )
+        return SiftdeskError(Cause.TIMEOUT, message, retryable=True)
+    reason = str(error) or type(error).__name__
+    message = say("The connection to {service} failed: {reason}", service=name, reason=reason)
+    passing = isinstance(error, httpx.TransportError) and "CERTIFICATE" not in reason
+    return SiftdeskError(Cause.UNREACHABLE, message, retryable=passing)

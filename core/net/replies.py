@@ -1,0 +1,80 @@
+"""Names the cause of a service's refusal. Vendors disagree on statuses, so the body counts too."""
+
+import re
+import time
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+
+import httpx
+
+from core.errors import Cause, SiftdeskError
+from core.messages import say
+
+_NO_BALANCE = re.compile(
+    r"insufficient[_ ](?:quota|balance|budget)|enough (?:money|credits)|all available credits"
+    r"|exceeded_current_quota|credit_balance_exhausted|(?:spend|usage)_limit_exceeded"
+    r"|AccountOverdue|QuotaExceeded|SetLimitExceeded|QUOTA_LIMITED",
+    re.IGNORECASE,
+)
+_BAD_KEY = re.compile(r"Incorrect API key|SUBSCRIPTION_TOKEN_INVALID", re.IGNORECASE)
+_PASSING_402 = "in_flight_budget_exhausted"
+_MESSAGE_KEYS = ("error", "detail", "message", "msg", "errMsg", "info")
+
+
+def check_status(service: str, response: httpx.Response) -> None:
+    """Raise unless the status is a success."""
+    if not response.is_success:
+        raise failure(service, response)
+
+
+def failure(service: str, response: httpx.Response, status: int | None = None) -> SiftdeskError:
+    """The error for a refusal. Pass `status` for one reported inside an HTTP 200 body."""
+    status = status or response.status_code
+    body, detail = response.text[:4000], error_detail(response)
+    if _NO_BALANCE.search(body) or (status in (402, 432, 433) and _PASSING_402 not in body):
+        message = say("{service} has no balance or quota left. Top it up.", service=service)
+        return SiftdeskError(Cause.NO_BALANCE, message)
+    if status in (401, 403) or _BAD_KEY.search(body):
+        # The body stays out of the message: vendors echo parts of the key there.
+        message = say(
+            "{service} refused the key (HTTP {status}). Check it in Settings.",
+            service=service,
+            status=status,
+        )
+        return SiftdeskError(Cause.BAD_KEY, message)
+    if status in (402, 429):
+        message = say("{service} is limiting requests. Try again shortly.", service=service)
+        return SiftdeskError(Cause.RATE_LIMITED, message, retryable=True)
+    message = say(
+        "{service} answered HTTP {status}: {detail}", service=service, status=status, detail=detail
+    )
+    return SiftdeskError(Cause.HTTP_ERROR, message, retryable=status == 408 or status >= 500)
+
+
+def error_detail(response: httpx.Response) -> str:
+    """The service's own words, wherever it nests them."""
+    try:
+        detail = response.json()
+    except ValueError:
+        detail = "" if response.text.lstrip().startswith("<") else response.text
+    while isinstance(detail, dict):
+        detail = next((detail[key] for key in _MESSAGE_KEYS if detail.get(key)), "")
+    return " ".join(str(detail or response.reason_phrase)[:2000].split())
+
+
+def asked_wait(response: httpx.Response) -> float:
+    """The seconds that the other side asks us to wait, or 0."""
+    headers = response.headers
+    with suppress(KeyError, ValueError):
+        return float(headers["retry-after-ms"]) / 1000
+    with suppress(KeyError, ValueError):
+        return float(headers["retry-after"])
+    with suppress(KeyError, ValueError):
+        return parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time()
+    if response.status_code == 429:
+        with suppress(KeyError, ValueError):  # Brave: per second, then per month
+            per_second, _ = headers["x-ratelimit-reset"].split(",")
+            return float(per_second)
+        with suppress(KeyError, ValueError, TypeError):  # Jina Reader
+            return float(response.json()["retryAfter"])
+    return 0

@@ -1,0 +1,50 @@
+"""How a job tells its caller, and its own stored run, what is happening."""
+
+import inspect
+from dataclasses import dataclass
+from typing import Any
+
+from core.errors import SiftdeskError
+from core.types import Event, OnEvent, Outcome, Problem, Run, Scored
+
+
+@dataclass
+class Reporter:
+    run: Run
+    on_event: OnEvent | None = None
+
+    async def status(self, stage: str, message: str, done: int = 0, total: int = 0) -> None:
+        """A stage is finished once `done` reaches a `total` above zero."""
+        await self._emit(kind="status", stage=stage, message=message, done=done, total=total)
+
+    async def finding(self, item: Scored) -> None:
+        await self._emit(kind="finding", message=item.label, finding=item)
+
+    async def citation(self, url: str, title: str, quote: str) -> None:
+        await self._emit(kind="citation", message=title or url, url=url, title=title, quote=quote)
+
+    async def problem(self, source: str, error: SiftdeskError) -> None:
+        problem = Problem.of(source, error)
+        if problem not in self.run.problems:
+            self.run.problems.append(problem)
+            await self._emit(kind="problem", message=problem.message, problem=problem)
+
+    def outcome(self, outcome: Outcome) -> None:
+        self.run.outcomes.append(outcome)
+
+    async def failed(
+        self, stage: str, source: str, error: SiftdeskError, seconds: float | None = None
+    ) -> None:
+        """Record both how the source ended and the problem that ended it."""
+        self.outcome(
+            Outcome(
+                stage=stage, source=source, state="failed", reason=error.message, seconds=seconds
+            )
+        )
+        await self.problem(source, error)
+
+    async def _emit(self, **fields: Any) -> None:
+        if self.on_event is not None:
+            result = self.on_event(Event(run_id=self.run.id, **fields))
+            if inspect.isawaitable(result):
+                await result

@@ -1,0 +1,1 @@
+"""Signals, their fusion into one score, and learning its weights."""

@@ -1,0 +1,60 @@
+"""What every section of the settings is built from."""
+
+from typing import Annotated
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr
+
+from core.messages import say
+
+
+class Section(BaseModel):
+    """A group of settings. Each field has a title and a description; the page and docs use them."""
+
+    model_config = ConfigDict(extra="forbid", hide_input_in_errors=True, allow_inf_nan=False)
+
+
+def _check_address(address: str) -> str:
+    address = address.strip().rstrip("/")
+    parts = urlsplit(address)
+    if address and (parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0):
+        raise ValueError(say("An address starts with http:// or https:// and names a host."))
+    if parts.password:
+        raise ValueError(say("Put the key in the key field, not in the address."))
+    return address
+
+
+def _check_key(key: SecretStr) -> SecretStr:
+    text = key.get_secret_value().strip()
+    if not (text.isascii() and text.isprintable()):
+        raise ValueError(say("A key holds only plain letters, digits and punctuation."))
+    return SecretStr(text)
+
+
+Address = Annotated[
+    str,
+    AfterValidator(_check_address),
+    Field(title="Address", description="The service's base URL."),
+]
+Key = Annotated[
+    SecretStr,
+    AfterValidator(_check_key),
+    Field(title="API key", description="Sent only to the host that it was entered for."),
+]
+
+
+class Endpoint(Section):
+    """A remote service. Changing its host drops its keys."""
+
+    base_url: Address = ""
+    api_key: Key = SecretStr("")
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.base_url).hostname or ""
+
+    @property
+    def bearer(self) -> dict[str, str]:
+        """The Authorization header, or no header when there is no key."""
+        key = self.api_key.get_secret_value()
+        return {"Authorization": f"Bearer {key}"} if key else {}

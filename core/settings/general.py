@@ -1,0 +1,139 @@
+"""Settings of the network, limits, privacy and summaries."""
+
+from typing import Literal
+
+from pydantic import Field, SecretStr
+
+from core.settings.base import Section
+
+
+class Network(Section):
+    allowed_hosts: list[str] = Field(
+        [],
+        title="Allowed private hosts",
+        description="Private hosts whose pages may be read, as host or host:port.",
+    )
+    allow_fake_ip: bool = Field(
+        False,
+        title="Allow fake-IP DNS",
+        description="Accept 198.18.0.0/15 for host names, as proxies such as Clash answer.",
+    )
+    proxy: SecretStr = Field(
+        SecretStr(""),
+        title="Proxy",
+        description="An http or socks5 URL. When empty, the system's proxy variables apply.",
+    )
+    timeout: float = Field(
+        30, gt=0, title="Page timeout", description="Seconds allowed for one download."
+    )
+    concurrency: int = Field(
+        32, ge=1, le=256, title="Pages at once", description="The most downloads in flight."
+    )
+    per_host: int = Field(
+        10,
+        ge=1,
+        le=64,
+        title="Pages at once per host",
+        description="The most downloads in flight from one host and port.",
+    )
+    per_host_per_second: float = Field(
+        10,
+        gt=0,
+        title="Pages a second per host",
+        description="The steady rate of requests to one host and port.",
+    )
+    retries: int = Field(
+        2, ge=0, le=8, title="Retries", description="Further tries after a passing failure."
+    )
+    rate_share: float = Field(
+        1,
+        gt=0,
+        le=1,
+        title="Share of rate limits",
+        description="The part of each service's rate limit that this process may use.",
+    )
+
+
+class Limits(Section):
+    download_mb: float = Field(
+        50, gt=0, title="Largest download", description="Megabytes, after decompression."
+    )
+    upload_mb: float = Field(200, gt=0, title="Largest file", description="Megabytes.")
+    pdf_pages: int = Field(3000, ge=1, title="Longest PDF", description="Pages.")
+    sources: int = Field(500, ge=1, title="Most sources", description="Sources in one run.")
+    request_characters: int = Field(
+        4000, ge=1, title="Longest request", description="Characters in a request or a query."
+    )
+    claim_characters: int = Field(1200, ge=1, title="Longest claim", description="Characters.")
+    draft_characters: int = Field(100_000, ge=1, title="Longest draft", description="Characters.")
+    batch_rows: int = Field(100_000, ge=1, title="Most rows", description="Rows in a batch.")
+    content_characters: int = Field(
+        0,
+        ge=0,
+        title="Cap on returned content",
+        description="Characters of each document's text that a result returns; 0 returns all.",
+    )
+    citation_characters: int = Field(
+        1000, ge=100, title="Cap on a citation", description="Characters in one quote."
+    )
+
+
+class Privacy(Section):
+    mask: Literal["private", "everything", "off"] = Field(
+        "private",
+        title="Mask personal details",
+        description="Hide e-mail addresses, phone, identity and card numbers and keys from "
+        "services: in private material, in everything sent, or not at all.",
+    )
+    local_only: bool = Field(
+        False,
+        title="Local only",
+        description="Stop every call that leaves this machine, except fetching the URLs given.",
+    )
+    keep_history: bool = Field(
+        True,
+        title="Keep history",
+        description="Save runs and cached replies on this machine.",
+    )
+    debug_log: bool = Field(
+        False,
+        title="Debug log",
+        description="Write every outgoing call to debug.log in the data folder, secrets masked.",
+    )
+
+
+class Chunking(Section):
+    target: int = Field(
+        100,
+        ge=20,
+        le=500,
+        title="Passage size",
+        description="The tokens that a passage aims for.",
+    )
+    maximum: int = Field(
+        160, ge=20, le=500, title="Largest passage", description="No passage has more tokens."
+    )
+    overlap: int = Field(
+        1,
+        ge=0,
+        le=5,
+        title="Overlap",
+        description="Sentences repeated where a paragraph is split between passages.",
+    )
+
+
+class Summaries(Section):
+    depth: Literal["full", "quick"] = Field(
+        "full",
+        title="Depth",
+        description="Full has the chat model read everything up to the budget; Quick, the best third.",
+    )
+    budget_tokens: int = Field(
+        300_000,
+        ge=500,
+        title="Reading budget",
+        description="The most source tokens that the chat model reads in one run.",
+    )
+    chunk_tokens: int = Field(
+        4000, ge=200, title="Chunk size", description="Source tokens in one call to the chat model."
+    )

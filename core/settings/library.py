@@ -1,0 +1,5 @@
+from core.settings.base import Section
+
+
+class Library(Section):
+    pass

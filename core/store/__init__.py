@@ -1,0 +1,1 @@
+"""SQLite: the versioned database, the cache and the record of calls."""

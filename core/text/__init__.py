@@ -1,0 +1,1 @@
+"""Pure functions over text. Nothing here reads settings, files or the network."""

@@ -1,0 +1,197 @@
+"""The values that pass between the stages of every job."""
+
+import hashlib
+import uuid
+from bisect import bisect_right
+from collections.abc import Awaitable, Callable, Sequence
+from datetime import UTC, date, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel, Field, JsonValue, SerializeAsAny, computed_field
+
+from core.errors import Cause, SiftdeskError
+from core.settings.scoring import Controls
+
+
+def digest(*parts: object) -> str:
+    """A short, stable identity for the given values."""
+    joined = "\0".join(map(str, parts)).encode(errors="replace")
+    return hashlib.blake2b(joined, digest_size=12).hexdigest()
+
+
+class Link(BaseModel, frozen=True):
+    url: str
+    label: str = ""
+
+
+class Document(BaseModel, frozen=True):
+    """Stored source text, in Markdown. Every quote is a slice of `text`."""
+
+    url: str = ""
+    title: str = ""
+    text: str
+    published: date | None = None
+    published_from: str = Field("", description="Where the date was found.")
+    author: str = Field("", description="The byline, a paper's authors or a platform's account.")
+    format: str = Field("text", description="html, pdf, docx, xlsx, pptx, csv, markdown or text.")
+    page_starts: tuple[int, ...] = Field((), description="The offset at which each page begins.")
+    links: tuple[Link, ...] = ()
+    images: tuple[Link, ...] = ()
+    fidelity: Literal["full", "truncated", "snippet", "retelling"] = "full"
+    private: bool = Field(True, description="False only for what came from the public web.")
+
+    @computed_field  # type: ignore[prop-decorator]
+    @cached_property
+    def id(self) -> str:
+        # Cached, so build a new Document to change `url` or `text`; model_copy would keep the id.
+        return digest(self.url, self.text)
+
+    @property
+    def name(self) -> str:
+        return self.title or self.url or self.text[:40].strip()
+
+    def page_at(self, offset: int) -> int | None:
+        return bisect_right(self.page_starts, offset) or None
+
+
+class Upload(BaseModel, frozen=True):
+    """A file that arrived as bytes."""
+
+    name: str
+    content: bytes = Field(repr=False)
+
+
+Source = str | Path | Document | Upload
+
+
+class Problem(BaseModel, frozen=True):
+    source: str
+    kind: Cause
+    message: str
+    host: str | None = Field(None, description="The host to allow, when that would help.")
+
+    @classmethod
+    def of(cls, source: str, error: SiftdeskError) -> Self:
+        return cls(source=source, kind=error.kind, message=error.message, host=error.host)
+
+
+class Outcome(BaseModel):
+    """How one provider, source or chunk ended."""
+
+    stage: str
+    source: str
+    state: Literal["used", "skipped", "failed"]
+    reason: str = ""
+    seconds: float | None = None
+    document_id: str | None = None
+
+
+class Scores(BaseModel):
+    """Each signal runs from 0 to 1, and is None where it was not computed."""
+
+    keyword_score: float | None = None
+    rag_similarity: float | None = None
+    rerank_score: float | None = None
+    answerability: float | None = None
+    final_score: float = 0.0
+
+
+class Scored(Scores):
+    """What findings and hits share, so that one set of sliders, plots and exports serves both."""
+
+    id: str
+    url: str = ""
+    title: str = ""
+
+    @property
+    def label(self) -> str:
+        """One line that stands for this item in a table or a chart."""
+        return self.title or self.url
+
+
+class Quote(BaseModel):
+    """An exact span of a stored document: `document.text[start:end] == quote`."""
+
+    document_id: str
+    start: int
+    end: int
+    quote: str
+    page: int | None = None
+
+
+class Mark(BaseModel):
+    """What the analyst decided about one finding, hit or source."""
+
+    pinned: bool = False
+    excluded: bool = False
+    note: str = ""
+
+
+class Usage(BaseModel):
+    chat_calls: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+
+
+Cell = str | int | float | bool | date | None
+Row = dict[str, Cell]
+
+
+class Run(BaseModel):
+    """One job's stored result. A job fills it in as it goes, so a stopped run keeps its work."""
+
+    id: str = Field(default_factory=lambda: uuid.uuid4().hex[:12])
+    kind: str
+    request: str = ""
+    title: str = Field("", description="The analyst's own name for the run.")
+    created: datetime = Field(default_factory=lambda: datetime.now(UTC))
+    seconds: float = 0.0
+    state: Literal["running", "done", "cancelled", "interrupted", "failed"] = "running"
+    urls: list[str] = Field([], description="The addresses given, for running it again.")
+    options: dict[str, JsonValue] = Field({}, description="The job's other keyword arguments.")
+    documents: list[Document] = []
+    problems: list[Problem] = []
+    outcomes: list[Outcome] = []
+    usage: Usage = Field(default_factory=Usage)
+    controls: Controls = Field(default_factory=Controls)
+    marks: dict[str, Mark] = {}
+
+    def document(self, document_id: str) -> Document:
+        return next(document for document in self.documents if document.id == document_id)
+
+    def rows(self) -> list[Row]:
+        """The result as a table, under the current controls. Pages and exports both show this."""
+        return []
+
+    def prose(self) -> list[str]:
+        """The result's conclusion as plain-text paragraphs, which open every report."""
+        return []
+
+    def shown(self) -> Sequence[Scored]:
+        """The findings or hits that pass the current controls, best first."""
+        return []
+
+    def quotes(self) -> Sequence[Quote]:
+        """Every span that the result points at."""
+        return []
+
+
+class Event(BaseModel):
+    """Progress of a running job. `finding` events with the same `finding.id` replace each other."""
+
+    kind: Literal["status", "finding", "citation", "problem"]
+    run_id: str
+    message: str = ""
+    stage: str = ""
+    done: int = 0
+    total: int = 0
+    finding: SerializeAsAny[Scored] | None = None
+    problem: Problem | None = None
+    url: str = ""
+    title: str = ""
+    quote: str = ""
+
+
+OnEvent = Callable[[Event], Awaitable[object] | object]
