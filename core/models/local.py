@@ -118,7 +118,7 @@ class _PairModel:
 class LocalReranker(_PairModel):
     async def score(self, query: str, texts: Sequence[str]) -> Floats:
         logits = await self._logits([(query, text) for text in texts])
-        return (1 / (1 + np.exp(-logits[:, -1] / RERANK_TEMPERATURE))).astype(np.float32)
+        return np.asarray(1 / (1 + np.exp(-logits[:, -1] / RERANK_TEMPERATURE)), np.float32)
 
 
 class LocalEntailer(_PairModel):

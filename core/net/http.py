@@ -190,7 +190,7 @@ class Http:
             failure.message = redact(failure.message, self._settings.secrets())[:LONGEST_MESSAGE]
             failure.args = (failure.kind, failure.message)
         seconds = time.monotonic() - started
-        self._on_call(Call(service.name, service.stage, seconds, failure and failure.kind))
+        self._on_call(Call(service.name, service.stage, seconds, failure.kind if failure else None))
         log.debug("%s %s %.3fs %s", service.stage, name, seconds, failure or "ok")
         if failure:
             raise failure from None

@@ -70,8 +70,8 @@ class Limits(Section):
     content_characters: int = Field(
         0,
         ge=0,
-        title="Cap on returned content",
-        description="Characters of each document's text that a result returns; 0 returns all.",
+        title="Cap on content",
+        description="Characters kept of each page or file, in every interface; 0 keeps all.",
     )
     citation_characters: int = Field(
         1000, ge=100, title="Cap on a citation", description="Characters in one quote."
@@ -126,7 +126,7 @@ class Summaries(Section):
     depth: Literal["full", "quick"] = Field(
         "full",
         title="Depth",
-        description="Full has the chat model read everything up to the budget; Quick, the best third.",
+        description="In Full the chat model reads all, up to the budget; in Quick, the best third.",
     )
     budget_tokens: int = Field(
         300_000,

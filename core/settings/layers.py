@@ -127,7 +127,7 @@ def _environment() -> Tree:
     for variable, text in os.environ.items():
         if variable.startswith(PREFIX) and "__" in variable:
             try:
-                value = json.loads(text) if text.startswith(("[", "{")) else text
+                value: Any = json.loads(text) if text.startswith(("[", "{")) else text
             except ValueError:
                 value = text
             for name in reversed(variable.removeprefix(PREFIX).lower().split("__")):

@@ -76,9 +76,9 @@ def split_chunks(text: str, target: int = 100, maximum: int = 160, overlap: int 
 
 def table_header(text: str, rows: list[Sentence], offset: int) -> str:
     """The header lines of a table, if `offset` lies below them."""
-    if len(rows) > 2 and rows[0].kind == "row" and offset > rows[1].end:
-        if _RULE_ROW.fullmatch(text, rows[1].start, rows[1].end):
-            return text[rows[0].start : rows[1].end]
+    is_below = len(rows) > 2 and rows[0].kind == "row" and offset > rows[1].end
+    if is_below and _RULE_ROW.fullmatch(text, rows[1].start, rows[1].end):
+        return text[rows[0].start : rows[1].end]
     return ""
 
 
