@@ -1,0 +1,1 @@
+"""Routes a query to providers, then merges and ranks what they find."""

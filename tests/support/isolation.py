@@ -6,6 +6,7 @@ from core.settings.layers import VENDOR_KEYS
 
 CLOSED_PORT = "http://127.0.0.1:9"
 KEYLESS_PROVIDERS = ("WIKIPEDIA", "ARXIV", "OPENALEX", "EUROPEPMC")
+NO_DEFAULT_PROVIDERS = {name.lower(): {"enabled": False} for name in KEYLESS_PROVIDERS}
 NO_MODELS = {name: {"enabled": False} for name in ("embedding", "rerank", "entailment")}
 
 
@@ -18,4 +19,9 @@ def isolated_environment(home):
         and not name.upper().endswith("_PROXY")
         and name not in VENDOR_KEYS.values()
     }
-    return {**kept, "SIFTDESK_HOME": str(home)}
+    return {
+        **kept,
+        **{f"SIFTDESK_PROVIDERS__{name}__BASE_URL": CLOSED_PORT for name in KEYLESS_PROVIDERS},
+        "SIFTDESK_PROVIDERS__DDGS__ENABLED": "false",
+        "SIFTDESK_HOME": str(home),
+    }

@@ -1,0 +1,116 @@
+"""A search: its stored hits and answers, and the views that the controls give of them."""
+
+from datetime import date, datetime
+from typing import Literal, Self
+
+from pydantic import BaseModel, Field, computed_field, model_validator
+
+from core.messages import say
+from core.ranking.fusion import Selection, select
+from core.settings.scoring import SIGNALS
+from core.settings.search import Sites, SourceType
+from core.types import Link, Row, Run, Scored
+
+Language = Literal["zh", "en"]
+
+
+class Filters(BaseModel, extra="forbid", frozen=True):
+    """A web hit that lacks a date or a metadata field is not dropped for it."""
+
+    since: date | None = None
+    until: date | None = None
+    include_sites: Sites = []
+    exclude_sites: Sites = []
+    language: Language | None = None
+    metadata: dict[str, str] = Field({}, description="Values to match, such as a category.")
+
+    @model_validator(mode="after")
+    def _check_dates(self) -> Self:
+        if self.since and self.until and self.since > self.until:
+            raise ValueError(say("The first date is after the last."))
+        return self
+
+
+class Hit(Scored):
+    id: str = ""
+    snippet: str = ""
+    providers: list[str] = Field([], description="Every provider that found it.")
+    source_type: SourceType = "web"
+    published: date | None = None
+    author: str = ""
+    metadata: dict[str, str] = {}
+    also_at: list[str] = Field([], description="Other addresses with the same text.")
+    line: int | None = Field(None, description="Where a project's passage begins in its file.")
+    page: int | None = None
+    cached_at: datetime | None = Field(
+        None, description="Set on an old hit that is shown because every provider is down."
+    )
+
+
+class Answer(BaseModel):
+    """A model's prose. It is never evidence."""
+
+    provider: str
+    text: str
+    links: list[Link] = Field([], description="Empty when the model answered from memory.")
+
+
+class Choice(BaseModel):
+    provider: str
+    reason: str
+
+
+class Route(BaseModel):
+    kinds: list[str] = Field([], description="chinese or english, then recent, science, medicine.")
+    chosen: list[Choice] = []
+    backups: list[str] = Field([], description="Each takes over when one of the chosen fails.")
+
+
+class Found(Run):
+    kind: str = "search"
+    route: Route = Field(default_factory=Route)
+    sent: dict[str, str] = Field({}, description="The query as each provider received it.")
+    candidates: list[Hit] = []
+    answers: list[Answer] = []
+    follow_ups: list[str] = []
+
+    def selection(self) -> Selection[Hit]:
+        return select(self.candidates, self.controls, self.marks)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def hits(self) -> list[Hit]:
+        return self.selection().kept
+
+    def shown(self) -> list[Hit]:
+        return self.hits
+
+    def prose(self) -> list[str]:
+        return [
+            say("Answer of {provider}, a model; not evidence: {text}", **dict(answer))
+            if answer.links
+            else say("Answer of {provider}, a model, with no sources: {text}", **dict(answer))
+            for answer in self.answers
+        ]
+
+    def rows(self) -> list[Row]:
+        return [self.row(hit, number) for number, hit in enumerate(self.hits, 1)]
+
+    def row(self, hit: Hit, number: int | None = None) -> Row:
+        mark = self.marks.get(hit.id)
+        return {
+            "number": number,
+            "title": hit.title,
+            "snippet": hit.snippet,
+            "url": hit.url,
+            "published": hit.published,
+            **{name: getattr(hit, name) for name in ("final_score", *SIGNALS)},
+            "providers": "; ".join(hit.providers),
+            "source_type": hit.source_type,
+            "line": hit.line,
+            "page": hit.page,
+            "also_at": " ".join(hit.also_at),
+            "cached_at": hit.cached_at and hit.cached_at.isoformat(timespec="minutes"),
+            "pinned": bool(mark and mark.pinned),
+            "note": mark.note if mark else "",
+        }
