@@ -1,0 +1,1 @@
+"""Turns addresses and files into documents."""

@@ -1,0 +1,1 @@
+"""A web page's main content, title, date and author."""

@@ -1,0 +1,97 @@
+"""Bytes to a document. The format is told from the content, not from the name."""
+
+import asyncio
+import re
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import PurePath
+
+from core.reading.archives import is_archive
+from core.reading.files import decode_page, decode_text, empty, unsupported
+from core.settings.general import Limits
+from core.types import Document
+
+_HTML = re.compile(
+    rb"(?:\s|<\?[^>]*>|<!--.*?-->)*+<(?:!doctype\s+html|html|head|body|title|meta|script|link"
+    rb"|style|div|p|h[1-6]|table|article|section|main|span|a|center|font|br)[\s>/]",
+    re.IGNORECASE | re.DOTALL,
+)
+_PAGE_TAG = re.compile(rb"<(?:html|head|body|p|div|br|title|table)[\s>/]", re.IGNORECASE)
+_MEDIA = (
+    b"\x89PNG",
+    b"\xff\xd8\xff",
+    b"GIF8",
+    b"RIFF",
+    b"\x1f\x8b",
+    b"Rar!",
+    b"7z\xbc",
+    b"\x7fELF",
+)
+# Parsers mostly hold the GIL: with more threads, the first page would be ready no sooner than the
+# last. With one, a long file would hold up every page.
+_WORKERS = ThreadPoolExecutor(3, thread_name_prefix="parse")
+
+
+def parse_document(
+    content: bytes,
+    *,
+    name: str,
+    limits: Limits,
+    url: str = "",
+    media_type: str = "",
+    charset: str | None = None,
+) -> Document:
+    """Raises SiftdeskError for content that is no readable document.
+
+    `name` is the title where the content has none. `url` is the address that it came from.
+    """
+    suffix = PurePath(name).suffix.lower()
+    if _is_html(content, suffix, media_type):
+        from core.reading.html.page import read_html
+
+        document = read_html(decode_page(content, charset), url)
+    elif re.search(rb"(?:^|[\r\n\0\xbf])\s{0,9}%PDF-\d", content[:1024]):
+        from core.reading.pdf import read_pdf
+
+        document = read_pdf(content, limits)
+    elif is_archive(content) or content.startswith(b"{\\rtf"):
+        from core.reading.office import read_office
+
+        document = read_office(content, limits)
+    elif content.startswith(_MEDIA):
+        raise unsupported()
+    else:
+        from core.reading.plain import read_plain
+
+        text = decode_page(content, charset) if charset else decode_text(content)
+        document = read_plain(text, suffix, url)
+    if not document.text.strip():
+        raise empty()
+    return document.model_copy(update={"url": url, "title": document.title or name})
+
+
+def _is_html(content: bytes, suffix: str, media_type: str) -> bool:
+    head = content[:65536].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
+    if head.startswith((b"%PDF-", b"PK\x03\x04", b"\xd0\xcf")):
+        return False
+    if suffix in (".md", ".markdown") and "html" not in media_type:  # it may open with a tag
+        return bool(re.match(rb"\s*<(?:!doctype\s+)?html", head, re.IGNORECASE))
+    is_declared = "html" in media_type or suffix in (".html", ".htm")
+    return bool(_HTML.match(head) or (is_declared and _PAGE_TAG.search(head)))
+
+
+async def in_worker(parse: Callable[[], Document]) -> Document:
+    """Run a parser off the event loop."""
+    return await asyncio.get_running_loop().run_in_executor(_WORKERS, parse)
+
+
+def cut(document: Document, most: int) -> Document:
+    """The document with at most this many characters; 0 keeps all."""
+    if not most or len(document.text) <= most:
+        return document
+    changes = {
+        "text": document.text[:most],
+        "page_starts": tuple(start for start in document.page_starts if start < most),
+        "fidelity": "truncated" if document.fidelity == "full" else document.fidelity,
+    }
+    return Document(**{**dict(document), **changes})

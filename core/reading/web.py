@@ -1,0 +1,69 @@
+"""Reads one address, with each of the analyst's readers in turn."""
+
+from urllib.parse import unquote
+
+import httpx
+
+from core.errors import Cause, SiftdeskError
+from core.messages import say
+from core.net.guard import page_url
+from core.net.masking import redact
+from core.reading.parse import cut, in_worker, parse_document
+from core.reading.remote import read_remotely
+from core.reading.walls import refusal
+from core.services import Services
+from core.types import Document
+
+# No other reader may, or could, do better after these.
+_FINAL = (Cause.PRIVATE_ADDRESS, Cause.BAD_INPUT, Cause.TOO_LARGE, Cause.ENCRYPTED)
+
+
+async def read_url(url: str, services: Services) -> Document:
+    """If every reader fails, the error has the first one's cause and each one's reason."""
+    readers = services.settings.readers
+    failures: list[SiftdeskError] = []
+    for reader in dict.fromkeys(readers.order):
+        try:
+            if reader == "direct":
+                return await _read_directly(url, services)
+            if await _may_share(page_url(url), services):
+                return cut(await read_remotely(reader, url, services), readers.max_characters)
+        except SiftdeskError as error:
+            failures.append(error)
+            if error.kind in _FINAL:
+                break
+    if not failures:
+        message = say(
+            "This address is not public, so no service may see it. Add the direct reader."
+        )
+        raise SiftdeskError(Cause.PRIVATE_ADDRESS, message)
+    reasons = " ".join(dict.fromkeys(failure.message for failure in failures))
+    raise SiftdeskError(failures[0].kind, reasons, host=failures[0].host)
+
+
+async def _read_directly(url: str, services: Services) -> Document:
+    response = await services.http.fetch(url)
+    if not response.is_success:
+        raise refusal(response.status_code, response.url.host, response.content[:200_000])
+    address = response.url.copy_with(userinfo=b"")
+    document = await in_worker(
+        lambda: parse_document(
+            response.content,
+            name=unquote(address.path.rstrip("/").rpartition("/")[2]) or address.host,
+            limits=services.settings.limits,
+            url=str(address),
+            media_type=response.headers.get("content-type", "").lower(),
+            charset=response.charset_encoding,
+        )
+    )
+    is_private = services.http.guard.allows(address) or bool(page_url(url).userinfo)
+    return document.model_copy(update={"private": is_private})
+
+
+async def _may_share(url: httpx.URL, services: Services) -> bool:
+    """Whether a third party may see this address: it is public, and holds no password or key."""
+    guard, text = services.http.guard, str(url)
+    if guard.allows(url) or url.userinfo or redact(text, services.settings.secrets()) != text:
+        return False
+    await guard.addresses(url)
+    return True
