@@ -1,13 +1,21 @@
 """A run as a file. Every format is made from the rows and the prose that the page shows."""
 
 import io
-from collections.abc import Callable
+import json
 from typing import NamedTuple
 
+from core.errors import Cause, SiftdeskError
+from core.export.markdown import to_markdown
+from core.export.outline import Translate, outline
+from core.export.sheets import sheets
 from core.export.tables import table_of, write_csv, write_xlsx
+from core.export.webpage import to_html
+from core.messages import say
 from core.types import Run
 
 __all__ = ["FORMATS", "export", "table_of", "write_csv", "write_xlsx"]
+
+UNSHOWN = {"candidates"}  # what the controls choose from; a result holds only what they chose
 
 
 class Format(NamedTuple):
@@ -27,8 +35,27 @@ FORMATS = {
 }
 
 
-def export(run: Run, format: str, translate: Callable[[str], str] = str) -> bytes:
+def export(run: Run, format: str, translate: Translate = str) -> bytes:
     """The run under its current controls. `translate` puts headings into the reader's language."""
     file = io.BytesIO()
-    write_csv(table_of(run.rows()), file)
+    match format:
+        case "csv":
+            write_csv(table_of(run.rows()), file)
+        case "xlsx":
+            write_xlsx(sheets(run, translate), file)
+        case "json":
+            result = run.model_dump(mode="json", exclude=UNSHOWN) | {"rows": run.rows()}
+            text = json.dumps(result, ensure_ascii=False, indent=2, default=str)
+            file.write(text.encode(errors="replace") + b"\n")
+        case "md":
+            file.write(to_markdown(outline(run, translate)).encode())
+        case "docx":
+            from core.export.word import write_docx
+
+            write_docx(outline(run, translate), file)
+        case "html":
+            file.write(to_html(run, outline(run, translate), translate).encode(errors="replace"))
+        case _:
+            message = say("The format must be one of {names}.", names=", ".join(FORMATS))
+            raise SiftdeskError(Cause.BAD_INPUT, message)
     return file.getvalue()

@@ -2,18 +2,18 @@
 
 import html
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
+from core.export.columns import column_title
+from core.export.outline import Translate
 from core.messages import say
 from core.ranking.fusion import Selection, shares, signal_table
-from core.settings.scoring import SIGNALS, Controls, Weights
+from core.settings.scoring import SIGNALS, Controls
 from core.types import Scored
-
-Translate = Callable[[str], str]
 
 # Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
 SIGNAL_COLOURS = dict(zip(SIGNALS, ("#E69F00", "#56B4E9", "#0072B2", "#CC79A7"), strict=True))
@@ -22,10 +22,6 @@ SHOWN_COLOUR, HIDDEN_COLOUR, THRESHOLD_COLOUR = "#009E73", "#A6ADB7", "#D55E00"
 MOST_BARS = 20
 MOST_POINTS = 100  # of the shown results, and as many again of the hidden ones
 BINS = 20
-
-
-def signal_title(signal: str) -> str:
-    return Weights.model_fields[signal].title or signal
 
 
 def signal_shares(
@@ -40,7 +36,7 @@ def signal_shares(
         {
             "type": "bar",
             "orientation": "h",
-            "name": translate(signal_title(signal)),
+            "name": translate(column_title(signal)),
             "x": column.round(3).tolist(),
             "y": numbers,
             "marker": {"color": SIGNAL_COLOURS[signal]},
@@ -88,8 +84,8 @@ def similarity_against_rerank(
     return _figure(
         points,
         translate(say("Similarity against rerank")),
-        xaxis=_unit_axis(translate(signal_title("rag_similarity"))),
-        yaxis=_unit_axis(translate(signal_title("rerank_score"))),
+        xaxis=_unit_axis(translate(column_title("rag_similarity"))),
+        yaxis=_unit_axis(translate(column_title("rerank_score"))),
     )
 
 

@@ -14,7 +14,7 @@ Table = Iterable[Sequence[Cell]]  # the header, then the rows
 
 # Spreadsheets skip leading blanks, and East Asian editions also take the full-width signs.
 _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
-_NUMBER = re.compile(r"[+-]?(?:\d[\d,]*\.?\d*|\.\d+)(?:[eE][+-]?\d+)?%?")
+_NUMBER = re.compile(r"[+-]?(?:\d[\d,]*(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?%?")
 _LONGEST_CELL = 32_767  # Excel's limit
 _SAMPLED_ROWS = 100
 
@@ -27,7 +27,7 @@ def table_of(rows: Sequence[Row]) -> list[list[Cell]]:
 
 def inert(cell: Cell) -> Cell:
     """Text that a spreadsheet would run gets a leading apostrophe. Numbers stay numbers."""
-    if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell[:64]):
+    if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):
         return "'" + cell
     return cell
 

@@ -1,0 +1,19 @@
+"""Plain words for the names of columns."""
+
+from core.messages import say
+from core.settings.scoring import SIGNALS, Weights
+
+_TITLES = {
+    "number": say("No."),
+    "text": say("Statement"),
+    "url": say("Address"),
+    "final_score": say("Score"),
+    "header": say("Table header"),
+    "covers_aspects": say("Covers"),
+    "extract_method": say("Method"),
+    **{signal: Weights.model_fields[signal].title for signal in SIGNALS},
+}
+
+
+def column_title(name: str) -> str:
+    return _TITLES.get(name) or name.replace("_", " ").capitalize()

@@ -1,0 +1,30 @@
+"""The report as Markdown, in which source text cannot become markup, maths or an image."""
+
+import re
+from collections.abc import Iterable
+from urllib.parse import quote
+
+from core.export.outline import Block, Span
+
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~$#]|&(?=#?\w+;)")
+_LIST_OR_RULE = re.compile(r"^( *\d*)((?<=\d)[.)](?!\S)|(?<!\d)[-+=])", re.MULTILINE)
+_PREFIXES = {"title": "# ", "heading": "## ", "quote": "> ", "item": "- "}
+
+
+def to_markdown(blocks: Iterable[Block]) -> str:
+    pieces, previous = [], ""
+    for block in blocks:
+        if text := _LIST_OR_RULE.sub(r"\1\\\2", "".join(map(_inline, block.spans))):
+            gap = "\n" if block.style == previous == "item" else "\n\n"
+            prefix = f"### {block.number}. " if block.number else _PREFIXES.get(block.style, "")
+            pieces.append(gap + prefix + text.replace("\n", "  \n> "))
+            previous = block.style
+    return "".join(pieces).lstrip() + "\n"
+
+
+def _inline(span: Span) -> str:
+    if span.link.startswith("#"):
+        return span.text
+    # A closing "!" would turn the link that follows it into an image.
+    text = re.sub(r"!\Z", r"\\!", _MARKUP.sub(r"\\\g<0>", span.text))
+    return f"[{text}]({quote(span.link, safe=':/?#@!&+,;=%')})" if span.link else text

@@ -1,0 +1,174 @@
+"""What a report says, as styled blocks of plain text. Each format only has to draw them."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from core.export.columns import column_title
+from core.messages import say
+from core.settings.scoring import SIGNALS
+from core.types import Cell, Document, Row, Run
+
+Translate = Callable[[str], str]
+Style = Literal["title", "heading", "body", "entry", "quote", "note", "item", "charts"]
+
+
+class Span(NamedTuple):
+    text: str
+    link: str = ""  # a web address, or #anchor
+
+
+@dataclass(frozen=True)
+class Block:
+    style: Style
+    spans: list[Span]
+    number: str = ""  # set on the block that opens an entry, which citations point at
+
+    @property
+    def text(self) -> str:
+        return "".join(span.text for span in self.spans)
+
+
+# Control characters drive terminals and break XML; bidirectional overrides disguise text.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+_CITATIONS = re.compile(r"(?:\[\d{1,5}\])+")
+_LAID_OUT = {"number", "title", "url", "page", "header", "pinned", "extract_method", *SIGNALS}
+_KINDS = {
+    "summarize": (say("Summary"), say("Brief"), say("Findings")),
+    "research": (say("Research"), say("Brief"), say("Findings")),
+    "search": (say("Search"), say("Answers"), say("Results")),
+    "check": (say("Fact-check"), say("Verdict"), say("Evidence")),
+    "audit": (say("Audit"), say("Verdict"), say("Claims")),
+}
+_OTHER_KIND = (say("Report"), say("Brief"), say("Results"))
+_PARTIAL_TEXT = {
+    "truncated": say("only part of the text was read"),
+    "snippet": say("only a search snippet was read"),
+    "retelling": say("a retelling, not the source's own words"),
+}
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("", text)
+
+
+def outline(run: Run, translate: Translate = str) -> list[Block]:
+    kind, conclusion, results = map(translate, _KINDS.get(run.kind, _OTHER_KIND))
+    rows = run.rows()
+    numbers = {str(row.get("number") or n) for n, row in enumerate(rows, 1)}
+    blocks = [_block("title", run.title or run.request or kind)]
+    blocks.append(_line("note", kind, run.title and run.request, _day(run), "Siftdesk"))
+    if run.state != "done":
+        blocks.append(_block("body", translate(say("This run did not finish."))))
+    sections = {
+        conclusion: [_cited(translate(paragraph), numbers) for paragraph in run.prose()],
+        results: [b for n, row in enumerate(rows, 1) for b in _entry(row, n, translate)]
+        or [_block("body", translate(say("There are no results to show.")))],
+        translate(say("Sources")): [_source(document, translate) for document in run.documents],
+        translate(say("What failed or was left out")): [
+            _block("item", f"{source}: {translate(reason)}") for source, reason in gaps(run)
+        ],
+        translate(say("How the results were scored")): list(_scoring(run, translate)),
+    }
+    for heading, content in sections.items():
+        if content:
+            blocks += [_block("heading", heading), *content]
+    return blocks
+
+
+def gaps(run: Run) -> list[tuple[str, str]]:
+    """Each source or service that failed or was skipped, with the reason."""
+    problems = [(problem.source, problem.message) for problem in run.problems]
+    unused = [(o.source, o.reason) for o in run.outcomes if o.state != "used" and o.reason]
+    return list(dict.fromkeys(problems + unused))
+
+
+def _entry(row: Row, position: int, translate: Translate) -> Iterator[Block]:
+    """A headline, the quote, where it comes from, then whatever else the row holds."""
+    cells = {name: cell for name, cell in row.items() if cell not in (None, "")}
+    number = str(cells.get("number", position))
+    quote = str(cells.pop("quote", "") or cells.pop("snippet", ""))
+    statement = str(cells.pop("text", "") or cells.pop("claim", ""))
+    url = str(cells.get("url", ""))
+    name = _link(str(cells.get("title", url)), url)
+    if statement and statement.split() != quote.split():
+        headline, origin = Span(statement), name
+    else:
+        headline, origin = name, _link(url if url != name.text else "", url)
+    yield Block("entry", _block("entry", headline).spans, number)
+    if quote:
+        yield _block("quote", f"{cells.get('header', '')}\n{quote}".strip())
+    page = "page" in cells and translate(say("page {number}", number=cells["page"]))
+    details = [
+        f"{translate(column_title(column))}: {_spelled(cell, translate)}"
+        for column, cell in cells.items()
+        if column not in _LAID_OUT and not column.endswith("id") and cell is not False
+    ]
+    if (note := _line("note", origin, page or "", *details)).spans:
+        yield note
+
+
+def _spelled(cell: Cell, translate: Translate) -> str:
+    if cell is True:
+        return translate(say("yes"))
+    return translate(cell) if isinstance(cell, str) else str(cell)
+
+
+def _source(document: Document, translate: Translate) -> Block:
+    return _line(
+        "item",
+        document.name,
+        document.author,
+        str(document.published or ""),
+        _link(document.url if document.url != document.name else "", document.url),
+        translate(_PARTIAL_TEXT.get(document.fidelity, "")),
+    )
+
+
+def _scoring(run: Run, translate: Translate) -> Iterator[Block]:
+    if not run.shown():
+        return
+    controls = run.controls
+    rule = say(
+        "Shown: at most {count} results with a score of {threshold} or more, and any that were "
+        "pinned. The score is a weighted mean of these signals.",
+        count=controls.top_n,
+        threshold=f"{controls.thresholds.final_score:g}",
+    )
+    yield _block("body", translate(rule))
+    yield _line("note", *(f"{translate(column_title(s))} {w:g}" for s, w in controls.weights))
+    yield Block("charts", [])
+
+
+def _cited(paragraph: str, numbers: set[str]) -> Block:
+    """Link the paragraph's last group of [n]. Earlier ones belong to the quoted source."""
+    if not (groups := list(_CITATIONS.finditer(paragraph))):
+        return _block("body", paragraph)
+    last = groups[-1]
+    links = [Span(f"[{n}]", f"#e{n}" * (n in numbers)) for n in re.findall(r"\d+", last[0])]
+    return _block("body", paragraph[: last.start()], *links, paragraph[last.end() :])
+
+
+def _day(run: Run) -> str:
+    return run.created.astimezone().strftime("%Y-%m-%d")
+
+
+def _link(text: str, url: str) -> Span:
+    return Span(text, url if url.lower().startswith(("http://", "https://")) else "")
+
+
+def _line(style: Style, *parts: str | Span) -> Block:
+    """The parts that are not empty, with dots between them."""
+    spans = _block(style, *parts).spans
+    return Block(style, [piece for span in spans for piece in (Span(" · "), span)][1:])
+
+
+def _block(style: Style, *parts: str | Span) -> Block:
+    """Only a quote keeps its line breaks."""
+    spans = [Span(part) if isinstance(part, str) else part for part in parts]
+    spaces = r"[^\S\n]+" if style == "quote" else r"\s+"
+    cleaned = [Span(printable(re.sub(spaces, " ", text)), printable(link)) for text, link in spans]
+    return Block(style, [span for span in cleaned if span.text])

@@ -1,0 +1,93 @@
+"""The report as a Word document."""
+
+from collections.abc import Sequence
+from typing import Any, BinaryIO
+
+import docx
+from docx.document import Document
+from docx.enum.style import WD_STYLE_TYPE
+from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
+from docx.shared import Cm, Pt, RGBColor
+from docx.text.paragraph import Paragraph
+
+from core.export.outline import Block, Span
+
+_INK, _GREY, _BLUE = "1C2530", "5B6673", "0B5C8F"
+# Word's own style, its size in points, its colour, and the points of space above and below.
+_STYLES = {
+    "title": ("Title", 20, _INK, 0, 6),
+    "heading": ("Heading 1", 14, _BLUE, 18, 6),
+    "entry": ("Heading 2", 10.5, _INK, 10, 3),
+    "body": ("Normal", 10.5, _INK, 0, 6),
+    "quote": ("Quote", 10, _INK, 0, 3),
+    "note": ("Note", 8.5, _GREY, 0, 4),
+    "item": ("List Bullet", 9.5, _INK, 0, 3),
+}
+
+
+def write_docx(blocks: Sequence[Block], file: BinaryIO) -> None:
+    document = _blank()
+    properties = document.core_properties
+    properties.title, properties.author, properties.comments = blocks[0].text[:255], "Siftdesk", ""
+    # Looking a style up by name is slow enough to matter once for each paragraph.
+    style_ids = {style: document.styles[name].style_id for style, (name, *_) in _STYLES.items()}
+    for block in blocks:
+        if block.style in style_ids:
+            paragraph = document.add_paragraph()
+            paragraph._p.style = style_ids[block.style]
+            if block.number:
+                _bookmark(paragraph, block.number)
+                paragraph.add_run(f"{block.number}. ")
+            for span in block.spans:
+                _add(paragraph, span)
+    document.save(file)
+
+
+def _blank() -> Document:
+    document = docx.Document()
+    page = document.sections[0]
+    page.page_width, page.page_height = Cm(21), Cm(29.7)
+    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Cm(2.2)
+    document.styles.add_style("Note", WD_STYLE_TYPE.PARAGRAPH)
+    for language in document.styles.element.iter(qn("w:lang")):
+        language.set(qn("w:eastAsia"), "zh-CN")  # decides the fallback font and line breaking
+    for name, size, colour, above, below in _STYLES.values():
+        style = document.styles[name]
+        style.font.size, style.font.italic = Pt(size), False
+        style.font.color.rgb = RGBColor.from_string(colour)
+        style.paragraph_format.space_before = Pt(above)
+        style.paragraph_format.space_after = Pt(below)
+        fonts = style.element.get_or_add_rPr().get_or_add_rFonts()
+        fonts.attrib.clear()  # the theme's fonts would win over the named ones
+        for script, font in ("ascii", "Calibri"), ("hAnsi", "Calibri"), ("eastAsia", "DengXian"):
+            fonts.set(qn(f"w:{script}"), font)
+    document.styles["Quote"].paragraph_format.left_indent = Cm(0.6)
+    return document
+
+
+def _bookmark(paragraph: Paragraph, number: str) -> None:
+    identity = {qn("w:id"): number}
+    _append(paragraph, "w:bookmarkStart", identity | {qn("w:name"): f"e{number}"})
+    _append(paragraph, "w:bookmarkEnd", identity)
+
+
+def _add(paragraph: Paragraph, span: Span) -> None:
+    run = paragraph.add_run(span.text)
+    if not span.link:
+        return
+    if span.link.startswith("#"):
+        target = {qn("w:anchor"): span.link[1:]}
+    else:
+        relation = paragraph.part.relate_to(span.link, RELATIONSHIP_TYPE.HYPERLINK, True)
+        target = {qn("r:id"): relation}
+    run.font.color.rgb = RGBColor.from_string(_BLUE)
+    _append(paragraph, "w:hyperlink", target).append(run._r)
+
+
+def _append(paragraph: Paragraph, tag: str, attributes: dict[str, str]) -> Any:
+    """python-docx has no call that writes links or bookmarks."""
+    element: Any = OxmlElement(tag, attributes)
+    paragraph._p.append(element)
+    return element
