@@ -1,0 +1,1 @@
+"""What stays on this machine: runs, ratings, and the index of knowledge and projects."""

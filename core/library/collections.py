@@ -1,0 +1,121 @@
+"""Named collections of knowledge, project folders, and the one collection of earlier runs."""
+
+import json
+import sqlite3
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, Json
+
+from core.errors import Cause, SiftdeskError
+from core.library.entries import EXPERIENCE, erase
+from core.messages import say
+from core.services import Services
+from core.text.tokens import fold
+
+SourceType = Literal["knowledge", "project", "experience"]
+
+
+class Collection(BaseModel):
+    id: int
+    type: SourceType
+    name: str
+    metadata: Json[dict[str, str]]
+    folder: str
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """What a metadata filter is held against."""
+        return {"collection": self.name, **self.metadata}
+
+    def has(self, wanted: Mapping[str, str]) -> bool:
+        labels = {fold(key): fold(value) for key, value in self.labels.items()}
+        return all(labels.get(fold(key)) == fold(value) for key, value in wanted.items())
+
+
+class Member(BaseModel):
+    """One file or page of a collection."""
+
+    name: str
+    title: str
+    url: str
+    passages: int
+    skipped: str
+
+
+class Collections:
+    def __init__(self, services: Services) -> None:
+        self._services, self._database = services, services.database
+
+    def all(self, types: Sequence[str]) -> list[Collection]:
+        with self._database.transaction() as connection:
+            rows = connection.execute("SELECT * FROM collections ORDER BY name")
+            return [Collection(**row) for row in rows if row["type"] in types]
+
+    def create(self, name: str, metadata: Mapping[str, str] | None = None) -> Collection:
+        """An empty knowledge collection."""
+        return self._insert("knowledge", name, metadata, "")
+
+    def add_project(
+        self, folder: Path, name: str = "", metadata: Mapping[str, str] | None = None
+    ) -> Collection:
+        """Register a folder. `indexing.update` reads it."""
+        try:
+            folder = folder.expanduser()
+            found = folder.is_absolute() and folder.is_dir()
+        except (OSError, RuntimeError):  # a name too long, or the home of an unknown user
+            found = False
+        if not found:
+            message = say("There is no folder at {path}. Give its full path.", path=folder)
+            raise SiftdeskError(Cause.NOT_FOUND, message)
+        folder = folder.resolve()
+        return self._insert("project", name.strip() or folder.name, metadata, str(folder))
+
+    def describe(self, collection: Collection, metadata: Mapping[str, str]) -> None:
+        """Replace the collection's metadata."""
+        with self._database.transaction() as connection:
+            connection.execute(
+                "UPDATE collections SET metadata = ? WHERE id = ?", [_json(metadata), collection.id]
+            )
+
+    def members(self, collection: Collection) -> list[Member]:
+        with self._database.transaction() as connection:
+            rows = connection.execute(
+                "SELECT name, title, url, skipped,"
+                " (SELECT count(*) FROM passages WHERE entry_id = entries.id) AS passages"
+                " FROM entries WHERE collection_id = ? ORDER BY name",
+                [collection.id],
+            )
+            return [Member(**row) for row in rows]
+
+    def remove(self, collection: Collection, names: Sequence[str]) -> None:
+        """Delete the named members for good."""
+        statement = "DELETE FROM entries WHERE collection_id = ? AND name = ?"
+        erase(self._database, statement, [[collection.id, name] for name in names])
+
+    def delete(self, collection: Collection) -> None:
+        """Delete the collection and its index for good. A project's folder is not touched."""
+        statement = "DELETE FROM collections WHERE id = ? AND id != ?"
+        erase(self._database, statement, [[collection.id, EXPERIENCE]])
+
+    def _insert(
+        self, type_: SourceType, name: str, metadata: Mapping[str, str] | None, folder: str
+    ) -> Collection:
+        if not (name := name.strip()):
+            raise SiftdeskError(Cause.BAD_INPUT, say("Give the collection a name."))
+        try:
+            with self._database.transaction() as connection:
+                row = connection.execute(
+                    "INSERT INTO collections VALUES (NULL, ?, ?, ?, ?) RETURNING *",
+                    [type_, name, _json(metadata or {}), folder],
+                ).fetchone()
+        except sqlite3.IntegrityError:
+            message = say("The name “{name}” is taken. Choose another.", name=name)
+            raise SiftdeskError(Cause.BAD_INPUT, message) from None
+        return Collection(**row)
+
+
+def _json(metadata: Mapping[str, str]) -> str:
+    pairs = ((key.strip(), value.strip()) for key, value in metadata.items())
+    return json.dumps({key: value for key, value in pairs if key and value})

@@ -1,0 +1,105 @@
+"""Writes documents and their passages into the index, and removes them without a trace."""
+
+import re
+import sqlite3
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from core.store.database import Database
+from core.text.tokens import terms
+from core.types import Document, Quote, Run, Scored, digest
+
+EXPERIENCE = 1  # the collection that the schema creates for earlier runs
+
+_CAMEL_CASE = re.compile(r"\b[A-Za-z][a-z]+(?:[A-Z][a-z]+)+\b")
+_HUMP = re.compile(r"(?=[A-Z])")
+
+
+class Passage(NamedTuple):
+    text: str
+    terms: str
+    page: int | None = None
+    line: int | None = None
+
+
+class Entry(NamedTuple):
+    name: str  # unique in its collection
+    stamp: str
+    document: Document | None = None
+    passages: Sequence[Passage] = ()
+    skipped: str = ""
+    run_id: str | None = None
+
+
+def keywords(*texts: str) -> str:
+    """The terms that find a passage. A camelCase name counts whole and in parts."""
+    text = "\n".join(texts)
+    return " ".join(terms(text + _HUMP.sub(" ", " ".join(["", *_CAMEL_CASE.findall(text)]))))
+
+
+def write_entry(connection: sqlite3.Connection, collection_id: int, entry: Entry) -> None:
+    """Add the entry or replace its namesake. A passage whose text is the same keeps its vector."""
+    document = entry.document or Document(text="")
+    (entry_id,) = connection.execute(
+        "INSERT INTO entries (collection_id, name, stamp, skipped, url, title, published, private,"
+        " document_id, run_id) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)"
+        " ON CONFLICT (collection_id, name) DO UPDATE SET stamp = ?3, skipped = ?4, url = ?5,"
+        " title = ?6, published = ?7, private = ?8, document_id = ?9 RETURNING id",
+        [
+            *(collection_id, entry.name, entry.stamp, entry.skipped, document.url, document.name),
+            document.published and document.published.isoformat(),
+            *(document.private, document.id, entry.run_id),
+        ],
+    ).fetchone()
+    if entry.run_id is None:
+        connection.execute(
+            "REPLACE INTO entry_documents VALUES (?, ?)",
+            [entry_id, document.model_dump_json(round_trip=True)],
+        )
+    old: defaultdict[str, list[int]] = defaultdict(list)
+    for row in connection.execute("SELECT id, text FROM passages WHERE entry_id = ?", [entry_id]):
+        old[row["text"]].append(row["id"])
+    for passage in entry.passages:
+        known = old[passage.text].pop() if old[passage.text] else None
+        added = connection.execute(
+            "INSERT INTO passages VALUES (?1, ?2, ?3, ?4, ?5, ?6)"
+            " ON CONFLICT (id) DO UPDATE SET page = ?4, line = ?5",
+            [known, collection_id, entry_id, passage.page, passage.line, passage.text],
+        )
+        connection.execute(
+            "REPLACE INTO keywords (rowid, terms) VALUES (?, ?)",
+            [known or added.lastrowid, passage.terms],
+        )
+    connection.executemany(
+        "DELETE FROM passages WHERE id = ?", [[id_] for ids in old.values() for id_ in ids]
+    )
+
+
+def experience(run: Run) -> list[Entry]:
+    """What a run found, as one entry for each source that it quotes.
+
+    A passage is the source's own words; a model's wording only helps to find it.
+    """
+    shown = run.shown()
+    quotes = [item for item in shown if isinstance(item, Quote)] if shown else run.quotes()
+    passages: defaultdict[str, dict[str, Passage]] = defaultdict(dict)
+    for quote in quotes:
+        wording = quote.label if isinstance(quote, Scored) else ""
+        texts = dict.fromkeys([quote.quote, wording, run.request[:200]])
+        passages[quote.document_id][quote.quote] = Passage(
+            quote.quote, keywords(*texts), quote.page
+        )
+    return [
+        Entry(digest(run.id, document.id), "", document, list(found.values()), run_id=run.id)
+        for document in run.documents
+        if (found := passages.get(document.id))
+    ]
+
+
+def erase(database: Database, statement: str, rows: Sequence[Sequence[object]]) -> None:
+    """Run a DELETE for each row, then drop what the keyword index and the log still hold of it."""
+    with database.transaction() as connection:
+        connection.executemany(statement, rows)
+        connection.execute("INSERT INTO keywords (keywords) VALUES ('optimize')")
+    database.scrub()
