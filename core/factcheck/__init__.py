@@ -1,0 +1,1 @@
+"""Checks claims, drafts and sheets against evidence from independent origins."""

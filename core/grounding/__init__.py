@@ -1,0 +1,1 @@
+"""Does this quote support this statement: the judge, and the checks made in code."""

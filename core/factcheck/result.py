@@ -1,0 +1,169 @@
+"""Finished checks: stored cases, and the views that the analyst's controls give of them."""
+
+from pydantic import Field, computed_field
+
+from core.factcheck.case import Case, Evidence, Origin, Stance
+from core.factcheck.plan import Plan
+from core.factcheck.verdict import Ruling, Status, Verdict, rule
+from core.messages import say
+from core.settings.factcheck import Rules
+from core.types import Quote, Row, Run
+
+
+class Judged(Run):
+    """A source is excluded through `marks[document.id]`."""
+
+    rules: Rules = Field(default_factory=Rules)
+    corrections: dict[str, Stance] = Field({}, description="The analyst's stance, by evidence id.")
+    cases: list[Case] = []
+
+    def rule(self, case: Case) -> Ruling:
+        excluded = {id_ for id_, mark in self.marks.items() if mark.excluded}
+        return rule(case, self.rules, excluded, self.corrections)
+
+    def quotes(self) -> list[Quote]:
+        found = (one for case in self.cases for one in case.candidates)
+        return [quote for one in found for quote in (one, *one.context)]
+
+    def quote_rows(self, case: Case) -> list[Row]:
+        """One row for each quote, or one for the claim alone."""
+        ruling = self.rule(case)
+        origins = {id_: group.name for group in case.groups for id_ in group.document_ids}
+        claim: Row = {
+            "claim": case.claim,
+            "verdict": ruling.verdict,
+            "status": ruling.status,
+            "confidence": ruling.confidence.total,
+            "origins": len(ruling.origins),
+            "reason": ruling.reason,
+        }
+        quotes: list[Row] = [
+            {
+                "part": case.parts[one.part] if len(case.parts) > 1 else "",
+                "stance": one.stance,
+                "quote": one.quote,
+                "context": " … ".join(quote.quote for quote in one.context),
+                "title": one.title,
+                "url": one.url,
+                "page": one.page,
+                "published": one.published,
+                "origin": origins.get(one.document_id, ""),
+                "checks": " ".join(check.message for check in one.checks),
+            }
+            for one in ruling.evidence
+        ]
+        return [claim | quote for quote in quotes or [dict.fromkeys(_QUOTE_COLUMNS)]]
+
+
+_QUOTE_COLUMNS = "part stance quote context title url page published origin checks".split()  # noqa: SIM905
+
+
+class Check(Judged):
+    kind: str = "check"
+
+    @property
+    def case(self) -> Case:
+        return self.cases[0] if self.cases else Case(claim=self.request)
+
+    @property
+    def ruling(self) -> Ruling:
+        return self.rule(self.case)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def verdict(self) -> Verdict | None:
+        return self.ruling.verdict
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def status(self) -> Status:
+        return self.ruling.status
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def confidence(self) -> float:
+        return self.ruling.confidence.total
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def origins(self) -> list[Origin]:
+        return self.ruling.origins
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def evidence(self) -> list[Evidence]:
+        return self.ruling.evidence
+
+    def rows(self) -> list[Row]:
+        return self.quote_rows(self.case)
+
+    def prose(self) -> list[str]:
+        ruling = self.ruling
+        return [
+            *([headline(ruling)] if ruling.verdict else []),
+            ruling.reason,
+            *([tally(ruling)] if ruling.origins else []),
+            *(reason for origin in ruling.origins for reason in origin.reasons),
+            *(check.message for check in ruling.checks if check.message != ruling.reason),
+        ]
+
+
+class Audit(Judged):
+    """`cases[n]` belongs to `plan.claims[n]`."""
+
+    kind: str = "audit"
+    plan: Plan = Field(default_factory=Plan)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def verdicts(self) -> list[Verdict | None]:
+        return [self.rule(case).verdict for case in self.cases]
+
+    def rows(self) -> list[Row]:
+        return [row for case in self.cases for row in self.quote_rows(case)]
+
+    def sheet(self) -> list[list[object]]:
+        """The analyst's own header and rows, each with its verdict and best quote appended."""
+        added = ("verdict", "status", "confidence", "origins", "reason", "quote", "url")
+        own = self.plan.header
+        width = max([len(own), *(len(claim.cells) for claim in self.plan.claims)])
+        taken = {name.lower() for name in own}
+        names = [f"siftdesk_{name}" if name in taken else name for name in added]
+        table: list[list[object]] = [[*own, *[""] * (width - len(own)), *names]]
+        for claim, case in zip(self.plan.claims, self.cases, strict=False):
+            best = self.quote_rows(case)[0]
+            padding = [""] * (width - len(claim.cells))
+            table.append([*claim.cells, *padding, *(best[name] for name in added)])
+        return table
+
+    def prose(self) -> list[str]:
+        verdicts = self.verdicts
+        return [
+            say(
+                "Claims: {supported} supported, {refuted} refuted, {conflicting} conflicting, "
+                "{insufficient} insufficient, {unchecked} without a verdict.",
+                supported=verdicts.count("supported"),
+                refuted=verdicts.count("refuted"),
+                conflicting=verdicts.count("conflicting"),
+                insufficient=verdicts.count("insufficient"),
+                unchecked=verdicts.count(None),
+            )
+        ]
+
+
+def headline(ruling: Ruling) -> str:
+    return say(
+        "Verdict: {verdict}. Status: {status}. Confidence: {confidence}.",
+        verdict=ruling.verdict,
+        status=ruling.status,
+        confidence=f"{ruling.confidence.total:.2f}",
+    )
+
+
+def tally(ruling: Ruling) -> str:
+    pages, origins = ruling.pages, len(ruling.origins)
+    if origins == 1:
+        return (
+            say("1 page, 1 origin") if pages == 1 else say("{pages} pages, 1 origin", pages=pages)
+        )
+    return say("{pages} pages, {origins} origins", pages=pages, origins=origins)

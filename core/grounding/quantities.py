@@ -1,0 +1,134 @@
+"""Sets each figure and date of a statement beside those of a quote."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from datetime import date
+from typing import NamedTuple
+
+from core.text.dates import Agreement, Date, compare_dates, find_dates
+from core.text.figures import Figure, compare_figures, find_figures
+
+Quantity = Figure | Date
+
+_CLAUSE_END = re.compile(r"(?P<stop>[。；;!?\n]|\.\s)|[，、]|,\s(?!\d{4})|\s(?:and|but|from|to)\s")
+_BASELINE = re.compile(r"(?:[比较較与與]|(?:than|from|over|since|with|on|vs\.?)(?: in)? )$")
+_RESPECTIVELY = re.compile("respectively|分别|分別")
+_TABLE_UNIT = re.compile(r"[(（](?:in |单位[:：])?([^()（）\d]{1,20})[)）]")
+_OPENING = 14  # characters; a date this early in a sentence is the period of all its figures
+_MOST_FOUND = 200  # figures or dates of one quote that are compared
+
+
+class Pairing(NamedTuple):
+    claimed: Quantity
+    same: list[Quantity]
+    rivals: list[Quantity]  # of the same kind and period, but another value
+
+    @property
+    def is_missing(self) -> bool:
+        return not self.same and not (isinstance(self.claimed, Figure) and self.claimed.casual)
+
+
+def pair_quantities(statement: str, quote: str, today: date | None = None) -> list[Pairing]:
+    """One pairing for each figure and date of the statement. `today` is the quote's own date."""
+    claimed_dates, claimed_figures = find_dates(statement), find_figures(statement)
+    if not claimed_dates and not claimed_figures:
+        return []
+    dates = find_dates(quote, today)[:_MOST_FOUND]
+    figures = find_figures(quote)[:_MOST_FOUND]
+    found = [
+        (reading, period)
+        for figure, period in _with_periods(quote, figures, dates)
+        for reading in _readings(figure, quote)
+    ]
+    pairings = [
+        _pair(claimed, ((one, compare_dates(claimed, one)) for one in dates))
+        for claimed in claimed_dates
+    ]
+    for claimed, wanted in _with_periods(statement, claimed_figures, claimed_dates):
+        comparable = (one for one, period in found if not _apart(wanted, period))
+        pairings.append(_pair(claimed, ((f, compare_figures(claimed, f)) for f in comparable)))
+    return [_by_digits(one, statement, quote, [*dates, *figures]) for one in pairings]
+
+
+def spelled(quantity: Quantity, text: str) -> str:
+    return text[quantity.start : quantity.end]
+
+
+def rewrite(text: str, changes: Iterable[tuple[Quantity, str]]) -> str:
+    """The text with quantities replaced. Of two that overlap, the first counts."""
+    pieces, position = [], 0
+    for quantity, spelling in sorted(changes, key=lambda change: change[0].start):
+        if quantity.start >= position:
+            pieces += [text[position : quantity.start], spelling]
+            position = quantity.end
+    return "".join([*pieces, text[position:]])
+
+
+def respell(quote: str, statement: str, pairings: Iterable[Pairing]) -> str:
+    """The quote with agreeing quantities spelled the statement's way.
+
+    Models cannot tell that 90亿 is 9 billion, so they are left only the words to judge.
+    """
+    return rewrite(
+        quote,
+        (
+            (found, spelled(pairing.claimed, statement))
+            for pairing in pairings
+            for found in pairing.same
+            if not isinstance(pairing.claimed, Date) or _is_as_precise(pairing.claimed, found)
+        ),
+    )
+
+
+def _is_as_precise(claimed: Date, found: Quantity) -> bool:
+    return isinstance(found, Date) and claimed[2:6] == found[2:6]
+
+
+def _pair(claimed: Quantity, compared: Iterable[tuple[Quantity, Agreement | None]]) -> Pairing:
+    pairing = Pairing(claimed, [], [])
+    for found, agreement in compared:
+        if agreement == "same":
+            pairing.same.append(found)
+        elif agreement == "differs":
+            pairing.rivals.append(found)
+    return pairing
+
+
+def _by_digits(pairing: Pairing, statement: str, quote: str, found: list[Quantity]) -> Pairing:
+    """Four digits may have been read as a year in one text and as a count in the other."""
+    digits = spelled(pairing.claimed, statement).replace(",", "")
+    if not pairing.same and digits.isdecimal():
+        others = (one for one in found if type(one) is not type(pairing.claimed))
+        pairing.same.extend(one for one in others if spelled(one, quote).replace(",", "") == digits)
+    return pairing
+
+
+def _apart(one: Date | None, other: Date | None) -> bool:
+    return bool(one and other and compare_dates(one, other) == "differs")
+
+
+def _with_periods(
+    text: str, figures: list[Figure], dates: list[Date]
+) -> Iterator[tuple[Figure, Date | None]]:
+    """Each figure with the one date in its clause, or else the date that opens its sentence."""
+    ends = [] if _RESPECTIVELY.search(text) else list(_CLAUSE_END.finditer(text))
+    clauses = [end.end() for end in ends]
+    sentences = [0, *(end.end() for end in ends if end["stop"])]
+    periods = [d for d in dates if not _BASELINE.search(text[max(0, d.start - 9) : d.start])]
+    for figure in figures:
+        clause = bisect_right(clauses, figure.start)
+        opening = sentences[bisect_right(sentences, figure.start) - 1]
+        near = [one for one in periods if bisect_right(clauses, one.start) == clause]
+        near = near or [one for one in periods if 0 <= one.start - opening < _OPENING]
+        yield figure, near[0] if len(near) == 1 else None
+
+
+def _readings(figure: Figure, quote: str) -> Iterator[Figure]:
+    """A bare number in a table may have any unit that the header gives in brackets."""
+    units = _TABLE_UNIT.findall(quote[:1000])[:8] if not figure.unit and "|" in quote else []
+    for unit in units:
+        sign, scale = ("$", unit.replace("$", "")) if "$" in unit else ("", unit)
+        if read := find_figures(f"{sign}{spelled(figure, quote)} {scale.strip().rstrip('s')}"):
+            yield read[0]._replace(start=figure.start, end=figure.end)
+    yield figure
