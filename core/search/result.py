@@ -42,6 +42,7 @@ class Hit(Scored):
     also_at: list[str] = Field([], description="Other addresses with the same text.")
     line: int | None = Field(None, description="Where a project's passage begins in its file.")
     page: int | None = None
+    entry_id: int | None = Field(None, description="Its source in the Library; None on the web.")
     cached_at: datetime | None = Field(
         None, description="Set on an old hit that is shown because every provider is down."
     )
@@ -64,6 +65,7 @@ class Route(BaseModel):
     kinds: list[str] = Field([], description="chinese or english, then recent, science, medicine.")
     chosen: list[Choice] = []
     backups: list[str] = Field([], description="Each takes over when one of the chosen fails.")
+    unserved: list[str] = Field([], description="Source types asked for that have no provider.")
 
 
 class Found(Run):

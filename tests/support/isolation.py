@@ -5,7 +5,7 @@ import os
 from core.settings.layers import VENDOR_KEYS
 
 CLOSED_PORT = "http://127.0.0.1:9"
-KEYLESS_PROVIDERS = ("WIKIPEDIA", "ARXIV", "OPENALEX", "EUROPEPMC")
+KEYLESS_PROVIDERS = ("DDGS", "WIKIPEDIA", "ARXIV", "OPENALEX", "EUROPEPMC")
 NO_DEFAULT_PROVIDERS = {name.lower(): {"enabled": False} for name in KEYLESS_PROVIDERS}
 NO_MODELS = {name: {"enabled": False} for name in ("embedding", "rerank", "entailment")}
 

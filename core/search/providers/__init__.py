@@ -1,0 +1,1 @@
+"""One file for each service. Each defines `PROVIDER`, a subclass of `Provider`."""
