@@ -11,6 +11,7 @@ from core.text.tokens import terms
 from core.types import Document, Quote, Run, Scored, digest
 
 EXPERIENCE = 1  # the collection that the schema creates for earlier runs
+MOST_REMEMBERED = 200  # of one run's findings
 
 _CAMEL_CASE = re.compile(r"\b[A-Za-z][a-z]+(?:[A-Z][a-z]+)+\b")
 _HUMP = re.compile(r"(?=[A-Z])")
@@ -42,8 +43,7 @@ def write_entry(connection: sqlite3.Connection, collection_id: int, entry: Entry
     """Add the entry or replace its namesake. A passage whose text is the same keeps its vector."""
     document = entry.document or Document(text="")
     (entry_id,) = connection.execute(
-        "INSERT INTO entries (collection_id, name, stamp, skipped, url, title, published, private,"
-        " document_id, run_id) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)"
+        "INSERT INTO entries VALUES (abs(random() >> 11), ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)"
         " ON CONFLICT (collection_id, name) DO UPDATE SET stamp = ?3, skipped = ?4, url = ?5,"
         " title = ?6, published = ?7, private = ?8, document_id = ?9 RETURNING id",
         [
@@ -76,20 +76,22 @@ def write_entry(connection: sqlite3.Connection, collection_id: int, entry: Entry
     )
 
 
+def results(run: Run) -> Sequence[Scored | Quote]:
+    """The findings or hits that pass the controls; for a run without controls, its quotes."""
+    return run.shown() if hasattr(run, "selection") else run.quotes()
+
+
 def experience(run: Run) -> list[Entry]:
     """What a run found, as one entry for each source that it quotes.
 
     A passage is the source's own words; a model's wording only helps to find it.
     """
-    shown = run.shown()
-    quotes = [item for item in shown if isinstance(item, Quote)] if shown else run.quotes()
     passages: defaultdict[str, dict[str, Passage]] = defaultdict(dict)
-    for quote in quotes:
-        wording = quote.label if isinstance(quote, Scored) else ""
-        texts = dict.fromkeys([quote.quote, wording, run.request[:200]])
-        passages[quote.document_id][quote.quote] = Passage(
-            quote.quote, keywords(*texts), quote.page
-        )
+    for item in results(run)[:MOST_REMEMBERED] if run.documents else ():
+        if isinstance(item, Quote):
+            wording = item.label if isinstance(item, Scored) else ""
+            found_by = keywords(*dict.fromkeys([item.quote, wording, run.request[:200]]))
+            passages[item.document_id][item.quote] = Passage(item.quote, found_by, item.page)
     return [
         Entry(digest(run.id, document.id), "", document, list(found.values()), run_id=run.id)
         for document in run.documents

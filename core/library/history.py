@@ -20,10 +20,10 @@ from core.services import Services
 from core.store.cache import Cache
 from core.store.database import Database
 from core.text.tokens import fold
-from core.types import Document, OnEvent, Quote, Run, Scored
+from core.types import Document, OnEvent, Run, Scored
 
 SEARCHED_CHARACTERS = 1500  # of a run's request, conclusion and source titles
-_VIEW = {"controls", "marks"}
+_VIEW = {"controls", "marks", "rules", "corrections"}  # what the analyst changes on a finished run
 
 
 class Listing(BaseModel):
@@ -76,12 +76,14 @@ class History:
         entries = [] if listing["state"] == "running" else experience(run)
         with self._database.transaction() as connection:
             connection.execute(
-                "INSERT INTO runs VALUES (:id, :kind, :request, :title, :created, :state, :seconds,"
-                " :sources, :problems, :folded_title, :folded_text) ON CONFLICT (id) DO UPDATE SET"
+                "INSERT INTO runs VALUES (:id, :kind, :request, '', :created, :state, :seconds,"
+                " :sources, :problems, '', :folded_text) ON CONFLICT (id) DO UPDATE SET"
                 " state = :state, seconds = :seconds, sources = :sources, problems = :problems,"
                 " request = :request, folded_text = :folded_text",
                 listing,
             )
+            if run.title:
+                _write_title(connection, run.id, run.title)
             ids = json.dumps([document.id for document in documents])
             connection.execute("REPLACE INTO run_results VALUES (?, ?, ?)", [run.id, ids, body])
             _write_documents(connection, run.id, documents)
@@ -139,10 +141,7 @@ class History:
 
     def rename(self, run_id: str, title: str) -> None:
         with self._database.transaction() as connection:
-            connection.execute(
-                "UPDATE runs SET title = ?, folded_title = ? WHERE id = ?",
-                [title.strip(), fold(title), run_id],
-            )
+            _write_title(connection, run_id, title)
 
     async def delete(self, *run_ids: str) -> None:
         """Delete runs for good, with their cached replies, index entries, pins and ratings."""
@@ -203,12 +202,11 @@ def _listing(run: Run) -> dict[str, object]:
     titles = [document.name for document in run.documents]
     text = "\n".join([request, "\n".join(conclusion)[: SEARCHED_CHARACTERS // 2], *titles])
     return {
-        **run.model_dump(include={"id", "kind", "title", "state", "seconds"}),
+        **run.model_dump(include={"id", "kind", "state", "seconds"}),
         "request": (request or ", ".join(titles))[:300],
         "created": run.created.timestamp(),
         "sources": len(titles),
         "problems": len(run.problems),
-        "folded_title": fold(run.title),
         "folded_text": fold(text[:SEARCHED_CHARACTERS]),
     }
 
@@ -228,17 +226,21 @@ def _write_documents(
     )
 
 
+def _write_title(connection: sqlite3.Connection, run_id: str, title: str) -> None:
+    connection.execute(
+        "UPDATE runs SET title = ?, folded_title = ? WHERE id = ?",
+        [title.strip(), fold(title), run_id],
+    )
+
+
 def _write_view(connection: sqlite3.Connection, run: Run) -> None:
     view = run.model_dump_json(round_trip=True, include=_VIEW)
     connection.execute("REPLACE INTO run_views VALUES (?, ?)", [run.id, view])
     connection.execute("DELETE FROM pins WHERE run_id = ?", [run.id])
     pinned = {id_ for id_, mark in run.marks.items() if mark.pinned and not mark.excluded}
-    quotes: Sequence[Quote] = run.quotes() if pinned else []
-    connection.executemany(
-        "INSERT OR IGNORE INTO pins VALUES (?, ?, ?, ?, ?)",
-        [
-            (run.id, quote.id, quote.quote, quote.title, quote.url)
-            for quote in quotes
-            if isinstance(quote, Scored) and quote.id in pinned
-        ],
-    )
+    for quote in run.quotes() if pinned else ():
+        if isinstance(quote, Scored) and quote.id in pinned:
+            connection.execute(
+                "INSERT OR IGNORE INTO pins VALUES (?, ?, ?, ?, ?)",
+                [run.id, quote.id, quote.quote, quote.title, quote.url],
+            )

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from core.errors import Cause, SiftdeskError
 from core.messages import say
+from core.ranking.learning import Example, Lesson, learn
 from core.services import Services
 from core.settings.scoring import SIGNALS, Controls, Thresholds, Weights
 from core.types import Run, Scored, Scores
@@ -59,6 +60,10 @@ class Ratings:
                 [run_id],
             )
             return [Rating(**{**row, "signals": json.loads(row["signals"])}) for row in rows]
+
+    def learn(self, current: Controls) -> Lesson:
+        """Fit weights and a threshold to the ratings, and test them against `current`."""
+        return learn([Example(rating.signals, rating.useful) for rating in self.all()], current)
 
     def clear(self) -> None:
         with self._database.transaction() as connection:

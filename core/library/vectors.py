@@ -11,6 +11,7 @@ from core.types import digest
 
 BATCH = 64
 SCALE = 127  # rounding a unit vector to this moves a cosine by about 0.002
+NEWEST = 2**62  # above every passage's id
 _BLOCK = 2048
 
 
@@ -35,7 +36,7 @@ def count_missing(database: Database, model: str, collection_id: int) -> int:
 
 
 async def embed_batch(
-    database: Database, embedder: Embedder, collection_id: int, below: int = 2**62
+    database: Database, embedder: Embedder, collection_id: int, below: int = NEWEST
 ) -> list[int]:
     """Embed and store the newest passages that need it. Returns their ids, in falling order."""
     model = tag(embedder.name)

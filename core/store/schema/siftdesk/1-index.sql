@@ -10,7 +10,7 @@ INSERT INTO collections (id, type, name) VALUES (1, 'experience', 'Earlier runs'
 
 -- A file, a saved page, or a source that a run quoted.
 CREATE TABLE entries (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    id INTEGER PRIMARY KEY, -- random, so a run from another machine points at nothing here
     collection_id INTEGER NOT NULL REFERENCES collections ON DELETE CASCADE,
     name TEXT NOT NULL,
     stamp TEXT NOT NULL, -- changes whenever the entry must be indexed again
