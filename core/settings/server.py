@@ -1,5 +1,62 @@
-from core.settings.base import Section
+"""Who may use the app when it is shared."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, Field, SecretStr
+
+from core.messages import say
+from core.settings.base import Address, Section
+
+SHORTEST_PASSWORD = 8
+
+
+def _check_password(password: SecretStr) -> SecretStr:
+    if 0 < len(password) < SHORTEST_PASSWORD:
+        raise ValueError(say("A password has at least {n} characters.", n=SHORTEST_PASSWORD))
+    return password
+
+
+Password = Annotated[SecretStr, AfterValidator(_check_password)]
+
+
+class Oidc(Section):
+    base_url: Address = Field(
+        "", title="Issuer", description="The address of the OpenID Connect provider."
+    )
+    client_id: str = Field("", title="Client ID", description="As registered with the issuer.")
+    secret: SecretStr = Field(
+        SecretStr(""), title="Client secret", description="Sent only to the issuer."
+    )
+    analysts: list[str] = Field(
+        [],
+        title="Analysts",
+        description="Who may sign in: e-mail addresses, or @example.com for a whole domain.",
+    )
+    administrators: list[str] = Field(
+        [], title="Administrators", description="Who may also change settings, in the same form."
+    )
+
+    @property
+    def ready(self) -> bool:
+        return bool(self.base_url and self.client_id)
 
 
 class Server(Section):
-    pass
+    password: Password = Field(
+        SecretStr(""), title="Password", description="Lets an analyst into the app."
+    )
+    admin_password: Password = Field(
+        SecretStr(""),
+        title="Administrator's password",
+        description="Also lets its holder change settings, add folders and allow private hosts.",
+    )
+    oidc: Oidc = Field(default_factory=Oidc, title="Single sign-on")
+
+    @property
+    def needs_sign_in(self) -> bool:
+        return bool(self.password or self.admin_password or self.oidc.ready)
+
+    @property
+    def has_administrator(self) -> bool:
+        by_issuer = self.oidc.ready and self.oidc.administrators
+        return bool(not self.needs_sign_in or self.admin_password or by_issuer)

@@ -1,0 +1,45 @@
+"""The Siftdesk app: its pages, behind the gate. Start it with `streamlit run app.py`."""
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from pages.widgets import jobs
+from pages.widgets.access import role
+from pages.widgets.frame import dress
+from pages.widgets.gate import Gate, refuse_open_start
+from pages.widgets.translate import t
+
+
+def frame() -> None:
+    with jobs.explained():
+        dress()
+        if role() is None:
+            st.warning(t("You are signed out. Reload the page to sign in."))
+            return
+        pages = {
+            "summarize": (t("Summarize"), ":material/summarize:"),
+            "search": (t("Search"), ":material/search:"),
+            "fact_check": (t("Fact-check"), ":material/fact_check:"),
+            "library": (t("Library"), ":material/history:"),
+            "settings": (t("Settings"), ":material/settings:"),
+        }
+        page = st.navigation(
+            [
+                st.Page(f"pages/{name}.py", title=title, icon=icon, default=name == "summarize")
+                for name, (title, icon) in pages.items()
+                if __import__("os").path.exists(f"{__file__[:-6]}pages/{name}.py")  # TEMP
+            ],
+            position="top",
+        )
+        st.set_page_config(page_title=f"{page.title} · Siftdesk")
+        jobs.enter(page.url_path or "summarize")
+        page.run()
+
+
+# A callable, not a script: otherwise a deep link into a cold server would skip the frame.
+app = st.App(frame, middleware=[Middleware(Gate)])
+
+if __name__ == "__main__":  # AppTest enters here; the server does not
+    frame()
+else:
+    refuse_open_start()

@@ -1,0 +1,129 @@
+"""Findings or hits as cards that can be opened, rated, pinned, excluded and annotated."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import streamlit as st
+from markupsafe import Markup
+
+from core.library.ratings import Ratings
+from core.types import Mark, Quote, Run, Scored
+from pages.widgets import jobs
+from pages.widgets.panel import button, panel
+from pages.widgets.scores import score_html
+from pages.widgets.source import open_source
+from pages.widgets.text import badge, plain, shortened
+from pages.widgets.translate import t
+
+S = TypeVar("S", bound=Scored)
+
+PAGE_SIZE = 20
+
+_CARD = Markup(
+    '<article class="sd-card" data-target="{id}"><span class="sd-number">{number}</span>'
+    "<div>{body}{note}<footer>{score}{reason}<span>{buttons}</span></footer></div></article>"
+)
+
+
+def cards(
+    run: Run,
+    items: Sequence[S],
+    body: Callable[[S], Markup],
+    key: str,
+    reasons: Sequence[str] = (),
+) -> None:
+    """Numbered from 1. With `reasons` they are the hidden ones, each with why."""
+    pages = -(-len(items) // PAGE_SIZE)
+    place = st.container()
+    page = st.pagination(pages, key=f"{key}-page-{run.id}") if pages > 1 else 1
+    first = (page - 1) * PAGE_SIZE
+    shown = items[first : first + PAGE_SIZE]
+    thumbs = _thumbs(run)
+    drawn = [
+        _CARD.format(
+            id=item.id,
+            number="" if reasons else index + 1,
+            body=body(item),
+            note=_note(_mark(run, item)),
+            score=score_html(item),
+            reason=badge(reasons[index]) if reasons else "",
+            buttons=_buttons(run, item, thumbs),
+        )
+        for index, item in enumerate(shown, first)
+    ]
+    with place:
+        action, target = panel(*drawn, key=key)
+    for item in shown:
+        if item.id == target:
+            act(run, item, action)
+
+
+def act(run: Run, item: Any, action: str) -> None:
+    mark, ratings = _mark(run, item), Ratings(jobs.desk().services)
+    match action:
+        case "up" | "down":
+            useful = action == "up"
+            with jobs.explained():
+                was = ratings.thumbs(run.id).get(item.id)
+                ratings.rate(run, item, None if was is useful else useful)
+                st.rerun()
+        case "open" | "follow":
+            with jobs.explained():
+                ratings.opened(run, item)
+            if action == "open":
+                open_source(run.document(item.document_id), item)
+        case "note":
+            st.dialog(t("Your note"))(_edit_note)(run, item)
+        case "pin":
+            _set_mark(run, item, pinned=not mark.pinned, excluded=False)
+        case "exclude":
+            _set_mark(run, item, excluded=not mark.excluded, pinned=False)
+
+
+def _mark(run: Run, item: Scored) -> Mark:
+    return run.marks.get(item.id) or Mark()
+
+
+def _set_mark(run: Run, item: Scored, **changes: object) -> None:
+    run.marks = {**run.marks, item.id: _mark(run, item).model_copy(update=changes)}
+    jobs.save(run)
+    st.rerun()
+
+
+def _note(mark: Mark) -> Markup:
+    return Markup('<p class="sd-note">{}</p>').format(mark.note) if mark.note else Markup()
+
+
+def _thumbs(run: Run) -> dict[str, bool] | None:
+    """None where ratings cannot be kept."""
+    if jobs.desk().settings.privacy.keep_history:
+        with jobs.explained():
+            return Ratings(jobs.desk().services).thumbs(run.id)
+    return None
+
+
+def _buttons(run: Run, item: Scored, thumbs: dict[str, bool] | None) -> Markup:
+    mark = _mark(run, item)
+    rating = []
+    if thumbs is not None:
+        rating = [
+            button("up", item.id, t("Useful"), "thumb_up", thumbs.get(item.id) is True),
+            button("down", item.id, t("Not useful"), "thumb_down", thumbs.get(item.id) is False),
+        ]
+    return Markup().join(
+        [
+            button("open", item.id, t("Show in source")) if isinstance(item, Quote) else "",
+            *rating,
+            button("pin", item.id, t("Pin"), "keep", mark.pinned),
+            button("exclude", item.id, t("Exclude"), "visibility_off", mark.excluded),
+            button("note", item.id, t("Add a note"), "edit_note"),
+        ]
+    )
+
+
+def _edit_note(run: Run, item: Scored) -> None:
+    plain(shortened(item.label, 300), "quote")
+    with st.form("note", border=False):
+        note = st.text_area(t("Your note"), _mark(run, item).note, label_visibility="collapsed")
+        if st.form_submit_button(t("Save"), type="primary"):
+            _set_mark(run, item, note=note.strip())

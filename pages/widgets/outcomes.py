@@ -1,0 +1,93 @@
+"""How every source and provider ended, and what can be done about those that failed."""
+
+from typing import Any
+
+import streamlit as st
+from markupsafe import Markup
+
+from core.errors import Cause
+from core.types import Outcome, Run
+from pages.widgets import jobs
+from pages.widgets.access import is_admin, save_settings
+from pages.widgets.help import problem_html
+from pages.widgets.panel import button, panel
+from pages.widgets.runner import Work
+from pages.widgets.source import open_source
+from pages.widgets.text import Tone, badge, block, dotted, html, link, literal, shortened
+from pages.widgets.translate import t, translated
+
+MIRROR = "https://hf-mirror.com"
+OPEN_PROBLEMS = 2
+MOST_PROBLEMS = 100
+PAGE_SIZE = 50
+
+_TONES: dict[str, Tone] = {"used": "success", "skipped": "info", "failed": "error"}
+
+
+def problems(run: Run, retry: Work | None = None) -> None:
+    """What went wrong, with the buttons that mend it. By default, Retry runs the job again."""
+    if not run.problems:
+        return
+    work = retry or (lambda desk, on_event: desk.run_again(run, on_event=on_event))
+    with st.expander(
+        t("Problems: {count}", count=len(run.problems)),
+        expanded=len(run.problems) <= OPEN_PROBLEMS or not (run.shown() or run.quotes()),
+        icon=":material/warning:",
+    ):
+        html(*map(problem_html, run.problems[:MOST_PROBLEMS]))
+        with st.container(horizontal=True), jobs.explained():
+            for label, changes in {t("Retry"): {}, **_remedies(run)}.items():
+                if st.button(label, key=f"mend-{label}"):
+                    if changes:
+                        save_settings(changes)
+                    jobs.start(work, run.title or run.request)
+
+
+def _remedies(run: Run) -> dict[str, dict[str, Any]]:
+    """Each button's label, with the change of settings that it makes."""
+    if not is_admin():
+        return {}
+    settings = jobs.desk().settings
+    causes = {problem.kind for problem in run.problems}
+    remedies: dict[str, dict[str, Any]] = {}
+    for host in dict.fromkeys(problem.host for problem in run.problems if problem.host):
+        hosts = list(dict.fromkeys([*settings.network.allowed_hosts, host]))
+        label = t("Allow {host} and retry", host=literal(host))
+        remedies[label] = {"network": {"allowed_hosts": hosts}}
+    if Cause.FAKE_IP in causes:
+        remedies[t("Allow fake-IP DNS and retry")] = {"network": {"allow_fake_ip": True}}
+    may_download = not (settings.downloads.mirror or settings.privacy.local_only)
+    if Cause.MODEL_UNAVAILABLE in causes and may_download:
+        remedies[t("Use the mirror hf-mirror.com and retry")] = {"downloads": {"mirror": MIRROR}}
+    return remedies
+
+
+def outcomes(run: Run) -> None:
+    """Failures first. A source that was read opens in the viewer."""
+    ordered = sorted(run.outcomes, key=lambda outcome: outcome.state != "failed")
+    pages = -(-len(ordered) // PAGE_SIZE)
+    place = st.container()
+    first = PAGE_SIZE * (st.pagination(pages, key=f"outcomes-{run.id}") - 1 if pages > 1 else 0)
+    names = {document.id: document.name for document in run.documents}
+    with place:
+        rows = [_row(outcome, names) for outcome in ordered[first : first + PAGE_SIZE]]
+        action, document_id = panel(*rows, key="outcomes")
+    if action and document_id in names:
+        open_source(run.document(document_id))
+
+
+def _row(outcome: Outcome, names: dict[str, str]) -> Markup:
+    states = {"used": t("Used"), "skipped": t("Skipped"), "failed": t("Failed")}
+    source = shortened(translated(outcome.source), 100)
+    name = shortened(names.get(outcome.document_id or "", ""), 100)
+    details = [
+        source if name and name != source else None,
+        translated(outcome.reason),
+        t("{seconds} s", seconds=f"{outcome.seconds:.1f}") if outcome.seconds else None,
+    ]
+    return Markup('<div class="sd-row">{}<div>{}{}</div>{}</div>').format(
+        badge(states[outcome.state], _TONES[outcome.state]),
+        link(outcome.source, name or source),
+        block(dotted(details), "caption"),
+        button("open", outcome.document_id or "", t("Show the text")) if name else "",
+    )

@@ -1,0 +1,74 @@
+"""A running job: a status for each stage, and the findings so far."""
+
+import heapq
+
+import streamlit as st
+from markupsafe import Markup
+
+from core.types import Event
+from pages.widgets.help import problem_html
+from pages.widgets.runner import Job
+from pages.widgets.text import block, dotted, html, link, literal, plain, shortened, site
+from pages.widgets.translate import t, translated
+
+POLL_SECONDS = 0.3
+EARLY_FINDINGS = 8
+RECENT_PROBLEMS = 3
+
+
+@st.fragment(run_every=POLL_SECONDS)
+def progress(job: Job) -> None:
+    if job.ended.is_set() or (job.run_id and st.query_params.get("run") != job.run_id):
+        st.rerun()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        plain(shortened(job.label, 200), "heading")
+        st.button(t("Cancel"), icon=":material/stop_circle:", on_click=job.cancel)
+    stages, early = st.columns([2, 3], gap="large")
+    with stages:
+        if not job.stages:
+            st.status(t("Starting"), type="step")
+        for event in list(job.stages.values()):
+            _stage(event)
+        html(*map(problem_html, job.problems[-RECENT_PROBLEMS:]))
+    with early:
+        _early_findings(job)
+
+
+def _stage(event: Event) -> None:
+    names = {
+        "models": t("Prepare the models"),
+        "plan": t("Plan the searches"),
+        "search": t("Search"),
+        "read": t("Read the sources"),
+        "chunk": t("Split into passages"),
+        "map": t("Find what matters"),
+        "reduce": t("Write the brief"),
+    }
+    finished = 0 < event.total <= event.done
+    message = literal(translated(event.message))
+    name = names.get(event.stage)
+    # Not as a `with` block: leaving one would tick the stage while it still runs.
+    box = st.status(
+        name or message, state="complete" if finished else "running", expanded=True, type="step"
+    )
+    if event.total and not finished:
+        box.progress(event.done / event.total, message if name else None)
+    else:
+        box.caption(message if name else "")
+
+
+def _early_findings(job: Job) -> None:
+    found = list(job.findings.values())
+    if not found:
+        return
+    card = Markup('<div class="sd-card">{}{}</div>')
+    html(
+        block(t("Found so far: {count}", count=len(found)), "caption"),
+        *(
+            card.format(
+                block(shortened(item.label, 400)),
+                block(dotted([link(item.url, item.title), site(item.url)]), "caption"),
+            )
+            for item in heapq.nlargest(EARLY_FINDINGS, found, key=lambda item: item.final_score)
+        ),
+    )

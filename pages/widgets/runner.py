@@ -1,0 +1,136 @@
+"""Runs jobs on one background loop, for every session. Nothing here calls Streamlit."""
+
+import asyncio
+import logging
+import threading
+import uuid
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from core.errors import SiftdeskError
+from core.settings import layers
+from core.types import Event, OnEvent, Problem, Run, Scored
+
+if TYPE_CHECKING:
+    from core.workbench import Workbench
+
+T = TypeVar("T")
+Work = Callable[["Workbench", OnEvent], Awaitable[Any]]
+
+KEPT_JOBS = 30
+
+log = logging.getLogger(__name__)
+
+
+def loaded_settings() -> layers.Loaded:
+    """The same object until the settings file changes, whoever changes it."""
+    path = layers.settings_file()
+    try:
+        status = path.stat()
+    except OSError:
+        return _load(path, None)
+    return _load(path, (status.st_ino, status.st_mtime_ns, status.st_size))
+
+
+@lru_cache(maxsize=1)
+def _load(path: Path, version: object) -> layers.Loaded:
+    return layers.load()
+
+
+@dataclass(eq=False)
+class Job:
+    """What a job has reported so far. The loop writes it and pages read it."""
+
+    label: str
+    page: str
+    id: str = field(default_factory=lambda: uuid.uuid4().hex[:12])
+    run_id: str = ""
+    stages: dict[str, Event] = field(default_factory=dict)
+    findings: dict[str, Scored] = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
+    result: Any = None
+    error: Exception | None = None
+    # Set once the work has really stopped and is saved; a cancelled future is done before that.
+    ended: threading.Event = field(default_factory=threading.Event)
+    cancel: Callable[[], object] = lambda: None
+
+    def note(self, event: Event) -> None:
+        self.run_id = event.run_id
+        if event.kind == "status" and event.stage:
+            self.stages[event.stage] = event
+        elif event.finding:
+            self.findings[event.finding.id] = event.finding
+        elif event.problem:
+            self.problems.append(event.problem)
+
+
+class Runner:
+    def __init__(self) -> None:
+        self.jobs: list[Job] = []
+        self._loop = asyncio.new_event_loop()
+        self._lock = threading.RLock()
+        self._desk: tuple[layers.Loaded, Workbench] | None = None
+        self._tasks: dict[asyncio.Task[Any], Workbench] = {}
+        threading.Thread(target=self._loop.run_forever, name="jobs", daemon=True).start()
+
+    def desk(self) -> "Workbench":
+        """The Workbench for the current settings. Running jobs finish on the one they had."""
+        from core.workbench import Workbench
+
+        with self._lock:
+            loaded, old = loaded_settings(), self._desk
+            if old and old[0] is loaded:
+                return old[1]
+            self._desk = loaded, Workbench()
+            if old:
+                asyncio.run_coroutine_threadsafe(self._retire(old[1]), self._loop)
+            return self._desk[1]
+
+    def submit(self, work: Callable[["Workbench"], Awaitable[T]]) -> Future[T]:
+        async def tracked(desk: "Workbench") -> T:
+            task = asyncio.ensure_future(work(desk))
+            self._tasks[task] = desk
+            task.add_done_callback(self._tasks.pop)
+            return await task
+
+        with self._lock:  # so that the desk is not retired between these two steps
+            return asyncio.run_coroutine_threadsafe(tracked(self.desk()), self._loop)
+
+    def start(self, work: Work, label: str, page: str) -> Job:
+        job, begun = Job(label, page), threading.Event()
+
+        async def follow(desk: "Workbench") -> None:
+            begun.set()
+            try:
+                job.result = await work(desk, job.note)
+                if isinstance(job.result, Run):
+                    job.run_id = job.result.id
+            except SiftdeskError as error:
+                job.error = error
+            except Exception as error:  # a bug: the page says so, and the console has the trace
+                log.exception("A job failed")
+                job.error = error
+            finally:
+                job.findings = {}
+                job.ended.set()
+
+        future = self.submit(follow)
+        # Work cancelled before its first step would never set `ended`.
+        job.cancel = lambda: begun.wait() and future.cancel()
+        with self._lock:
+            old = self.jobs[:-KEPT_JOBS]
+            self.jobs = [*(j for j in self.jobs if j not in old or not j.ended.is_set()), job]
+        return job
+
+    def find(self, link: str) -> Job | None:
+        """The latest job with this id, or for the run with this id."""
+        return next((job for job in reversed(self.jobs) if link in (job.id, job.run_id)), None)
+
+    async def _retire(self, desk: "Workbench") -> None:
+        if tasks := [task for task, owner in self._tasks.items() if owner is desk]:
+            await asyncio.wait(tasks)
+        await desk.aclose()
