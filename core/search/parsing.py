@@ -3,9 +3,9 @@
 import html
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 
+from core.reading.dates import first_date
 from core.search.query import shorten
 from core.search.result import Hit
 
@@ -16,6 +16,7 @@ _INLINE_TAG = re.compile(r"</?(?:b|i|u|em|strong|span|sub|sup|italic|bold|mark)\
 _BLOCK_TAG = re.compile(r"</?(?:p|br|h[1-6]|title|sec)\b[^<>]{0,200}>")
 _DAYS = {"minute": 0, "hour": 0, "day": 1, "week": 7, "month": 30, "year": 365}
 _DAYS |= {"分钟": 0, "小时": 0, "天": 1, "周": 7, "个月": 30, "年": 365}
+_UNIX_TIME = re.compile(r"1[0-9]{9}(?:[0-9]{3}|\.[0-9]+)?")
 _AGO = re.compile(rf"(\d{{1,3}}) ?({'|'.join(_DAYS)})(?:s? ago|前)")
 
 
@@ -49,17 +50,8 @@ def without_markup(value: object) -> str:
 
 
 def _date(text: str) -> date | None:
-    from dateutil import parser
-
-    today = date.today()
     if ago := _AGO.fullmatch(text):
-        return today - timedelta(int(ago[1]) * _DAYS[ago[2]])
-    with suppress(ValueError, ArithmeticError):  # an unreadable date is an unknown one
-        if text.isdecimal() and len(text) in (10, 13):
-            found = datetime.fromtimestamp(int(text[:10]), UTC)
-        else:
-            text = re.sub("[年月]", "-", text).replace("日", " ").rstrip("-")
-            found = parser.parse(text, datetime.min, ignoretz=True)
-        if found.year > datetime.min.year and found.date() <= today + timedelta(1):
-            return found.date()
-    return None
+        return date.today() - timedelta(int(ago[1]) * _DAYS[ago[2]])
+    if _UNIX_TIME.fullmatch(text):
+        text = str(datetime.fromtimestamp(int(text[:10]), UTC))
+    return first_date(text)

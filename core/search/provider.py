@@ -71,6 +71,7 @@ class Provider(Generic[Config]):
             config.timeout,
             config.per_second,
             self.concurrency,
+            retry_timeouts=self.retries_timeouts,
         )
 
     def request(self, query: Query) -> httpx.Request:

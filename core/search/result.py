@@ -47,6 +47,14 @@ class Hit(Scored):
         None, description="Set on an old hit that is shown because every provider is down."
     )
 
+    @property
+    def label(self) -> str:
+        return (
+            f"{self.title}:{self.line}"
+            if self.line
+            else self.title or self.url or self.snippet[:80]
+        )
+
 
 class Answer(BaseModel):
     """A model's prose. It is never evidence."""

@@ -44,7 +44,7 @@ class Arxiv(Provider[Access]):
         if "/api/errors" in response.text:
             for entry in _entries(response):
                 if "/api/errors" in _text(entry, "id"):
-                    reason = _text(entry, "summary")
+                    reason = _text(entry, "summary").strip()
                     message = say("arXiv refused the query: {reason}", reason=reason)
                     raise SiftdeskError(Cause.HTTP_ERROR, message)
         super().check(response)

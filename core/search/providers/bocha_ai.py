@@ -1,11 +1,13 @@
 """Bocha AI search: web hits with a written answer and follow-up questions."""
 
 import json
+import re
 
 import httpx
 
 from core.errors import Cause, SiftdeskError
 from core.messages import say
+from core.net.replies import error_detail
 from core.search.parsing import plain
 from core.search.provider import Page
 from core.search.providers.bocha import Bocha, common_fields, web_pages
@@ -23,7 +25,7 @@ class BochaAi(Bocha):
         return httpx.Request("POST", url, headers=self.config.bearer, json=body)
 
     def check(self, response: httpx.Response) -> None:
-        if response.status_code == 401 and "无接口调用权限" in response.text:
+        if response.status_code == 401 and "无接口调用权限" in error_detail(response):
             message = say("This key may not use Bocha AI search. Ask Bocha to enable it.")
             raise SiftdeskError(Cause.BAD_KEY, message)
         super().check(response)
@@ -37,7 +39,7 @@ class BochaAi(Bocha):
             elif kind == "answer":
                 page.answer += content
             elif kind == "follow_up":
-                questions = json.loads(content) if content.startswith('["') else [content]
+                questions = json.loads(content) if re.match(r'\s*\[\s*"', content) else [content]
                 page.follow_ups += [plain(text) for text in questions if text.strip("[]{} ")]
         page.links = [Link(url=found.url, label=found.title) for found in page.hits]
         return page

@@ -34,7 +34,9 @@ class Brave(Provider[Access]):
 
     def parse(self, response: httpx.Response, query: Query) -> Page:
         body, following = response.json(), int(query.cursor or 0) + 1
-        more = body["query"].get("more_results_available") and following * 20 < query.count
+        more = (body.get("query") or {}).get(
+            "more_results_available"
+        ) and following * 20 < query.count
         return Page(
             hits=[
                 hit(

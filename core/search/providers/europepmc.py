@@ -44,7 +44,7 @@ def _hit(paper: dict[str, Any]) -> Hit:
         f"https://europepmc.org/article/{paper['source']}/{paper['id']}",
         without_markup(paper.get("title")),
         without_markup(paper.get("abstractText")),
-        paper.get("firstPublicationDate") or paper.get("pubYear"),
+        paper.get("firstPublicationDate"),
         paper.get("authorString"),
         {"status": "preprint" if paper["source"] == "PPR" else None},
     )
