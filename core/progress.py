@@ -12,6 +12,7 @@ from core.types import Event, OnEvent, Outcome, Problem, Run, Scored
 class Reporter:
     run: Run
     on_event: OnEvent | None = None
+    longest_quote: int | None = None
 
     async def status(self, stage: str, message: str, done: int = 0, total: int = 0) -> None:
         """A stage is finished once `done` reaches a `total` above zero."""
@@ -21,6 +22,7 @@ class Reporter:
         await self._emit(kind="finding", message=item.label, finding=item)
 
     async def citation(self, url: str, title: str, quote: str) -> None:
+        quote = quote[: self.longest_quote]
         await self._emit(kind="citation", message=title or url, url=url, title=title, quote=quote)
 
     async def problem(self, source: str, error: SiftdeskError) -> None:
@@ -45,6 +47,6 @@ class Reporter:
 
     async def _emit(self, **fields: Any) -> None:
         if self.on_event is not None:
-            result = self.on_event(Event(run_id=self.run.id, **fields))
+            result = self.on_event(Event(run_id=self.run.id, run=self.run, **fields))
             if inspect.isawaitable(result):
                 await result

@@ -183,6 +183,7 @@ class Event(BaseModel):
 
     kind: Literal["status", "finding", "citation", "problem"]
     run_id: str
+    run: Run | None = Field(None, exclude=True, repr=False, description="The run so far.")
     message: str = ""
     stage: str = ""
     done: int = 0

@@ -13,7 +13,7 @@ import numpy as np
 from core.errors import Cause, SiftdeskError
 from core.messages import say
 from core.models.chat import Chat
-from core.models.download import Download, fetch_model
+from core.models.download import Download, fetch_model, local_folder
 from core.models.local import LocalEmbedder, LocalEntailer, LocalReranker
 from core.models.protocols import Embedder, Entailer, Floats, Reranker
 from core.models.remote import RemoteEmbedder, RemoteReranker
@@ -22,7 +22,7 @@ from core.progress import Reporter
 from core.settings import Settings
 from core.store.cache import Cache
 from core.store.calls import Call, CallLog
-from core.types import digest
+from core.types import Run, digest
 
 M = TypeVar("M")
 
@@ -119,6 +119,14 @@ class Models:
     async def entailer(self, report: Reporter) -> Entailer | None:
         config = self._settings.entailment
         return await self._local(LocalEntailer, config.model, report) if config.enabled else None
+
+    async def warm(self) -> None:
+        """Load the ranking models that are already on disk, ahead of the first job."""
+        unheard = Reporter(Run(kind="warm"))  # a fault here is reported by the first job
+        embedding, rerank = self._settings.embedding, self._settings.rerank
+        for config, getter in ((embedding, self.embedder), (rerank, self.reranker)):
+            if await asyncio.to_thread(local_folder, config.model):
+                await getter(unheard)
 
     async def _local(
         self, build: Callable[[str, Path], M], name: str, report: Reporter

@@ -49,6 +49,7 @@ class Service:
     concurrency: int = 8
     trips_after: int = 3  # failed calls in a row that open the breaker; 0 never opens it
     extra_retries: int = 0  # for rate limits, beyond the setting
+    retry_timeouts: bool = True  # once
 
 
 class Http:
@@ -87,9 +88,8 @@ class Http:
                 check_status(url.host, response)
             return response
 
-        # A page that used up its time once is not given it again.
-        service = Service("pages", "read", network.timeout)
-        return await self._retry(service, url.host, lane, send, retry_timeouts=False)
+        service = Service("pages", "read", network.timeout, retry_timeouts=False)
+        return await self._retry(service, url.host, lane, send)
 
     async def call(
         self,
@@ -163,7 +163,6 @@ class Http:
         name: str,
         lane: Lane,
         send: Callable[[], Awaitable[T]],
-        retry_timeouts: bool = True,
     ) -> T:
         attempt = 0
         while True:
@@ -175,7 +174,7 @@ class Http:
                 if error.kind is Cause.RATE_LIMITED:
                     retries += service.extra_retries
                 elif error.kind is Cause.TIMEOUT:
-                    retries = min(retries, int(retry_timeouts))
+                    retries = min(retries, int(service.retry_timeouts))
                 if not error.retryable or attempt >= retries:
                     raise
             await asyncio.sleep(min(8, 0.4 * 2**attempt) * random.uniform(0.75, 1.25))

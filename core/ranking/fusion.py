@@ -1,5 +1,6 @@
 """From raw signals and the analyst's controls to the rows shown. No model or network is used."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
@@ -47,6 +48,18 @@ def shares(signals: Table, weights: Weights) -> Table:
 def final_scores(signals: Table, weights: Weights) -> Table:
     totals: Table = shares(signals, weights).sum(axis=1).round(DECIMALS)
     return totals
+
+
+def as_scores(rows: Sequence[Sequence[float | None]], weights: Weights) -> list[Scores]:
+    """Rows in the order of SIGNALS, rounded and fused. None and NaN both mean missing."""
+    signals = np.array(rows, dtype=float).reshape(len(rows), len(SIGNALS)).round(DECIMALS)
+    return [
+        Scores(
+            final_score=final,
+            **{name: v for name, v in zip(SIGNALS, row, strict=True) if not math.isnan(v)},
+        )
+        for row, final in zip(signals.tolist(), final_scores(signals, weights), strict=True)
+    ]
 
 
 @dataclass(frozen=True)

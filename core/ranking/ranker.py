@@ -1,37 +1,139 @@
-"""Computes the four signals of texts against a query, cheap ones first."""
+"""Computes the four signals of texts against a request: cheap ones for all, the reranker last."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
+from core.concurrency import gather_all
+from core.errors import SiftdeskError
+from core.messages import say
 from core.progress import Reporter
-from core.ranking.fusion import DECIMALS, final_scores
+from core.ranking.answerability import Question
+from core.ranking.fusion import Table, as_scores
+from core.ranking.keywords import keyword_scores
+from core.ranking.request import split_questions
 from core.services import Services
-from core.settings.scoring import SIGNALS
-from core.text.tokens import terms
+from core.text.chunks import split_chunks
 from core.types import Scores
+
+KEYWORD_LEAD = 1.5  # of keywords over similarity, in choosing the short list
+RERANK_WINDOW = 440  # tokens, which leaves room for the question
+_FITS_FOR_SURE = 600  # characters
+
+
+@dataclass(frozen=True)
+class Glance:
+    """The cheap signals: a row for each text and a column for each of the ranker's questions."""
+
+    texts: Sequence[str]
+    keyword: Table
+    similarity: Table  # NaN where a text was not embedded
+
+    @property
+    def promise(self) -> Table:
+        return KEYWORD_LEAD * self.keyword + np.nan_to_num(self.similarity)
+
+    def best(self, count: int) -> list[int]:
+        """The most promising texts, with the questions taking turns."""
+        turns = np.argsort(-self.promise, axis=0, kind="stable")[:count].ravel()
+        return list(dict.fromkeys(turns.tolist()))[:count]
 
 
 class Ranker:
-    """One query's ranking. A model that fails is reported once and its signal goes missing."""
+    """One request's ranking. A model that fails is reported once and its signal goes missing."""
 
-    def __init__(self, query: str, services: Services, report: Reporter) -> None:
-        self._query, self._services, self._report = query, services, report
+    def __init__(self, request: str, services: Services, report: Reporter) -> None:
+        self.questions = list(dict.fromkeys([request, *split_questions(request)]))
+        self._services, self._report = services, report
+        self._relevance: dict[tuple[str, str], float] = {}
+        self._failed: set[str] = set()
 
     async def score(self, texts: Sequence[str]) -> list[Scores]:
         """Scores in the order of `texts`, fused with the run's weights."""
-        table = np.full((len(texts), 4), np.nan)
-        wanted = set(terms(self._query))
-        table[:, 0] = [len(wanted & set(terms(t))) / max(1, len(wanted)) for t in texts]
-        if texts and (embedder := await self._services.models.embedder(self._report)):
-            vectors = await embedder.embed([self._query, *texts])
-            table[:, 1] = (vectors[1:] @ vectors[0]).clip(0, 1)
-        if texts and (reranker := await self._services.models.reranker(self._report)):
-            best = np.argsort(-np.nansum(table, axis=1))[: self._services.settings.rerank.shortlist]
-            table[best, 2] = await reranker.score(self._query, [texts[i] for i in best])
-        table = table.round(DECIMALS)
-        final = final_scores(table, self._report.run.controls.weights)
-        return [
-            Scores(final_score=f, **{s: v for s, v in zip(SIGNALS, row, strict=True) if v == v})
-            for row, f in zip(table.tolist(), final, strict=True)
-        ]
+        glance = await self.glance(texts)
+        shortlist = glance.best(self._services.settings.rerank.shortlist)
+        return await self.examine(glance, shortlist, range(len(texts)))
+
+    async def glance(
+        self,
+        texts: Sequence[str],
+        corpus: Sequence[str] = (),
+        embedded: Collection[int] | None = None,
+    ) -> Glance:
+        """Keywords for all texts, and similarity for the `embedded` ones, by default all."""
+        keyword = await asyncio.to_thread(keyword_scores, self.questions, texts, corpus)
+        similarity = np.full_like(keyword, np.nan)
+        rows = list(range(len(texts)) if embedded is None else embedded)
+        vectors = await self.embed([*self.questions, *(texts[row] for row in rows)] if rows else [])
+        if vectors is not None:
+            asked = len(self.questions)
+            similarity[rows] = (vectors[asked:] @ vectors[:asked].T).clip(0, 1)
+        return Glance(texts, keyword, similarity)
+
+    async def examine(
+        self, glance: Glance, shortlist: Sequence[int], rows: Sequence[int] | None = None
+    ) -> list[Scores]:
+        """Rerank the short list, and give all signals for `rows`, by default that list."""
+        rows = shortlist if rows is None else rows
+        nearest = glance.promise.argmax(axis=1).tolist()
+        pairs = [(self.questions[nearest[row]], glance.texts[row]) for row in shortlist]
+        relevance = dict(zip(shortlist, await self.rerank(pairs), strict=True))
+        questions = [Question(question) for question in self.questions]
+
+        def signals(row: int) -> list[float | None]:
+            similarity, answerability = glance.similarity[row].max(), None
+            if row in relevance:
+                topical = relevance[row] or (None if np.isnan(similarity) else similarity)
+                answerability = questions[nearest[row]].answerability(glance.texts[row], topical)
+            return [glance.keyword[row].max(), similarity, relevance.get(row), answerability]
+
+        weights = self._report.run.controls.weights
+        return await asyncio.to_thread(lambda: as_scores([signals(row) for row in rows], weights))
+
+    async def embed(self, texts: Sequence[str]) -> NDArray[np.float32] | None:
+        if texts and "embed" not in self._failed:
+            try:
+                embedder = await self._services.models.embedder(self._report)
+                return await embedder.embed(texts) if embedder else None
+            except SiftdeskError as error:
+                self._failed.add("embed")
+                await self._report.problem(say("Embedding model"), error)
+        return None
+
+    async def rerank(self, pairs: Sequence[tuple[str, str]]) -> list[float | None]:
+        """The relevance of each (question, text). No pair is read twice."""
+        if pairs and "rerank" not in self._failed:
+            try:
+                await self._read_new(pairs)
+            except SiftdeskError as error:
+                self._failed.add("rerank")
+                await self._report.problem(say("Reranker"), error)
+        known = {} if "rerank" in self._failed else self._relevance
+        return [known.get(pair) for pair in pairs]
+
+    async def _read_new(self, pairs: Sequence[tuple[str, str]]) -> None:
+        if not (reranker := await self._services.models.reranker(self._report)):
+            return
+        new = [pair for pair in dict.fromkeys(pairs) if pair not in self._relevance]
+
+        async def read(question: str) -> None:
+            texts = [text for asked, text in new if asked == question]
+            windows = await asyncio.to_thread(lambda: [_window(question, t) for t in texts])
+            for text, score in zip(texts, await reranker.score(question, windows), strict=True):
+                self._relevance[question, text] = float(score)
+
+        await gather_all(map(read, dict.fromkeys(question for question, _ in new)))
+
+
+def _window(question: str, text: str) -> str:
+    """The part of a long text that the reranker should read."""
+    if len(text) <= _FITS_FOR_SURE:
+        return text
+    chunks = split_chunks(text, RERANK_WINDOW, RERANK_WINDOW)
+    if len(chunks) <= 1:
+        return text
+    windows = [text[chunk.start : chunk.end] for chunk in chunks]
+    return max(windows, key=Question(question).share_in)

@@ -1,0 +1,1 @@
+"""Plan, search, read and summarize, in rounds."""

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field, SecretStr
 from core.settings.agents import Agents
 from core.settings.base import Section
 from core.settings.factcheck import FactCheck
-from core.settings.general import Chunking, Limits, Network, Privacy, Summaries
+from core.settings.general import Chunking, Limits, Network, Privacy, Research, Summaries
 from core.settings.library import Library
 from core.settings.models import Chat, Downloads, Embedding, Entailment, Rerank
 from core.settings.providers import Providers
@@ -27,6 +27,7 @@ class Settings(Section):
     search: Search = Field(default_factory=Search, title="Search")
     readers: Readers = Field(default_factory=Readers, title="Page readers")
     summary: Summaries = Field(default_factory=Summaries, title="Summaries")
+    research: Research = Field(default_factory=Research, title="Research")
     chunking: Chunking = Field(default_factory=Chunking, title="Chunking")
     scoring: Controls = Field(default_factory=Controls, title="Scoring")
     factcheck: FactCheck = Field(default_factory=FactCheck, title="Fact-check")

@@ -104,14 +104,14 @@ class Privacy(Section):
 
 class Chunking(Section):
     target: int = Field(
-        100,
+        90,
         ge=20,
         le=500,
         title="Passage size",
         description="The tokens that a passage aims for.",
     )
     maximum: int = Field(
-        160, ge=20, le=500, title="Largest passage", description="No passage has more tokens."
+        120, ge=20, le=500, title="Largest passage", description="No passage has more tokens."
     )
     overlap: int = Field(
         1,
@@ -136,4 +136,20 @@ class Summaries(Section):
     )
     chunk_tokens: int = Field(
         4000, ge=200, title="Chunk size", description="Source tokens in one call to the chat model."
+    )
+
+
+class Research(Section):
+    rounds: int = Field(
+        2,
+        ge=1,
+        le=5,
+        title="Rounds",
+        description="How often a chat model may search, the first time included.",
+    )
+    queries: int = Field(
+        4, ge=1, le=10, title="Queries a round", description="The most searches in one round."
+    )
+    pages: int = Field(
+        8, ge=1, le=100, title="Pages a round", description="How many of the best hits are read."
     )

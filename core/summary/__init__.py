@@ -1,0 +1,1 @@
+"""From documents to quoted findings and a cited brief."""

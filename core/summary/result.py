@@ -13,14 +13,15 @@ from core.types import Quote, Row, Run, Scored
 class Finding(Scored, Quote):
     text: str = Field(description="The statement: a model's wording, or else the quote itself.")
     header: str = Field("", description="The header of the table that the quote continues.")
-    key_points: list[str] = []
-    covers_aspects: list[str] = []
-    details: str = ""
+    key_points: list[str] = Field([], description="The quote's sentences that matter most.")
+    covers_aspects: list[str] = Field([], description="The parts of the request that it meets.")
+    details: str = Field("", description="The heading of the section that the quote lies in.")
     extract_method: Literal["extractive", "model", "fallback", "replaced"] = Field(
         "extractive",
         description="fallback: the chat model failed on this chunk. "
         "replaced: the quote did not bear out the model's wording.",
     )
+    snippet_only: bool = Field(False, description="The page itself could not be read.")
     also_in: list[str] = Field([], description="Ids of other documents with the same passage.")
 
     @property
@@ -35,17 +36,28 @@ class BriefSentence(BaseModel):
     working: str = Field("", description="How a derived figure was computed from quoted ones.")
 
 
+class Relation(BaseModel):
+    finding_id: str
+    subject: str
+    relation: str
+    object: str
+
+
 class Coverage(BaseModel):
     """How much of the sources was read, in characters."""
 
     total: int = 0
     read_by_model: int = 0
+    spans: dict[str, list[tuple[int, int]]] = Field(
+        {}, description="What the chat model read, by document id."
+    )
 
 
 class Summary(Run):
     kind: str = "summarize"
     candidates: list[Finding] = []
     sentences: list[BriefSentence] = []
+    relations: list[Relation] = []
     coverage: Coverage = Field(default_factory=Coverage)
     replaced: int = Field(0, description="Model statements that gave way to their quotes.")
 
@@ -102,6 +114,8 @@ class Summary(Run):
             "key_points": "; ".join(finding.key_points),
             "covers_aspects": "; ".join(finding.covers_aspects),
             "extract_method": finding.extract_method,
+            "snippet_only": finding.snippet_only,
+            "copies": len(finding.also_in),
             "pinned": bool(mark and mark.pinned),
             "note": mark.note if mark else "",
         }

@@ -8,7 +8,9 @@ from typing import NamedTuple
 from core.text.sentences import Sentence, split_sentences, trim
 from core.text.tokens import count_tokens
 
-_RULE_ROW = re.compile(r"\|[\s|:]*-[\s|:-]*")
+CHARACTERS_A_TOKEN = 8  # at most, so that padding cannot make a chunk long
+
+_RULE_ROW = re.compile(r"\|[\s|:]*+-[\s|:-]*")
 # Where to cut a sentence that is too long, best first.
 _CUTS = (re.compile(r"[，、：]|[,;:]\s|\|"), re.compile(r"\s"))
 
@@ -28,7 +30,7 @@ class Chunk(NamedTuple):
         return self.sentences[-1].end
 
 
-def split_chunks(text: str, target: int = 100, maximum: int = 160, overlap: int = 1) -> list[Chunk]:
+def split_chunks(text: str, target: int = 90, maximum: int = 120, overlap: int = 1) -> list[Chunk]:
     """Cover all of the text. A paragraph, table or code block stays whole where it fits."""
     target = min(target, maximum)
     chunks: list[Chunk] = []
@@ -42,6 +44,10 @@ def split_chunks(text: str, target: int = 100, maximum: int = 160, overlap: int 
         if held:
             chunks.append(Chunk(tuple(sentence for sentence, _ in held), heading, header, size()))
             held.clear()
+
+    def has_room(sentence: Sentence, tokens: int) -> bool:
+        length = sentence.end - (held[0][0] if held else sentence).start
+        return size() + tokens <= maximum and length <= maximum * CHARACTERS_A_TOKEN
 
     def is_substantial() -> bool:
         return any(sentence.kind != "heading" for sentence, _ in held)
@@ -57,17 +63,15 @@ def split_chunks(text: str, target: int = 100, maximum: int = 160, overlap: int 
             header = ""
         if kind == "heading":
             heading = text[sentences[0].start : sentences[0].end].strip("# ")[:200]
-        stays_whole = size() + block_size <= (maximum if kind != "prose" else target * 1.2)
+        stays_whole = size() + block_size <= maximum
         for sentence, tokens in block:
             wants_room = not stays_whole and size() >= target / 3 and size() + tokens > target
-            if size() + tokens > maximum or wants_room:
-                repeated = [
-                    pair for pair in held[1:][-overlap:] if pair[0].block == sentence.block
-                ] * bool(overlap and kind == "prose")
+            if wants_room or not has_room(sentence, tokens):
+                last = held[1:][-overlap:] if overlap and kind == "prose" else []
                 close()
-                repeated_size = sum(count for _, count in repeated)
-                if repeated_size <= target / 3 and repeated_size + tokens <= maximum:
-                    held.extend(repeated)
+                held.extend(pair for pair in last if pair[0].block == sentence.block)
+                if size() > target / 3 or not has_room(sentence, tokens):
+                    held.clear()
                 header = table_header(text, sentences, sentence.start)
             held.append((sentence, tokens))
     close()
@@ -86,7 +90,7 @@ def _fit(text: str, sentence: Sentence, maximum: int) -> Iterator[tuple[Sentence
     """The sentence with its size, in pieces if it is over the maximum."""
     start = sentence.start
     while start < sentence.end:
-        end = min(sentence.end, start + maximum * 8)
+        end = min(sentence.end, start + maximum * CHARACTERS_A_TOKEN)
         while (tokens := count_tokens(text[start:end])) > maximum:
             end = start + max(1, min(end - start - 1, (end - start) * maximum // tokens))
         if end < sentence.end:

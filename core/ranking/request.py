@@ -1,0 +1,76 @@
+"""What a request asks about, apart from the words that only ask."""
+
+import re
+
+from core.errors import Cause, SiftdeskError
+from core.messages import say
+from core.settings.general import Limits
+from core.text.sentences import split_sentences
+from core.text.tokens import fold, terms
+
+MOST_PARTS = 6
+
+_ASKING = re.compile(
+    r"\b(?:please|summari[sz]e|sum up|tl;?dr|(?:give|tell|show) (?:me|us)|explain|describe"
+    r"|(?:write )?an? (?:short |brief |quick )?(?:summary|overview|brief)|^summary|^overview"
+    r"|briefly|in (?:english|chinese)|how (?:many|much)|^list|^extract|^outline"
+    r"|(?:key|main|important) (?:points?|findings?|ideas?|takeaways?|facts?|arguments?)"
+    r"|(?:this|these|the(?: following)?) (?:page|article|document|text|file|source|pdf|link)s?"
+    r"(?: says?)?)\b"
+    r"|请问|请(?=[帮你给总概介说列分简用])|帮我|帮忙|告诉我|总结|概括|概述|归纳|摘要|简述|简要|介绍|列出|提炼|一下"
+    r"|用[中英]文|[这该此本][篇些个份几]{0,2}(?:文章|网页|页面|文档|文件|材料|资料|链接)|本文|全文"
+    r"|(?:主要|核心|关键)(?:内容|观点|信息|要点)|要点|[讲说]了?些?什么|为什么|什么|哪些|哪个|哪里|怎么样"
+    r"|怎么|怎样|如何|多少|是否|有没有"
+)
+# Nouns that name the material and not a subject, when they are all that is left.
+_MATERIAL = frozenset(
+    terms("all everything content report paper news point 内容 报告 论文 新闻 重点")
+)
+_QUESTION = re.compile(
+    r"\?|^\W*(?:wh(?:at|o|om|ose|en|ere|ich|y)|how)\b|什么|哪|怎[么样]|如何|多少|多[久大长高远]|是否|谁|吗"
+)
+_NEXT_QUESTION = re.compile(
+    r"(?:;|,? and|,) (?=(?:what|how|why|when|where|who|which)\b)|[，,](?:以及|另外|还有|并且)"
+    r"|(?:(?<=什么)|(?<=如何)|(?<=多少)|(?<=哪些)|(?<=怎样))[，,]",
+    re.IGNORECASE,
+)
+
+
+def check_request(request: str, limits: Limits) -> str:
+    if len(request) > limits.request_characters:
+        message = say(
+            "The request is over the limit of {limit} characters.", limit=limits.request_characters
+        )
+        raise SiftdeskError(Cause.TOO_LARGE, message)
+    if not request.strip():
+        raise SiftdeskError(Cause.BAD_INPUT, say("Type a request or a question first."))
+    return request.strip()
+
+
+def subject(request: str) -> str:
+    """The request, folded, without words such as "summarize" or 请总结."""
+    return _ASKING.sub(" ", fold(request))
+
+
+def subject_terms(request: str) -> list[str]:
+    return terms(subject(request)) or terms(request)
+
+
+def names_a_subject(request: str) -> bool:
+    """False for a request such as "Summarize this page", which any passage may serve."""
+    return bool(set(terms(subject(request))) - _MATERIAL)
+
+
+def is_question(text: str) -> bool:
+    return bool(_QUESTION.search(fold(text)))
+
+
+def split_questions(request: str) -> list[str]:
+    """The questions inside a request of several parts; otherwise none."""
+    pieces = [
+        piece.strip(" ,，;；")
+        for sentence in split_sentences(request)
+        for piece in _NEXT_QUESTION.split(request[sentence.start : sentence.end])
+    ]
+    asked = [piece for piece in pieces if is_question(piece) and len(terms(subject(piece))) > 1]
+    return asked[:MOST_PARTS] if len(pieces) > 1 else []

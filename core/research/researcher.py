@@ -1,0 +1,74 @@
+"""Searches for a question, reads the best hits into a summary, and looks again for the gaps."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from core.concurrency import gather_all
+from core.messages import say
+from core.progress import Reporter
+from core.ranking.ranker import Ranker
+from core.research.planning import plan_queries
+from core.search.evidence import read_hits
+from core.search.result import Hit
+from core.search.searcher import collect_hits
+from core.services import Services
+from core.summary.result import Summary
+from core.summary.summarizer import summarizing
+from core.types import Outcome
+
+
+async def research(
+    run: Summary, services: Services, report: Reporter, options: Mapping[str, Any]
+) -> None:
+    """`options` are those of a search; `top_k` is the number of pages read in each round."""
+    budget, chat = services.settings.research, services.models.chat
+    pages = options.get("top_k") or budget.pages
+    searched: list[str] = []
+    read: set[str] = set()
+
+    async def search(query: str) -> list[Hit]:
+        searched.append(query)
+        report.outcome(Outcome(stage="plan", source=query, state="used", reason=say("Searched")))
+        return await _best_first(query, services, report, options)
+
+    async def search_planned(count: int) -> list[list[Hit]]:
+        if not chat or count < 1:
+            return []
+        await report.status("plan", say("Planning searches"), 0, 1)
+        queries = (await plan_queries(run, searched, chat, services.settings, report))[:count]
+        await report.status("plan", say("Planned {count} searches", count=len(queries)), 1, 1)
+        return await gather_all(map(search, queries))
+
+    async def search_question() -> list[list[Hit]]:
+        return [await search(run.request)]
+
+    async with summarizing(run, services, report) as summarizer:
+        for round_number in range(1, (budget.rounds if chat else 1) + 1):
+            await report.status("search", say("Searching"), 0, 1)
+            steps = [search_question()] if round_number == 1 else []
+            steps.append(search_planned(budget.queries - len(steps)))
+            rankings = [ranking for step in await gather_all(steps) for ranking in step]
+            hits = _take_turns(rankings, read)[:pages]
+            await report.status("search", say("Chose {count} pages", count=len(hits)), 1, 1)
+            if not hits:
+                break
+            read.update(hit.id for hit in hits)
+            await summarizer.take(read_hits(hits, services, report))
+
+
+async def _best_first(
+    query: str, services: Services, report: Reporter, options: Mapping[str, Any]
+) -> list[Hit]:
+    found = await collect_hits(query, services, report, **options)
+    # Earlier findings are our own words about other sources, so they are not evidence.
+    hits = [hit for hit in found if hit.source_type != "experience"]
+    scores = await Ranker(query, services, report).score([f"{h.title}\n{h.snippet}" for h in hits])
+    ranked = sorted(zip(hits, scores, strict=True), key=lambda pair: -pair[1].final_score)
+    return [hit for hit, _ in ranked]
+
+
+def _take_turns(rankings: Sequence[Sequence[Hit]], read: set[str]) -> list[Hit]:
+    """Every query's best unread hit, then every query's second, and so on."""
+    unread = [[hit for hit in ranking if hit.id not in read] for ranking in rankings]
+    placed = [(place, hit) for ranking in unread for place, hit in enumerate(ranking)]
+    return list({hit.id: hit for _, hit in sorted(placed, key=lambda pair: pair[0])}.values())

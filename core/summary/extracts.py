@@ -1,0 +1,118 @@
+"""The brief with no chat model, and each finding's key points: the sources' own sentences."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.ranking.answerability import Question
+from core.ranking.keywords import term_counts
+from core.ranking.ranker import Ranker
+from core.ranking.request import names_a_subject, subject_terms
+from core.summary.packing import one_line
+from core.summary.result import BriefSentence, Finding
+from core.text.sentences import split_sentences
+from core.text.tokens import count_tokens, terms
+
+BRIEF_SENTENCES = 7
+_CONSIDERED = 12  # findings
+_NOVELTY = 0.35  # what a sentence loses for saying the same as one already chosen
+_SAME_SOURCE = 0.03  # and for each chosen sentence from its source
+_WORTH_SAYING = 0.6  # of the best sentence's score
+_SHORTEST = 8  # tokens
+_LEANS_BACK = re.compile(
+    r"(?:It|Its|They|Their|This|These|That|Those|He|She|His|Her|Such|But|However|Also|Instead)\b"
+    r"|[这该其它他她]|此外|但|然而|因此|同时"
+)
+_BULLET = re.compile(r"^(?:[-*+•>]|\d{1,3}[.)])\s+")
+
+
+def describe(finding: Finding, questions: Sequence[str]) -> Finding:
+    """Fill in the key points and the parts of the request that the finding meets."""
+    whole, text = Question(questions[0]), f"{finding.details} {finding.quote} {finding.text}"
+    points = _statements(finding)
+    best = sorted(points, key=whole.share_in, reverse=True)[:2]
+    aspects = [part for part in questions[1:] if Question(part).share_in(text) >= 0.4]
+    if not aspects:
+        shared = set(subject_terms(questions[0])) & term_counts(text).keys()
+        aspects = _words_among(questions[0], shared)
+    key_points = [point for point in points if point in best]
+    return finding.model_copy(update={"key_points": key_points, "covers_aspects": aspects})
+
+
+def _words_among(request: str, shared: set[str]) -> list[str]:
+    """The request's own words for the shared terms. Chinese bigrams are joined up again."""
+    matched = [set(terms(request[i : i + 2])[-1:]) & shared for i in range(len(request))]
+    is_pair = [
+        not request[i].isascii() and any(len(t) == 2 for t in matched[i])
+        for i in range(len(request))
+    ]
+    chinese = "".join(
+        c if is_pair[i] or (i and is_pair[i - 1]) else " " for i, c in enumerate(request)
+    )
+    latin = [w for w in re.findall(r"[A-Za-z][\w'-]*", request, re.ASCII) if set(terms(w)) & shared]
+    return list(dict.fromkeys([*chinese.split(), *latin]))
+
+
+def _statements(finding: Finding) -> list[str]:
+    """The quote's sentences that can stand alone; one that leans on the last is joined to it."""
+    found: list[str] = []
+    for sentence in split_sentences(finding.quote):
+        text = _BULLET.sub("", one_line(finding.quote[sentence.start : sentence.end]))
+        if sentence.kind != "prose":
+            continue
+        if found and (_LEANS_BACK.match(text) or found[-1][-1] in ":：") and len(found[-1]) < 300:
+            found[-1] += (" " if found[-1][-1].isascii() else "") + text
+        else:
+            found.append(text)
+    return [text for text in found if count_tokens(text) >= _SHORTEST and text[-1] not in "?？:："]
+
+
+def as_quoted(finding: Finding) -> str:
+    """The whole quote on one line, beneath its table's column names."""
+    return one_line(f"{finding.header.partition(chr(10))[0]} {finding.quote}")
+
+
+async def extract_brief(findings: Sequence[Finding], ranker: Ranker) -> list[BriefSentence]:
+    """Maximal marginal relevance (Carbonell and Goldstein, 1998), a sentence from each finding."""
+    options = [
+        (finding, text)
+        for finding in findings[:_CONSIDERED]
+        for text in _statements(finding) or [as_quoted(finding)]
+    ]
+    if not options:
+        return []
+    worth, alike = await _worth(options, ranker), await _likeness(options, ranker)
+    chosen: list[int] = []
+    gain = np.where(worth >= _WORTH_SAYING * worth.max(), worth, -np.inf)
+    while len(chosen) < BRIEF_SENTENCES and np.isfinite(gain).any():
+        repeats = alike[:, chosen].max(axis=1) if chosen else 0
+        chosen.append(best := int(np.argmax(gain - _NOVELTY * repeats)))
+        for row, (finding, _) in enumerate(options):
+            if finding is options[best][0]:
+                gain[row] = -np.inf
+            elif finding.document_id == options[best][0].document_id:
+                gain[row] -= _SAME_SOURCE
+    # The best answer leads; the rest keep to their sources, in reading order.
+    sources = [options[row][0].document_id for row in chosen]
+    picked = [options[row] for row in chosen]
+    picked[1:] = sorted(picked[1:], key=lambda o: (sources.index(o[0].document_id), o[0].start))
+    return [BriefSentence(text=text, finding_ids=[finding.id]) for finding, text in picked]
+
+
+async def _worth(options: Sequence[tuple[Finding, str]], ranker: Ranker) -> np.ndarray:
+    """Half the finding's score and half the sentence's own."""
+    own = np.array([finding.final_score for finding, _ in options])
+    if not names_a_subject(ranker.questions[0]):
+        return own
+    glance = await ranker.glance([text for _, text in options])
+    scores = await ranker.examine(glance, range(len(options)))
+    return np.asarray((own + [score.final_score for score in scores]) / 2)
+
+
+async def _likeness(options: Sequence[tuple[Finding, str]], ranker: Ranker) -> np.ndarray:
+    texts = [text for _, text in options]
+    if (vectors := await ranker.embed(texts)) is not None:
+        return np.asarray(vectors @ vectors.T)
+    sets = [term_counts(text).keys() for text in texts]
+    return np.array([[len(a & b) / max(1, min(len(a), len(b))) for b in sets] for a in sets])

@@ -1,0 +1,176 @@
+"""Scores a run's passages: against the request, or by centrality when it names no subject."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain
+from typing import Protocol
+
+import numpy as np
+
+from core.progress import Reporter
+from core.ranking.answerability import Question
+from core.ranking.fusion import Table, as_scores
+from core.ranking.keywords import term_counts
+from core.ranking.ranker import Glance, Ranker
+from core.services import Services
+from core.summary.passages import Passage
+from core.text.tokens import is_chinese
+from core.types import Scores
+
+FIRST_LOOK = 3  # passages of each document that are reranked as it arrives
+LONG_DOCUMENT = 300  # passages
+
+
+class Scorer(Protocol):
+    async def first_look(self, passages: Sequence[Passage]) -> dict[Passage, Scores]:
+        """A few good passages of one document, as soon as possible."""
+        ...
+
+    async def study(self, passages: Sequence[Passage]) -> None:
+        """The slower work on one document, which `promise` and `shortlist` build on."""
+        ...
+
+    async def promise(self, passages: Sequence[Passage]) -> Table:
+        """A cheap, non-negative estimate of each passage's worth."""
+        ...
+
+    async def shortlist(
+        self, passages: Sequence[Passage], among: Sequence[Passage]
+    ) -> dict[Passage, Scores]:
+        """The best passages, with all their signals."""
+        ...
+
+    async def quotes(self, quotes: Sequence[Passage], among: Sequence[Passage]) -> list[Scores]:
+        """All signals of spans that were chosen some other way."""
+        ...
+
+
+def _texts(passages: Sequence[Passage]) -> list[str]:
+    return [passage.text for passage in passages]
+
+
+class Relevance:
+    def __init__(self, ranker: Ranker, services: Services) -> None:
+        self._ranker, self._services = ranker, services
+        self._similarity: dict[Passage, Table] = {}
+        self._examined: set[Passage] = set()
+
+    async def first_look(self, passages: Sequence[Passage]) -> dict[Passage, Scores]:
+        glance = await self._ranker.glance(_texts(passages), embedded=())
+        rows = glance.best(FIRST_LOOK)
+        if not self._has_keywords(glance):
+            await self.study(passages)
+            rows = (await self._glance(passages)).best(FIRST_LOOK)
+        best = [passages[row] for row in rows]
+        self._examined.update(best)
+        return dict(zip(best, await self.quotes(best, passages), strict=True))
+
+    async def study(self, passages: Sequence[Passage]) -> None:
+        texts, rows = _texts(passages), list(range(len(passages)))
+        # A sample is enough to find the promising stretches of a long text, or of one that a
+        # chat model is going to read.
+        if len(passages) > (LONG_DOCUMENT if self._services.models.chat is None else 0):
+            glance = await self._ranker.glance(texts, embedded=())
+            if self._has_keywords(glance):
+                rows = sorted({*rows[::3], *glance.best(min(len(rows) // 10, LONG_DOCUMENT))})
+        similarity = (await self._ranker.glance(texts, embedded=rows)).similarity
+        self._similarity.update({passages[row]: similarity[row] for row in rows})
+
+    async def promise(self, passages: Sequence[Passage]) -> Table:
+        glance = await self._glance(passages)
+        similarity = glance.similarity.max(axis=1)
+        known = np.flatnonzero(~np.isnan(similarity))
+        between = np.interp(range(len(passages)), known, similarity[known]) if known.size else 0
+        return np.asarray(3 * glance.keyword.max(axis=1) + between)
+
+    async def shortlist(
+        self, passages: Sequence[Passage], among: Sequence[Passage]
+    ) -> dict[Passage, Scores]:
+        rows = (await self._glance(passages)).best(self._services.settings.rerank.shortlist)
+        seen = (passage for passage in passages if passage in self._examined)
+        best = list(dict.fromkeys(chain((passages[row] for row in rows), seen)))
+        return dict(zip(best, await self.quotes(best, among), strict=True))
+
+    async def quotes(self, quotes: Sequence[Passage], among: Sequence[Passage]) -> list[Scores]:
+        glance = await self._ranker.glance(_texts(quotes), _texts(among))
+        return await self._ranker.examine(glance, range(len(quotes)))
+
+    async def _glance(self, passages: Sequence[Passage]) -> Glance:
+        glance = await self._ranker.glance(_texts(passages), embedded=())
+        for row, passage in enumerate(passages):
+            glance.similarity[row] = self._similarity.get(passage, np.nan)
+        return glance
+
+    def _has_keywords(self, glance: Glance) -> bool:
+        """Whether keywords have something to say: some match, and the language is the same."""
+        sample = " ".join(glance.texts[:: 1 + len(glance.texts) // 10])
+        same_language = is_chinese(sample) == is_chinese(self._ranker.questions[0])
+        return same_language and bool(glance.keyword.any())
+
+
+class Centrality:
+    """For "summarize this": how typical of its document a passage is (Radev et al., 2004)."""
+
+    MOST_PASSAGES = 120  # of one document, evenly spread
+    MAIN_TERMS = 30
+
+    def __init__(self, ranker: Ranker, services: Services, report: Reporter) -> None:
+        self._ranker, self._services, self._report = ranker, services, report
+        self._scores: dict[Passage, Scores] = {}
+
+    async def first_look(self, passages: Sequence[Passage]) -> dict[Passage, Scores]:
+        sample = self._sample(passages)
+        self._scores.update(zip(sample, await self.quotes(sample, passages), strict=True))
+        return self._best(sample, FIRST_LOOK)
+
+    async def study(self, passages: Sequence[Passage]) -> None:
+        """The first look has done it all."""
+
+    async def promise(self, passages: Sequence[Passage]) -> Table:
+        return np.array([self._scores.get(passage, Scores()).final_score for passage in passages])
+
+    async def shortlist(
+        self, passages: Sequence[Passage], among: Sequence[Passage]
+    ) -> dict[Passage, Scores]:
+        leaders = {p.document.id: p for p in reversed(self._best(passages, len(passages)))}
+        best = self._best(passages, self._services.settings.rerank.shortlist)
+        return best | {passage: self._scores[passage] for passage in leaders.values()}
+
+    async def quotes(self, quotes: Sequence[Passage], among: Sequence[Passage]) -> list[Scores]:
+        rows: dict[Passage, list[float | None]] = {}
+        for document_id in dict.fromkeys(quote.document.id for quote in quotes):
+            own = [quote for quote in quotes if quote.document.id == document_id]
+            whole = self._sample([p for p in among if p.document.id == document_id] or own)
+            vectors = await self._ranker.embed(_texts([*own, *whole]))
+            similarity = np.full(len(own), np.nan)
+            if vectors is not None:
+                centre = vectors[len(own) :].sum(axis=0)
+                similarity = (vectors[: len(own)] @ centre / np.linalg.norm(centre)).clip(0, 1)
+            cheap = await asyncio.to_thread(self._cheap_signals, own, whole)
+            for quote, near, (keyword, lead) in zip(own, similarity, cheap, strict=True):
+                rows[quote] = [keyword, near, None, lead]
+        return as_scores([rows[quote] for quote in quotes], self._report.run.controls.weights)
+
+    def _cheap_signals(
+        self, quotes: Sequence[Passage], whole: Sequence[Passage]
+    ) -> list[tuple[float, float]]:
+        """The share of the document's main terms, and whole sentences near its start."""
+        spread = Counter(term for p in whole for term in term_counts(p.text) if len(term) > 1)
+        main = {term for term, _ in spread.most_common(self.MAIN_TERMS)}
+        most = max(1, *(len(main & term_counts(p.text).keys()) for p in whole))
+        anything = Question("")
+        return [
+            (
+                min(1, len(main & term_counts(quote.text).keys()) / most),
+                anything.answerability(quote.text, 0.5 + 0.5 / (1 + quote.chunk.start / 1000)),
+            )
+            for quote in quotes
+        ]
+
+    def _sample(self, passages: Sequence[Passage]) -> Sequence[Passage]:
+        return passages[:: 1 + len(passages) // self.MOST_PASSAGES]
+
+    def _best(self, passages: Sequence[Passage], count: int) -> dict[Passage, Scores]:
+        scored = [(p, self._scores[p]) for p in passages if p in self._scores]
+        return dict(sorted(scored, key=lambda pair: -pair[1].final_score)[:count])

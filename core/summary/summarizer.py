@@ -1,0 +1,206 @@
+"""Runs a summary: each document moves on as it arrives, then the findings are ranked together."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Sequence
+from contextlib import aclosing, asynccontextmanager
+
+from core.concurrency import gather_all, running
+from core.errors import Cause, SiftdeskError
+from core.messages import say
+from core.progress import Reporter
+from core.ranking.fusion import final_scores, select, signal_table
+from core.ranking.ranker import Ranker
+from core.ranking.request import names_a_subject
+from core.reading.reader import read_each
+from core.search.evidence import read_hits
+from core.search.result import Hit
+from core.services import Services
+from core.summary.extracts import describe, extract_brief
+from core.summary.passages import Passage, quoted_passage, split_passages
+from core.summary.reading import ModelReading
+from core.summary.reducing import Reducer
+from core.summary.result import Finding, Summary
+from core.summary.scoring import Centrality, Relevance, Scorer
+from core.summary.variety import merge_copies, quote_once
+from core.types import Document, Mark, Outcome, Scores, Source
+
+Pinned = Sequence[tuple[Finding, Document]]
+
+
+async def summarize(
+    run: Summary,
+    sources: Sequence[Source | Hit],
+    pinned: Pinned,
+    services: Services,
+    report: Reporter,
+) -> None:
+    if run.options.get("depth") not in (None, "full", "quick"):
+        raise SiftdeskError(Cause.BAD_INPUT, say("Depth is “full” or “quick”."))
+    hits = [source for source in sources if isinstance(source, Hit)]
+    others = [source for source in sources if not isinstance(source, Hit)]
+    async with summarizing(run, services, report, pinned) as summarizer:
+        if hits:
+            await summarizer.take(read_hits(hits, services, report))
+        if others or not hits:
+            await summarizer.take(read_each(others, services, report))
+
+
+@asynccontextmanager
+async def summarizing(
+    run: Summary, services: Services, report: Reporter, pinned: Pinned = ()
+) -> AsyncIterator["Summarizer"]:
+    """Give the summarizer documents inside the block. Leaving it writes the brief."""
+    async with running(list[Awaitable[None]]()) as checks:
+        summarizer = Summarizer(run, services, report, pinned, checks)
+        yield summarizer
+        await summarizer.finish()
+
+
+class Summarizer:
+    def __init__(
+        self,
+        run: Summary,
+        services: Services,
+        report: Reporter,
+        pinned: Pinned,
+        checks: list[asyncio.Future[None]],
+    ) -> None:
+        self._run, self._services, self._report, self._checks = run, services, report, checks
+        self.ranker = Ranker(run.request, services, report)
+        self._scorer: Scorer = Relevance(self.ranker, services)
+        if not names_a_subject(run.request):
+            self._scorer = Centrality(self.ranker, services, report)
+        chat = services.models.chat
+        self._model = chat and ModelReading(run, chat, self._scorer, services, report, checks)
+        self._passages: dict[str, list[Passage]] = {}
+        self._pinned = pinned
+        self._lead_scores: list[Scores] = []
+        self._others: list[Finding] = []
+        self._replayed: list[Finding] = []
+        self._arrived = 0
+
+    async def take(self, documents: AsyncIterator[Document]) -> None:
+        """Chunk, score and map these documents, and rank all findings so far."""
+        waiting: list[str] = []
+        async with (
+            aclosing(documents),  # type: ignore[type-var]
+            running(list[Awaitable[None]]()) as tasks,
+        ):
+            async for document in documents:
+                if self._is_quotable(document):
+                    self._arrived += 1
+                    tasks.append(asyncio.ensure_future(self._take_one(document, waiting)))
+            await asyncio.gather(*tasks)
+        if self._model and (passages := self._in_order(waiting)):
+            await self._model.read_best(passages)
+        await self._rank()
+
+    async def finish(self) -> None:
+        # The brief is written from quotes, so the statements' checks run alongside.
+        fatal = self._model and self._model.fatal
+        await write_brief(self._run, self.ranker, self._services, self._report, extract=bool(fatal))
+        await asyncio.gather(*self._checks)
+        await self._publish()
+        self._run.replaced += sum(f.extract_method == "replaced" for f in self._run.candidates)
+        for finding in self._run.findings:
+            await self._report.finding(finding)
+            await self._report.citation(finding.url, finding.title, finding.quote)
+
+    def _is_quotable(self, document: Document) -> bool:
+        if document.fidelity == "retelling":
+            reason = say("A retelling cannot be quoted as the page.")
+            outcome = Outcome(stage="chunk", source=document.name, state="skipped", reason=reason)
+            self._report.outcome(outcome)
+        return document.fidelity != "retelling" and document.id not in self._passages
+
+    async def _take_one(self, document: Document, waiting: list[str]) -> None:
+        passages = await asyncio.to_thread(split_passages, document, self._services.settings)
+        self._passages[document.id] = passages
+        self._run.coverage.total += len(document.text)
+        message = say("{count} passages", count=sum(map(len, self._passages.values())))
+        await self._report.status("chunk", message, len(self._passages), self._arrived)
+        work = [self._extract_early(passages)] if passages else []
+        if self._model and self._model.takes_at_once(passages):
+            work.append(self._model.read(passages))
+        else:
+            waiting.append(document.id)
+        await gather_all(work)
+
+    async def _extract_early(self, passages: Sequence[Passage]) -> None:
+        findings = quote_once(await self._scorer.first_look(passages))
+        self._run.candidates.extend(findings)
+        for finding in select(findings, self._run.controls, {}).kept:
+            await self._report.finding(finding)
+        await self._scorer.study(passages)
+
+    def _in_order(self, document_ids: Sequence[str]) -> list[Passage]:
+        """By id, not by arrival, so that the same sources always give the same result."""
+        return [passage for id_ in sorted(document_ids) for passage in self._passages[id_]]
+
+    async def _rank(self) -> None:
+        model, passages = self._model, self._in_order(list(self._passages))
+        if not model:
+            await self._report.status("map", say("Scoring the passages"), 0, 1)
+        unread = set(model.unread if model else ())
+        # Where the model found nothing at all, extraction supplies the near misses.
+        open_to_extraction = [p for p in passages if not (model and model.leads) or p in unread]
+        scored = await self._scorer.shortlist(open_to_extraction, passages)
+        self._others = quote_once(scored)
+        for finding in self._others:
+            if any(p.holds(finding) for p in unread & scored.keys()):
+                finding.extract_method = "fallback"
+        if model:
+            self._lead_scores = await self._scorer.quotes(
+                [x.passage for x in model.leads], passages
+            )
+        await self._replay_pins(passages)
+        await self._publish()
+        if not model:
+            await self._report.status("map", say("Scored the passages"), 1, 1)
+
+    async def _replay_pins(self, passages: Sequence[Passage]) -> None:
+        quotes = [quoted_passage(finding, document) for finding, document in self._pinned]
+        scores = await self._scorer.quotes(quotes, passages)
+        self._replayed = []
+        for (finding, document), score in zip(self._pinned, scores, strict=True):
+            self._replayed.append(finding.model_copy(update={**dict(score), "also_in": []}))
+            self._run.marks[finding.id] = Mark(pinned=True)
+            if all(known.id != document.id for known in self._run.documents):
+                self._run.documents.append(document)
+
+    async def _publish(self) -> None:
+        findings = list(self._others)
+        if model := self._model:
+            findings += map(model.finding, model.leads, self._lead_scores)
+        finals = final_scores(signal_table(findings), self._run.controls.weights)
+        for finding, final in zip(findings, finals.tolist(), strict=True):
+            finding.final_score = final
+        findings.sort(key=lambda finding: (-finding.final_score, finding.id))
+
+        def arrange() -> list[Finding]:
+            merged = merge_copies([*self._replayed, *findings])
+            return [describe(finding, self.ranker.questions) for finding in merged]
+
+        self._run.candidates = await asyncio.to_thread(arrange)
+
+
+async def write_brief(
+    run: Summary,
+    ranker: Ranker,
+    services: Services,
+    report: Reporter,
+    *,
+    extract: bool = False,
+    fresh: bool = False,
+) -> None:
+    """Write the brief from the findings now shown. With none, nothing is written."""
+    await report.status("reduce", say("Writing the brief"), 0, 1)
+    findings, sentences = run.findings, None
+    if findings and services.models.chat and not extract:
+        try:
+            sentences = await Reducer(run, services.models.chat, services, report).write(fresh)
+        except SiftdeskError as error:
+            await report.failed("reduce", say("Brief"), error)
+    run.sentences = sentences or await extract_brief(findings, ranker)
+    message = say("Wrote the brief") if findings else say("Nothing relevant found")
+    await report.status("reduce", message, 1, 1)
