@@ -2,7 +2,7 @@
 
 import io
 import json
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from core.errors import Cause, SiftdeskError
 from core.export.markdown import to_markdown
@@ -13,9 +13,7 @@ from core.export.webpage import to_html
 from core.messages import say
 from core.types import Run
 
-__all__ = ["FORMATS", "export", "table_of", "write_csv", "write_xlsx"]
-
-UNSHOWN = {"candidates"}  # what the controls choose from; a result holds only what they chose
+__all__ = ["FORMATS", "export", "result_of", "table_of", "write_csv", "write_xlsx"]
 
 
 class Format(NamedTuple):
@@ -44,8 +42,7 @@ def export(run: Run, format: str, translate: Translate = str) -> bytes:
         case "xlsx":
             write_xlsx(sheets(run, translate), file)
         case "json":
-            result = run.model_dump(mode="json", exclude=UNSHOWN) | {"rows": run.rows()}
-            text = json.dumps(result, ensure_ascii=False, indent=2, default=str)
+            text = json.dumps(result_of(run), ensure_ascii=False, indent=2, default=str)
             file.write(text.encode(errors="replace") + b"\n")
         case "md":
             file.write(to_markdown(outline(run, translate)).encode())
@@ -59,3 +56,8 @@ def export(run: Run, format: str, translate: Translate = str) -> bytes:
             message = say("The format must be one of {names}.", names=", ".join(FORMATS))
             raise SiftdeskError(Cause.BAD_INPUT, message)
     return file.getvalue()
+
+
+def result_of(run: Run) -> dict[str, Any]:
+    """The run's fields and rows, without the candidates that its controls choose from."""
+    return run.model_dump(mode="json", exclude={"candidates"}) | {"rows": run.rows()}

@@ -3,6 +3,9 @@
 from core.messages import say
 from core.settings.scoring import SIGNALS, Weights
 
+# The cells that every row of one claim repeats, beside the claim itself.
+RULING = ("verdict", "status", "confidence", "origins", "reason")
+
 _TITLES = {
     "number": say("No."),
     "text": say("Statement"),

@@ -8,7 +8,14 @@ from core.export.outline import Block, Span
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~$#]|&(?=#?\w+;)")
 _LIST_OR_RULE = re.compile(r"^( *\d*)((?<=\d)[.)](?!\S)|(?<!\d)[-+=])", re.MULTILINE)
-_PREFIXES = {"title": "# ", "heading": "## ", "quote": "> ", "item": "- "}
+_PREFIXES = {
+    "title": "# ",
+    "heading": "## ",
+    "claim": "### ",
+    "entry": "#### ",
+    "quote": "> ",
+    "item": "- ",
+}
 
 
 def to_markdown(blocks: Iterable[Block]) -> str:
@@ -16,15 +23,19 @@ def to_markdown(blocks: Iterable[Block]) -> str:
     for block in blocks:
         if text := _LIST_OR_RULE.sub(r"\1\\\2", "".join(map(_inline, block.spans))):
             gap = "\n" if block.style == previous == "item" else "\n\n"
-            prefix = f"### {block.number}. " if block.number else _PREFIXES.get(block.style, "")
+            prefix = _PREFIXES.get(block.style, "") + (block.number and f"{block.number}. ")
             pieces.append(gap + prefix + text.replace("\n", "  \n> "))
             previous = block.style
     return "".join(pieces).lstrip() + "\n"
+
+
+def escape(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", text)
 
 
 def _inline(span: Span) -> str:
     if span.link.startswith("#"):
         return span.text
     # A closing "!" would turn the link that follows it into an image.
-    text = re.sub(r"!\Z", r"\\!", _MARKUP.sub(r"\\\g<0>", span.text))
+    text = re.sub(r"!\Z", r"\\!", escape(span.text))
     return f"[{text}]({quote(span.link, safe=':/?#@!&+,;=%')})" if span.link else text

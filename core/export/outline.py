@@ -3,15 +3,16 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import count
 from typing import Literal, NamedTuple
 
-from core.export.columns import column_title
+from core.export.columns import RULING, column_title
 from core.messages import say
 from core.settings.scoring import SIGNALS
-from core.types import Cell, Document, Row, Run
+from core.types import Document, Row, Run
 
 Translate = Callable[[str], str]
-Style = Literal["title", "heading", "body", "entry", "quote", "note", "item", "charts"]
+Style = Literal["title", "heading", "claim", "body", "entry", "quote", "note", "item", "charts"]
 
 
 class Span(NamedTuple):
@@ -35,7 +36,8 @@ _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
 _CITATIONS = re.compile(r"(?:\[\d{1,5}\])+")
-_LAID_OUT = {"number", "title", "url", "page", "header", "pinned", "extract_method", *SIGNALS}
+_LAID_OUT = {"number", "claim", "title", "url", "page", "header"}
+_LEFT_OUT = {"pinned", "extract_method", "source_type", "format", "fidelity", *SIGNALS}
 _KINDS = {
     "summarize": (say("Summary"), say("Brief"), say("Findings")),
     "research": (say("Research"), say("Brief"), say("Findings")),
@@ -55,7 +57,7 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub("", text)
 
 
-def outline(run: Run, translate: Translate = str) -> list[Block]:
+def outline(run: Run, translate: Translate = str, *, scoring: bool = True) -> list[Block]:
     kind, conclusion, results = map(translate, _KINDS.get(run.kind, _OTHER_KIND))
     rows = run.rows()
     numbers = {str(row.get("number") or n) for n, row in enumerate(rows, 1)}
@@ -65,13 +67,15 @@ def outline(run: Run, translate: Translate = str) -> list[Block]:
         blocks.append(_block("body", translate(say("This run did not finish."))))
     sections = {
         conclusion: [_cited(translate(paragraph), numbers) for paragraph in run.prose()],
-        results: [b for n, row in enumerate(rows, 1) for b in _entry(row, n, translate)]
+        results: list(_entries(run.kind, rows, translate))
         or [_block("body", translate(say("There are no results to show.")))],
         translate(say("Sources")): [_source(document, translate) for document in run.documents],
         translate(say("What failed or was left out")): [
             _block("item", f"{source}: {translate(reason)}") for source, reason in gaps(run)
         ],
-        translate(say("How the results were scored")): list(_scoring(run, translate)),
+        translate(say("How the results were scored")): list(_scoring(run, translate))
+        if scoring
+        else [],
     }
     for heading, content in sections.items():
         if content:
@@ -86,12 +90,28 @@ def gaps(run: Run) -> list[tuple[str, str]]:
     return list(dict.fromkeys(problems + unused))
 
 
+def _entries(kind: str, rows: list[Row], translate: Translate) -> Iterator[Block]:
+    """A fact-check's rows repeat their claim's verdict, which a report gives once."""
+    numbers, previous = count(1), None
+    for row in rows:
+        ruling = {name: cell for name, cell in row.items() if name in ("claim", *RULING)}
+        if kind == "audit" and ruling != previous:
+            yield _block("claim", str(ruling["claim"]))
+            yield _line("body", *_details(ruling, translate))
+        previous = ruling
+        if kind == "read":  # a whole document is something to quote, not a headline
+            yield from _entry(row | {"quote": row["text"]}, next(numbers), translate)
+        elif not ruling or row["quote"]:
+            own = {name: cell for name, cell in row.items() if name not in ruling}
+            yield from _entry(own, next(numbers), translate)
+
+
 def _entry(row: Row, position: int, translate: Translate) -> Iterator[Block]:
     """A headline, the quote, where it comes from, then whatever else the row holds."""
-    cells = {name: cell for name, cell in row.items() if cell not in (None, "")}
+    cells: Row = {name: cell for name, cell in row.items() if cell not in (None, "")}
     number = str(cells.get("number", position))
     quote = str(cells.pop("quote", "") or cells.pop("snippet", ""))
-    statement = str(cells.pop("text", "") or cells.pop("claim", ""))
+    statement = str(cells.pop("text", ""))
     url = str(cells.get("url", ""))
     name = _link(str(cells.get("title", url)), url)
     if statement and statement.split() != quote.split():
@@ -102,19 +122,16 @@ def _entry(row: Row, position: int, translate: Translate) -> Iterator[Block]:
     if quote:
         yield _block("quote", f"{cells.get('header', '')}\n{quote}".strip())
     page = "page" in cells and translate(say("page {number}", number=cells["page"]))
-    details = [
-        f"{translate(column_title(column))}: {_spelled(cell, translate)}"
-        for column, cell in cells.items()
-        if column not in _LAID_OUT and not column.endswith("id") and cell is not False
-    ]
-    if (note := _line("note", origin, page or "", *details)).spans:
+    if (note := _line("note", origin, page or "", *_details(cells, translate))).spans:
         yield note
 
 
-def _spelled(cell: Cell, translate: Translate) -> str:
-    if cell is True:
-        return translate(say("yes"))
-    return translate(cell) if isinstance(cell, str) else str(cell)
+def _details(cells: Row, translate: Translate) -> list[str]:
+    return [
+        f"{translate(column_title(name))}: {translate(str(cell))}"
+        for name, cell in cells.items()
+        if name not in _LAID_OUT | _LEFT_OUT
+    ]
 
 
 def _source(document: Document, translate: Translate) -> Block:

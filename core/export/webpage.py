@@ -11,7 +11,7 @@ from core.text.tokens import is_chinese
 from core.types import Run
 
 CHART_WIDTH = 670  # fixed, so that a chart fits the printed page as it fits the screen
-_TAGS = {"title": "h1", "heading": "h2", "entry": "h3", "quote": "blockquote"}
+_TAGS = {"title": "h1", "heading": "h2", "claim": "h3", "entry": "h4", "quote": "blockquote"}
 
 
 def to_html(run: Run, blocks: Sequence[Block], translate: Translate) -> str:

@@ -19,7 +19,8 @@ _INK, _GREY, _BLUE = "1C2530", "5B6673", "0B5C8F"
 _STYLES = {
     "title": ("Title", 20, _INK, 0, 6),
     "heading": ("Heading 1", 14, _BLUE, 18, 6),
-    "entry": ("Heading 2", 10.5, _INK, 10, 3),
+    "claim": ("Heading 2", 12, _INK, 16, 3),
+    "entry": ("Heading 3", 10.5, _INK, 10, 3),
     "body": ("Normal", 10.5, _INK, 0, 6),
     "quote": ("Quote", 10, _INK, 0, 3),
     "note": ("Note", 8.5, _GREY, 0, 4),

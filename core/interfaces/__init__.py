@@ -1,0 +1,1 @@
+"""Ways in besides the app. Each is a thin layer over the Workbench."""

@@ -135,12 +135,12 @@ def test_headings_are_in_the_readers_language(format):
 def test_citations_link_to_their_findings_but_a_sources_own_brackets_do_not():
     page = BeautifulSoup(export(summary_of("Sales rose.[1] So did prices."), "html"), "lxml")
     assert [link["href"] for link in page.select('a[href^="#"]')] == ["#e1"]
-    assert page.select_one("h3#e1")
+    assert page.select_one("h4#e1")
 
 
 def test_source_text_stays_text_in_markdown():
     page = rendered(export(summary_of(MARKUP), "md"))
-    assert {tag.name for tag in page.find_all()} == set("h1 h2 h3 p blockquote br a ul li".split())  # noqa: SIM905
+    assert {tag.name for tag in page.find_all()} == set("h1 h2 h4 p blockquote br a ul li".split())  # noqa: SIM905
     assert {link["href"] for link in page.find_all("a")} == {"https://news.example/a"}
     assert page.blockquote.get_text().split() == MARKUP.split()
 

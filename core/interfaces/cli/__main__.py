@@ -1,0 +1,3 @@
+from core.interfaces.cli import main
+
+main()

@@ -1,0 +1,95 @@
+"""Says what is ready, what is not, and what to do about it."""
+
+import asyncio
+import shutil
+from collections.abc import Awaitable, Iterator
+from typing import Literal, NamedTuple, NoReturn
+
+from typer import Exit
+
+from core.concurrency import gather_all
+from core.errors import SiftdeskError
+from core.export.outline import printable
+from core.interfaces.cli.terminal import EXIT_CODES, Bars
+from core.models.download import local_folder
+from core.models.probe import probe as probe_model
+from core.progress import Reporter
+from core.search.catalog import catalog
+from core.search.probe import probe as probe_provider
+from core.services import Services
+from core.settings import layers
+from core.types import Run
+from core.workbench import Workbench
+
+
+class Line(NamedTuple):
+    state: Literal["ok", "off", "missing", "failed"]
+    subject: str
+    message: str
+
+
+def examine(fetch: bool, offline: bool) -> NoReturn:
+    """Without a data folder nothing works; without a model or a provider, the rest does."""
+    lines = asyncio.run(_examine(fetch, offline))
+    for state, subject, message in lines:
+        print(printable(f"{state:8}{subject:18}{message}"))
+    faults = [line for line in lines if line.state in ("missing", "failed")]
+    raise Exit(EXIT_CODES["failed" if lines[0] in faults else "partial" if faults else "done"])
+
+
+async def _examine(fetch: bool, offline: bool) -> list[Line]:
+    async with Workbench() as desk:
+        services = desk.services
+        with Bars() as bars:
+            report = Reporter(Run(kind="doctor"), bars.on_event)
+            folder = await _tried("Data folder", asyncio.to_thread(_try_folder, services))
+            sections = ("embedding", "rerank", "entailment", "chat")
+            models = [await _model(name, services, report, fetch, offline) for name in sections]
+            return [folder, *models, *await gather_all(_providers(services, offline))]
+
+
+def _try_folder(services: Services) -> str:
+    with services.database.transaction() as connection:
+        connection.execute("DELETE FROM calls WHERE false")  # fails where a write would
+    return f"{layers.home()}, {shutil.disk_usage(layers.home()).free / 1e9:.1f} GB free"
+
+
+async def _model(
+    section: str, services: Services, report: Reporter, fetch: bool, offline: bool
+) -> Line:
+    config = getattr(services.settings, section)
+    title = type(services.settings).model_fields[section].title or section
+    if not config.enabled or (section == "chat" and not config.ready):
+        return Line("off", title, "Not in use.")
+    if getattr(config, "base_url", ""):
+        if offline:
+            return Line("ok", title, f"{config.model} at {config.host}; not called.")
+        return await _tried(title, probe_model(section, services.models))
+    if fetch:
+        models = services.models
+        load = {"embedding": models.embedder, "rerank": models.reranker}.get(section)
+        await (load or models.entailer)(report)  # shows the download, which the probe does not
+        return await _tried(title, probe_model(section, services.models))
+    if local_folder(config.model):
+        return Line("ok", title, f"{config.model} is on this machine.")
+    return Line("missing", title, f"{config.model} is not downloaded. Run siftdesk doctor --fetch.")
+
+
+def _providers(services: Services, offline: bool) -> Iterator[Awaitable[Line]]:
+    async def line(name: str) -> Line:
+        provider = providers[name]
+        if missing := provider.lacks():
+            return Line("off", provider.title, missing.message)
+        if offline or services.settings.privacy.local_only:
+            return Line("ok", provider.title, "Set up; not called.")
+        return await _tried(provider.title, probe_provider(name, services))
+
+    providers = catalog(services.settings)
+    return (line(name) for name, provider in providers.items() if not provider.is_local)
+
+
+async def _tried(subject: str, attempt: Awaitable[str]) -> Line:
+    try:
+        return Line("ok", subject, await attempt)
+    except SiftdeskError as error:
+        return Line("failed", subject, error.message)

@@ -1,0 +1,83 @@
+"""Runs one of the Workbench's jobs for the command line, and prints its result."""
+
+import asyncio
+import textwrap
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NoReturn
+
+from typer import Exit
+
+from core.export import FORMATS, export
+from core.export.outline import Block, outline, printable
+from core.interfaces.cli.terminal import EXIT_CODES, Bars, check_output, choose_format, writing
+from core.interfaces.grades import grade
+from core.settings import layers
+from core.types import Document, Run
+from core.workbench import Workbench
+
+
+def allowing(hosts: list[str] | None) -> dict[str, Any]:
+    """Overrides that add these hosts to those that the settings allow."""
+    allowed = layers.load().settings.network.allowed_hosts
+    return {"network": {"allowed_hosts": [*allowed, *(hosts or [])]}}
+
+
+def open_desk(hosts: list[str] | None) -> Workbench:
+    return Workbench(**allowing(hosts))
+
+
+def perform(
+    job: str, format: str | None, output: Path | None, hosts: list[str] | None, /, **arguments: Any
+) -> NoReturn:
+    chosen = choose_format(format, output, ["text", *FORMATS])
+    check_output(output, arguments.get("sources") or arguments.get("evidence") or [])
+
+    async def work() -> Run:
+        async with open_desk(hosts) as desk:
+            with Bars() as bars:
+                run: Run = await getattr(desk, job)(**arguments, on_event=bars.on_event)
+        return run
+
+    run = asyncio.run(work())
+    with writing(output) as file:
+        file.write(_render(run, chosen))
+    raise Exit(EXIT_CODES[grade(run)])
+
+
+def _render(run: Run, format: str) -> bytes:
+    if run.kind == "read" and format in ("text", "md"):
+        with_links = bool(run.options.get("links"))
+        pages = ("\n\n".join(_page(document, with_links)) + "\n" for document in run.documents)
+        return printable("\n---\n\n".join(pages)).encode()
+    if format == "text":
+        return "".join(map(_plain, outline(run, scoring=False))).encode()
+    return export(run, format)
+
+
+def _page(document: Document, with_links: bool) -> Iterator[str]:
+    facts = {"Title": document.title, "URL": document.url, "Published": document.published}
+    yield "  \n".join(f"{name}: {value}" for name, value in facts.items() if value)
+    yield document.text
+    for heading, links in (("Links", document.links), ("Images", document.images)):
+        if with_links and links:
+            yield f"## {heading}"
+            yield "\n".join(f"- {link.url} {link.label}".strip() for link in links)
+
+
+def _plain(block: Block) -> str:
+    match block.style:
+        case "heading":
+            return f"\n{block.text.upper()}\n"
+        case "claim":
+            return f"\n{block.text}\n"
+        case "entry":
+            return f"\n[{block.number}] {block.text}\n"
+        case "quote":
+            return textwrap.indent(block.text, "    > ") + "\n"
+        case "note":
+            return f"    {block.text}\n"
+        case "item":
+            return f"- {block.text}\n"
+        case _:
+            return f"{block.text}\n"
