@@ -3,15 +3,18 @@
 from datetime import date, datetime
 from typing import Literal, Self
 
-from pydantic import BaseModel, Field, computed_field, model_validator
+from pydantic import BaseModel, Field, computed_field, field_validator, model_validator
 
 from core.messages import say
 from core.ranking.fusion import Selection, select
 from core.settings.scoring import SIGNALS
 from core.settings.search import Sites, SourceType
-from core.types import Link, Row, Run, Scored
+from core.types import Link, Outcome, Row, Run, Scored
 
 Language = Literal["zh", "en"]
+
+STAGE = "search"
+LEFT_OUT = "screen"  # the stage of outcomes for hits that were dropped
 
 
 class Filters(BaseModel, extra="forbid", frozen=True):
@@ -23,6 +26,15 @@ class Filters(BaseModel, extra="forbid", frozen=True):
     exclude_sites: Sites = []
     language: Language | None = None
     metadata: dict[str, str] = Field({}, description="Values to match, such as a category.")
+
+    @field_validator("metadata", mode="before")
+    @classmethod
+    def _read_pairs(cls, value: object) -> object:
+        """Also takes ["team=grid", "energy"], in which a bare value is a category."""
+        if not isinstance(value, list):
+            return value
+        pairs = (str(pair).replace("＝", "=").rpartition("=") for pair in value)
+        return {name.strip() or "category": text.strip() for name, _, text in pairs}
 
     @model_validator(mode="after")
     def _check_dates(self) -> Self:
@@ -83,6 +95,11 @@ class Found(Run):
     candidates: list[Hit] = []
     answers: list[Answer] = []
     follow_ups: list[str] = []
+    is_down: bool = Field(False, description="No remote provider answered.")
+
+    def asked(self) -> list[Outcome]:
+        """How each provider fared."""
+        return [outcome for outcome in self.outcomes if outcome.stage == STAGE]
 
     def selection(self) -> Selection[Hit]:
         return select(self.candidates, self.controls, self.marks)

@@ -8,8 +8,7 @@ from core import __version__
 from core.messages import say
 from core.progress import Reporter
 from core.ranking.ranker import Ranker
-from core.search.result import Hit
-from core.search.sweep import LEFT_OUT
+from core.search.result import LEFT_OUT, Hit
 from core.services import Services
 from core.store.calls import Call
 from core.types import Outcome, Scores, digest

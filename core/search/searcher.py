@@ -12,13 +12,13 @@ from core.progress import Reporter
 from core.search.answers import answers_in, from_memory
 from core.search.merging import merge_copies
 from core.search.query import Query, synonyms_for
-from core.search.result import Filters, Found, Hit
+from core.search.result import STAGE, Filters, Found, Hit
 from core.search.routing import language_of, route
 from core.search.scoring import rank
-from core.search.sweep import STAGE, Sweep
+from core.search.sweep import Sweep
 from core.services import Services
 from core.settings import Settings
-from core.settings.search import Mode
+from core.settings.search import MOST_HITS, Mode
 
 FEWEST_ASKED = 10  # hits from each provider, so that ranking has a choice even for a small top-k
 
@@ -26,7 +26,7 @@ FEWEST_ASKED = 10  # hits from each provider, so that ranking has a choice even 
 class Options(BaseModel, extra="forbid"):
     """What a caller may decide for one search. What is left open comes from the settings."""
 
-    top_k: int | None = Field(None, ge=1, le=200)
+    top_k: int | None = Field(None, ge=1, le=MOST_HITS)
     types: list[str] | None = None
     providers: list[str] | None = None
     filters: Filters = Field(default_factory=Filters)
@@ -66,8 +66,7 @@ async def search(
 
     await report.status(STAGE, say("Searching"), 0, len(run.route.chosen))
     await sweep.run(chosen.mode or settings.search.mode, chosen.timeout, show)
-    if sweep.is_down:
-        await sweep.recall()
+    run.is_down = sweep.is_down
     await show()
     await report.status("rank", say("Ranking"), 0, 1)
     hits = await asyncio.to_thread(merge_copies, run.candidates)
@@ -87,8 +86,6 @@ async def collect_hits(
     chosen = parse_options(options)
     sweep = await _prepare(query, chosen, services, report)
     await sweep.run(chosen.mode or services.settings.search.mode, chosen.timeout)
-    if sweep.is_down:
-        await sweep.recall()
     return await asyncio.to_thread(merge_copies, sweep.hits())
 
 

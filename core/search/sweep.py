@@ -14,14 +14,11 @@ from core.search.catalog import catalog
 from core.search.merging import identity, merge_repeats
 from core.search.provider import Page, Provider
 from core.search.query import Query
-from core.search.result import Hit, Route
+from core.search.result import LEFT_OUT, STAGE, Hit, Route
 from core.search.screening import objection
 from core.services import Services
 from core.settings.search import Mode
 from core.types import Outcome
-
-STAGE = "search"
-LEFT_OUT = "screen"  # the stage of outcomes for hits that were dropped
 
 
 class Sweep:
@@ -34,12 +31,7 @@ class Sweep:
         self.asked: list[Provider[Any]] = []
         self.pending: dict[asyncio.Future[Page], Provider[Any]] = {}
         self.pages: dict[str, Page] = {}
-
-    @property
-    def is_down(self) -> bool:
-        """Whether remote providers were asked, and none of them answered."""
-        remote = [provider.name for provider in self.asked if not provider.is_local]
-        return bool(remote) and not any(name in self.pages for name in remote)
+        self.is_down = False  # remote providers were asked, and none answered
 
     def hits(self) -> list[Hit]:
         """In the route's order, so that the same replies always give the same list."""
@@ -79,13 +71,15 @@ class Sweep:
             )
             await self._fail(provider, SiftdeskError(Cause.TIMEOUT, message))
         self.pending.clear()
+        remote = [provider for provider in self.asked if not provider.is_local]
+        if remote and not any(provider.name in self.pages for provider in remote):
+            self.is_down = True
+            await self._recall(remote)
 
-    async def recall(self) -> None:
-        """Take whatever the cache still holds from the providers that failed, however old."""
-        for provider in self.asked:
-            if not provider.is_local and (
-                page := await provider.recall(self.query, self._services)
-            ):
+    async def _recall(self, providers: list[Provider[Any]]) -> None:
+        """Take whatever the cache still holds from them, however old."""
+        for provider in providers:
+            if page := await provider.recall(self.query, self._services):
                 for hit in page.hits:
                     hit.cached_at = page.cached_at
                 page.answer, page.follow_ups = "", []  # they could not be shown with their age

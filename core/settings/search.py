@@ -1,15 +1,18 @@
 """Settings of routing, rewriting and filtering searches."""
 
+import re
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from core.messages import say
 from core.settings.base import Section
 
 SourceType = Literal["web", "knowledge", "project", "experience", "custom"]
 Mode = Literal["all", "first"]
+
+MOST_HITS = 200
 
 
 def _hosts(sites: list[str]) -> list[str]:
@@ -23,7 +26,11 @@ def _hosts(sites: list[str]) -> list[str]:
     return list(dict.fromkeys(hosts))
 
 
-Sites = Annotated[list[str], AfterValidator(_hosts)]
+def _listed(sites: object) -> object:
+    return re.split(r"[\s,，;；、]+", sites) if isinstance(sites, str) else sites
+
+
+Sites = Annotated[list[str], BeforeValidator(_listed), AfterValidator(_hosts)]
 
 
 def _lock(title: str) -> Any:
@@ -52,7 +59,9 @@ class Search(Section):
         title="Mode",
         description="all waits for every provider; first stops at the first that has hits.",
     )
-    top_k: int = Field(10, ge=1, le=200, title="Hits", description="The hits that a search shows.")
+    top_k: int = Field(
+        10, ge=1, le=MOST_HITS, title="Hits", description="The hits that a search shows."
+    )
     timeout: float = Field(
         25,
         gt=0,
