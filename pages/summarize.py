@@ -3,11 +3,116 @@
 import streamlit as st
 
 from core.reading.reader import Reading
+from core.reading.urls import find_urls
 from core.summary.result import Summary
+from core.summary.samples import samples
+from core.types import Document, Source, Upload
 from pages.widgets import jobs
+from pages.widgets.raw import raw_view
+from pages.widgets.recent import recent_runs
 from pages.widgets.summary import summary_view
-from pages.widgets.translate import t
+from pages.widgets.text import shortened
+from pages.widgets.translate import language, t
 
 run = jobs.current(Summary, Reading)
 if isinstance(run, Summary):
     summary_view(run, new=t("New summary"))
+elif run:
+    raw_view(run, new=t("New summary"))
+if run or jobs.busy():
+    st.stop()
+
+desk = jobs.desk()
+st.title(t("Summarize"))
+st.caption(t("Ask a question of pages, files or text. Every finding comes with its exact quote."))
+
+pins = []
+with jobs.explained():
+    pins = desk.history.pins()
+
+with st.form("summarize", border=False):
+    request = st.text_input(
+        t("What do you want to know?"),
+        placeholder=t("For example: how fast is the market growing, and why?"),
+        key="summarize-request",
+        persist_state="session",
+    ).strip()
+    left, right = st.columns(2)
+    links = left.text_area(
+        t("Links"),
+        placeholder=t("Paste addresses in any form: a list, or prose with links in it."),
+        height=150,
+        key="summarize-links",
+        persist_state="session",
+    )
+    pasted = right.text_area(
+        t("Text"),
+        placeholder=t("Paste an article, a memo or notes."),
+        height=150,
+        key="summarize-text",
+        persist_state="session",
+    )
+    files = st.file_uploader(
+        t("Files: PDF, Word, Excel, PowerPoint, CSV, HTML, Markdown or text"),
+        accept_multiple_files=True,
+        max_upload_size=int(desk.settings.limits.upload_mb) + 1,  # core names the exact limit
+    )
+    if pins:
+        pins = st.multiselect(
+            t("Citations that you pinned earlier"),
+            pins,
+            format_func=lambda pin: f"{shortened(pin.quote)} — {shortened(pin.title, 40)}",
+            placeholder=t("Choose any to carry into this summary"),
+        )
+    depth = desk.settings.summary.depth
+    if desk.settings.chat.ready:
+        depths = {
+            "full": t("Full: the model reads everything"),
+            "quick": t("Quick: the best parts"),
+        }
+        depth = st.radio(
+            t("Depth"),
+            ("full", "quick"),
+            index=list(depths).index(depth),
+            format_func=depths.__getitem__,
+            horizontal=True,
+        )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        wants_summary = st.form_submit_button(t("Summarize"), type="primary")
+        wants_text = st.form_submit_button(
+            t("Just get the text"), help=t("Raw mode: each source's main text, with no summary.")
+        )
+        wants_example = st.form_submit_button(
+            t("Try an example"), type="tertiary", icon=":material/lightbulb:"
+        )
+
+if wants_example:
+    question, documents = samples(chinese=language() == "zh")
+    jobs.start(lambda desk, notify: desk.summarize(question, documents, on_event=notify), question)
+
+if wants_summary or wants_text:
+    urls = find_urls(links)
+    sources: list[Source] = [*urls, *(Upload(name=f.name, content=f.getvalue()) for f in files)]
+    if pasted.strip():
+        sources.append(Document(title=t("Pasted text"), text=pasted))
+    if links.strip() and not urls:
+        st.warning(
+            t("There is no web address under Links. To summarize text, paste it under Text.")
+        )
+    elif not (sources or (pins and wants_summary)):
+        st.warning(t("Add a link, a file or some text. To look on the web, use the Search page."))
+    elif wants_text:
+        jobs.start(lambda desk, notify: desk.read(sources, on_event=notify), t("Raw text"))
+    elif not request:
+        st.warning(t("Type what you want to know, so that Siftdesk can tell what matters."))
+    else:
+        pinned = desk.history.citations(pins)
+        jobs.start(
+            lambda desk, notify: desk.summarize(
+                request, sources, depth=depth, pinned=pinned, on_event=notify
+            ),
+            request,
+        )
+
+recent_runs()
+jobs.runner().warm()

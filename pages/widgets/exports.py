@@ -1,13 +1,14 @@
 """The Export menu. A file is built when asked for, from the run as it then stands."""
 
+import io
 import re
 from functools import partial
 
 import streamlit as st
 
-from core.export import FORMATS, Format, export
+from core.export import FORMATS, Format, export, table_of, write_csv
 from core.library.runfile import SUFFIX, run_file
-from core.types import Run
+from core.types import Row, Run
 from pages.widgets.translate import t, translator
 
 
@@ -25,6 +26,11 @@ def export_menu(run: Run) -> None:
                 type="tertiary",
                 width="stretch",
             )
+
+
+def csv_file(rows: list[Row]) -> bytes:
+    write_csv(table_of(rows), file := io.BytesIO())
+    return file.getvalue()
 
 
 def file_stem(run: Run) -> str:

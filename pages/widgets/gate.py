@@ -3,12 +3,12 @@
 import sys
 from urllib.parse import urlsplit
 
-import streamlit as st
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
+from streamlit import config
 
 from core.errors import SiftdeskError
 from core.messages import say
@@ -94,4 +94,4 @@ def _is_local(request: HTTPConnection) -> bool:
 
 
 def _listens_on_loopback() -> bool:
-    return is_loopback(st.get_option("server.address") or "")
+    return is_loopback(config.get_option("server.address") or "")

@@ -2,20 +2,18 @@
 
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 import streamlit as st
 
 from core.errors import Cause, SiftdeskError
 from core.types import Problem, Run
+from core.workbench import Workbench
 from pages.widgets.help import show_problem
 from pages.widgets.progress import progress
 from pages.widgets.runner import Job, Runner, Work
 from pages.widgets.text import literal, notice
 from pages.widgets.translate import t, translated
-
-if TYPE_CHECKING:
-    from core.workbench import Workbench
 
 T = TypeVar("T")
 R = TypeVar("R", bound=Run)
@@ -29,12 +27,12 @@ def runner() -> Runner:
     return Runner()
 
 
-def desk() -> "Workbench":
+def desk() -> Workbench:
     """The shared Workbench. Its async methods go through `start` or `wait`."""
     return runner().desk()
 
 
-def wait(work: Callable[["Workbench"], Awaitable[T]]) -> T:
+def wait(work: Callable[[Workbench], Awaitable[T]]) -> T:
     """Do a short piece of async work and return its result, or raise its error."""
     return runner().submit(work).result()
 
@@ -43,7 +41,7 @@ def start(work: Work, label: str, page: str = "") -> NoReturn:
     """Run `work(desk, on_event)` in the background and show it, on this page unless told."""
     job = runner().start(work, label, page or _this_page())
     job.ended.wait(QUICK_SECONDS)
-    show(job.id, job.page)
+    show(job.link, job.page)
 
 
 def show(link: str, page: str = "") -> NoReturn:
@@ -51,9 +49,9 @@ def show(link: str, page: str = "") -> NoReturn:
     page = page or _this_page()
     _links()[page] = link
     st.session_state.pop("open_run", None)
-    st.query_params.pop("run", None)
     if page != _this_page():
         st.switch_page(f"pages/{page}.py")
+    _set_link(link)
     st.rerun()
 
 
@@ -64,7 +62,7 @@ def page_of(kind: str) -> str:
 
 def link() -> str:
     """The id of this page's run or job; empty when it has none."""
-    return st.query_params.get("run") or _links().get(_this_page(), "")
+    return st.query_params.get("run", "")
 
 
 def busy() -> bool:
@@ -90,19 +88,17 @@ def outcome() -> Any:
     if not link():
         return None
     job = runner().find(link())
-    shown = job.run_id or job.id if job else link()
-    _links()[_this_page()] = shown
-    if st.query_params.get("run") != shown:
-        st.query_params["run"] = shown
+    if job:
+        _set_link(job.link)
     if job and not job.ended.is_set():
         progress(job)
     elif job and job.error:
         _show_failure(job.error)
-    elif job and not job.run_id:
+    elif job and not job.run:
         return job.result
     else:
         with explained():
-            return _open(shown, job)
+            return _open(link(), job)
     return None
 
 
@@ -124,10 +120,17 @@ def explained() -> Iterator[None]:
 
 
 def enter(page: str) -> None:
-    """The frame names the page being drawn. Another page may change the open run, so let it go."""
+    """The frame names the page being drawn. Coming back to a page brings back its run."""
     if page != _this_page():
-        st.session_state.pop("open_run", None)
+        st.session_state.pop("open_run", None)  # another page may have changed or deleted it
+        _set_link(link() or _links().get(page, ""))
     st.session_state["page"] = page
+    _links()[page] = link()
+
+
+def _set_link(new: str) -> None:
+    if new != link():
+        st.query_params.from_dict({"run": new} if new else {})
 
 
 def _this_page() -> str:
@@ -144,15 +147,17 @@ def _open(run_id: str, job: Job | None) -> Run:
     if run is None or run.id != run_id:
         try:
             run = desk().history.load(run_id)
-        except SiftdeskError as error:
-            was_deleted = error.kind is Cause.NOT_FOUND and desk().settings.privacy.keep_history
-            if job is None or not isinstance(job.result, Run):
+        except SiftdeskError:
+            if not (job and job.run and _was_never_saved(job.run)):
                 raise
-            if was_deleted and not any(p.kind is Cause.STORAGE for p in job.result.problems):
-                raise
-            run = job.result
+            run = job.run
         st.session_state["open_run"] = run
     return run
+
+
+def _was_never_saved(run: Run) -> bool:
+    has_failed = any(problem.kind is Cause.STORAGE for problem in run.problems)
+    return has_failed or not desk().settings.privacy.keep_history
 
 
 def _show_failure(error: Exception) -> None:

@@ -18,7 +18,7 @@ RECENT_PROBLEMS = 3
 
 @st.fragment(run_every=POLL_SECONDS)
 def progress(job: Job) -> None:
-    if job.ended.is_set() or (job.run_id and st.query_params.get("run") != job.run_id):
+    if job.ended.is_set() or st.query_params.get("run") != job.link:
         st.rerun()
     with st.container(horizontal=True, vertical_alignment="center"):
         plain(shortened(job.label, 200), "heading")

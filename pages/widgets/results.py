@@ -21,13 +21,13 @@ View = Callable[[Selection[Any]], None]
 NEAR_MISSES = 200
 
 
-def heading(run: Run, *facts: str | None, new: str = "") -> None:
+def heading(run: Run, *facts: str | None, new: str = "", unnamed: str = "") -> None:
     """The run's name and facts, the Export menu and, if `new` labels it, a way back to the form."""
     tokens = run.usage.prompt_tokens + run.usage.completion_tokens
     spent = t("{tokens} tokens in {calls} calls", tokens=f"{tokens:,}", calls=run.usage.chat_calls)
     line = [*facts, spent if tokens else None, t("{seconds} s", seconds=f"{run.seconds:.1f}")]
     with st.container(horizontal=True, vertical_alignment="center"):
-        name = shortened(run.title or run.request, 200)
+        name = shortened(run.title or run.request or unnamed, 200)
         html(Markup('<h2 dir="auto">{}</h2>').format(name), block(dotted(line), "caption"))
         export_menu(run)
         if new and st.button(new, icon=":material/add:"):

@@ -9,19 +9,19 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from core.errors import SiftdeskError
 from core.settings import layers
+from core.summary.result import Finding
 from core.types import Event, OnEvent, Problem, Run, Scored
-
-if TYPE_CHECKING:
-    from core.workbench import Workbench
+from core.workbench import Workbench
 
 T = TypeVar("T")
-Work = Callable[["Workbench", OnEvent], Awaitable[Any]]
+Work = Callable[[Workbench, OnEvent], Awaitable[Any]]
 
-KEPT_JOBS = 30
+KEPT_JOBS = 10  # finished ones; with history off, they are the only copy of their runs
+WARM_AFTER_SECONDS = 1.5  # the browser is still fetching the page's scripts from this process
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +48,7 @@ class Job:
     label: str
     page: str
     id: str = field(default_factory=lambda: uuid.uuid4().hex[:12])
-    run_id: str = ""
+    run: Run | None = None
     stages: dict[str, Event] = field(default_factory=dict)
     findings: dict[str, Scored] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
@@ -58,14 +58,29 @@ class Job:
     ended: threading.Event = field(default_factory=threading.Event)
     cancel: Callable[[], object] = lambda: None
 
+    @property
+    def link(self) -> str:
+        return self.run.id if self.run else self.id
+
     def note(self, event: Event) -> None:
-        self.run_id = event.run_id
+        self.run = event.run or self.run
         if event.kind == "status" and event.stage:
             self.stages[event.stage] = event
         elif event.finding:
-            self.findings[event.finding.id] = event.finding
+            self._add(event.finding)
         elif event.problem:
             self.problems.append(event.problem)
+
+    def _add(self, new: Scored) -> None:
+        """A model's finding takes the place of the extracts from the same document."""
+        if isinstance(new, Finding) and new.extract_method != "extractive":
+            self.findings = {
+                id_: old
+                for id_, old in self.findings.items()
+                if not isinstance(old, Finding)
+                or (old.document_id, old.extract_method) != (new.document_id, "extractive")
+            }
+        self.findings[new.id] = new
 
 
 class Runner:
@@ -75,12 +90,11 @@ class Runner:
         self._lock = threading.RLock()
         self._desk: tuple[layers.Loaded, Workbench] | None = None
         self._tasks: dict[asyncio.Task[Any], Workbench] = {}
+        self._warming: Future[None] | None = None
         threading.Thread(target=self._loop.run_forever, name="jobs", daemon=True).start()
 
-    def desk(self) -> "Workbench":
+    def desk(self) -> Workbench:
         """The Workbench for the current settings. Running jobs finish on the one they had."""
-        from core.workbench import Workbench
-
         with self._lock:
             loaded, old = loaded_settings(), self._desk
             if old and old[0] is loaded:
@@ -90,8 +104,8 @@ class Runner:
                 asyncio.run_coroutine_threadsafe(self._retire(old[1]), self._loop)
             return self._desk[1]
 
-    def submit(self, work: Callable[["Workbench"], Awaitable[T]]) -> Future[T]:
-        async def tracked(desk: "Workbench") -> T:
+    def submit(self, work: Callable[[Workbench], Awaitable[T]]) -> Future[T]:
+        async def tracked(desk: Workbench) -> T:
             task = asyncio.ensure_future(work(desk))
             self._tasks[task] = desk
             task.add_done_callback(self._tasks.pop)
@@ -103,12 +117,12 @@ class Runner:
     def start(self, work: Work, label: str, page: str) -> Job:
         job, begun = Job(label, page), threading.Event()
 
-        async def follow(desk: "Workbench") -> None:
+        async def follow(desk: Workbench) -> None:
             begun.set()
             try:
                 job.result = await work(desk, job.note)
                 if isinstance(job.result, Run):
-                    job.run_id = job.result.id
+                    job.run = job.result
             except SiftdeskError as error:
                 job.error = error
             except Exception as error:  # a bug: the page says so, and the console has the trace
@@ -128,9 +142,19 @@ class Runner:
 
     def find(self, link: str) -> Job | None:
         """The latest job with this id, or for the run with this id."""
-        return next((job for job in reversed(self.jobs) if link in (job.id, job.run_id)), None)
+        return next((job for job in reversed(self.jobs) if link in (job.id, job.link)), None)
 
-    async def _retire(self, desk: "Workbench") -> None:
+    def warm(self) -> None:
+        """Start loading the ranking models, if they are on disk, while the analyst types."""
+        if self._warming is None:
+            self._warming = self.submit(_load_models)
+
+    async def _retire(self, desk: Workbench) -> None:
         if tasks := [task for task, owner in self._tasks.items() if owner is desk]:
             await asyncio.wait(tasks)
         await desk.aclose()
+
+
+async def _load_models(desk: Workbench) -> None:
+    await asyncio.sleep(WARM_AFTER_SECONDS)
+    await desk.services.models.warm()

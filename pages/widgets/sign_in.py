@@ -32,7 +32,7 @@ _PAGE = Markup(
 body {{ font: 16px/1.6 system-ui, sans-serif; margin: 16vh auto; max-width: 26rem; padding: 1rem }}
 h1 {{ color: #1a8494 }} p {{ overflow-wrap: anywhere }}
 input, button, a {{ border: 1px solid #8888; border-radius: .5rem; box-sizing: border-box;
-  color: inherit; display: block; font: inherit; margin: .4rem 0 1rem; padding: .5rem; width: 100% }}
+  color: inherit; display: block; font: inherit; margin: .4rem 0 1rem; padding: 8px; width: 100% }}
 button {{ background: #0f6674; color: white }} a {{ text-align: center; text-decoration: none }}
 </style><h1>Siftdesk</h1><p role="status">{}</p>{}</html>"""
 )

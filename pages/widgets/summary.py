@@ -6,15 +6,19 @@ import streamlit as st
 from markupsafe import Markup
 
 from core.ranking.fusion import Selection
+from core.summary.facts import facts_table
 from core.summary.result import Finding, Summary
 from pages.widgets import jobs
 from pages.widgets.cards import act
+from pages.widgets.exports import csv_file, file_stem
 from pages.widgets.outcomes import problems
 from pages.widgets.panel import button, panel
 from pages.widgets.results import heading, results
-from pages.widgets.table import table
+from pages.widgets.table import text_table
 from pages.widgets.text import badge, block, dotted, link, shortened, site
 from pages.widgets.translate import t
+
+MOST_FACTS = 200
 
 
 def summary_view(summary: Summary, new: str) -> None:
@@ -98,7 +102,8 @@ def _finding(summary: Summary, finding: Finding) -> Markup:
         site(finding.url) if finding.title else link(finding.url, shortened(finding.url, 70)),
         t("page {number}", number=finding.page) if finding.page else None,
         t("other sources with this passage: {count}", count=copies) if copies else None,
-        *map(badge, finding.covers_aspects),
+        badge(t("Search snippet only"), "warning") if finding.snippet_only else None,
+        *(badge(shortened(aspect, 50)) for aspect in finding.covers_aspects),
         badge(methods[finding.extract_method], "warning")
         if finding.extract_method in methods
         else None,
@@ -115,9 +120,32 @@ def _finding(summary: Summary, finding: Finding) -> Markup:
 
 
 def _facts(summary: Summary) -> None:
-    from core.summary.facts import facts_table
-
-    if rows := facts_table(summary):
-        table(rows, key="facts")
-    else:
+    if jobs.desk().settings.chat.ready and st.button(t("Find entities and relations")):
+        with jobs.explained(), st.spinner(t("Asking the chat model")):
+            jobs.wait(lambda desk: desk.find_relations(summary))
+            st.session_state["asked_for_relations"] = summary.id
+            st.rerun()  # a problem that came up belongs above the results
+    if st.session_state.get("asked_for_relations") == summary.id and not summary.relations:
+        st.caption(t("The chat model found no relation that the quotes bear out."))
+    facts = facts_table(summary)
+    if not facts:
         st.caption(t("The findings shown hold no figures or dates."))
+        return
+    kinds = {"figure": t("Figure"), "date": t("Date"), "relation": t("Relation")}
+    rows = [
+        [
+            str(fact["number"]),
+            kinds[str(fact["kind"])],
+            Markup("<b>{}</b>").format(fact["fact"]),
+            f"{fact['value']} {fact['unit']}",
+            shortened(str(fact["quote"]), 300),
+        ]
+        for fact in facts[:MOST_FACTS]
+    ]
+    text_table([t("Finding"), t("Kind"), t("As written"), t("Value"), t("Quote")], rows)
+    st.download_button(
+        t("Download all {count} as CSV", count=len(facts)),
+        partial(csv_file, facts),
+        f"{file_stem(summary)}-facts.csv",
+        on_click="ignore",
+    )

@@ -1,12 +1,14 @@
 """Rows as a sortable table with plain-word headings. Cells are text, never Markdown or links."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import streamlit as st
+from markupsafe import Markup
 
 from core.export.columns import column_title
 from core.settings.scoring import SIGNALS
+from pages.widgets.text import html
 from pages.widgets.translate import t, translated
 
 _WIDE = ("text", "quote", "claim", "reason")
@@ -22,6 +24,17 @@ def table(rows: Sequence[Mapping[str, Any]], key: str, **options: Any) -> Any:
         placeholder=t("missing") if rows and SIGNALS[0] in rows[0] else "",
         **options,
     )
+
+
+def text_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """For cells that should wrap rather than sort."""
+
+    def line(tag: str, cells: Sequence[str]) -> Markup:
+        drawn = (Markup("<{0}>{1}</{0}>").format(tag, cell) for cell in cells)
+        return Markup("<tr>{}</tr>").format(Markup().join(drawn))
+
+    lines = [line("th", header), *(line("td", row) for row in rows)]
+    html(Markup("<table>{}</table>").format(Markup().join(lines)))
 
 
 def _column(name: str) -> Any:

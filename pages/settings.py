@@ -1,0 +1,77 @@
+"""Settings: every setting, where data goes, the health of the services, and help."""
+
+import streamlit as st
+
+from core.messages import say
+from pages.widgets import jobs
+from pages.widgets.access import is_admin
+from pages.widgets.destinations import destinations
+from pages.widgets.help import ANSWERS
+from pages.widgets.runner import loaded_settings
+from pages.widgets.sections import GROUPS, section_box
+from pages.widgets.table import text_table
+from pages.widgets.text import notice
+from pages.widgets.translate import t, translated
+
+
+def where_data_goes() -> None:
+    st.subheader(t("Where data goes"))
+    rows = [list(map(translated, row)) for row in destinations(settings)]
+    text_table([t("Stage"), t("Host"), t("What is sent")], rows)
+
+
+def health() -> None:
+    services = jobs.desk().services
+    calls = services.calls.health()
+    if calls.empty:
+        st.info(t("No calls yet. After a run, each service's speed and errors appear here."))
+        return
+    resting = {name: breaker for name, breaker in services.http.breakers.items() if breaker.is_open}
+    calls["state"] = [t("Resting") if name in resting else t("Ready") for name in calls["service"]]
+    titles = {
+        "stage": t("Stage"),
+        "service": t("Service"),
+        "calls": t("Calls"),
+        "median_seconds": t("Median, s"),
+        "p95_seconds": t("95th percentile, s"),
+        "errors": t("Errors"),
+        "cache_hits": t("Cache hits"),
+        "tokens": t("Tokens"),
+        "state": t("State"),
+    }
+    calls[["stage", "service"]] = calls[["stage", "service"]].map(translated)
+    st.dataframe(calls.round(2).rename(columns=titles), hide_index=True, placeholder="")
+    for breaker in resting.values():
+        notice(translated(breaker.last_failure), "warning")
+    st.caption(t("For a record of every call, switch on the debug log under Privacy."))
+
+
+def answers() -> None:
+    rows = [list(map(translated, answer)) for answer in ANSWERS.values()]
+    text_table([t("Problem"), t("What can I do?")], rows)
+
+
+settings = loaded_settings().settings
+views = {say("Privacy"): where_data_goes, say("Health"): health, say("Help"): answers}
+groups = GROUPS if is_admin() else {}
+
+st.title(t("Settings"))
+if not groups:
+    st.info(t("Only an administrator can change settings."))
+menu, body = st.columns([1, 4], gap="medium")
+group = menu.radio(
+    t("Settings"),
+    {**groups, **views},
+    format_func=translated,
+    label_visibility="collapsed",
+    key="settings-group",
+    persist_state="session",
+    width="stretch",
+)
+with body:
+    for position, name in enumerate(groups.get(group, ())):
+        section_box(settings, (name,), expanded=position == 0)
+    if group in groups:
+        st.caption(t("A value is the default unless it is marked as saved or as from a variable."))
+    if group in views:
+        views[group]()

@@ -1,0 +1,43 @@
+"""Raw mode: each source's main text and, on request, its links and images."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+from markupsafe import Markup
+
+from core.reading.reader import Reading
+from core.types import Link
+from pages.widgets.outcomes import outcomes, problems
+from pages.widgets.results import heading
+from pages.widgets.source import source_view
+from pages.widgets.text import block, dotted, html, link, shortened
+from pages.widgets.translate import t
+
+
+def raw_view(reading: Reading, new: str) -> None:
+    documents = reading.documents
+    heading(reading, t("Sources: {count}", count=len(documents)), new=new, unnamed=t("Raw text"))
+    problems(reading)
+    texts, fates = st.tabs([t("Text"), t("Sources")])
+    with fates:
+        outcomes(reading)
+    if not documents:
+        texts.info(t("There is nothing to show. See the problems above."))
+        return
+    with texts:
+        index = 0
+        if len(documents) > 1:
+            names = [f"{n}. {shortened(d.name)}" for n, d in enumerate(documents, 1)]
+            index = names.index(st.selectbox(t("Source"), names))
+        source_view(documents[index], key="raw")
+        reading.options["links"] = st.toggle(t("List links and images"))  # exports follow it
+        if reading.options["links"]:
+            html(_listed(t("Links"), documents[index].links))
+            html(_listed(t("Images"), documents[index].images))
+
+
+def _listed(title: str, links: Sequence[Link]) -> Markup:
+    items = (Markup("<li>{}</li>").format(dotted([one.label, link(one.url)])) for one in links)
+    return block(f"{title} ({len(links)})", "heading") + Markup("<ul>{}</ul>").format(
+        Markup().join(items)
+    )

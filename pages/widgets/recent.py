@@ -1,0 +1,31 @@
+"""The way back to running jobs and the latest runs."""
+
+import streamlit as st
+from markupsafe import Markup
+
+from pages.widgets import jobs
+from pages.widgets.panel import button, panel
+from pages.widgets.text import badge, block, shortened
+from pages.widgets.translate import t
+
+LATEST = 5
+
+
+def recent_runs() -> None:
+    running = [job for job in jobs.runner().jobs if not job.ended.is_set()]
+    entries = {job.link: (job.label, job.page, t("Running")) for job in running}
+    with jobs.explained():
+        for run in jobs.desk().history.find(limit=LATEST):
+            entries.setdefault(run.id, (run.name, jobs.page_of(run.kind), ""))
+    if not entries:
+        return
+    rows = [
+        Markup('<div class="sd-recent">{}{}</div>').format(
+            button("open", link, shortened(name) or link), badge(state, "info") if state else ""
+        )
+        for link, (name, _, state) in entries.items()
+    ]
+    st.space("small")
+    _, link = panel(block(t("Recent"), "caption"), *rows, key="recent")
+    if link in entries:
+        jobs.show(link, entries[link][1])

@@ -1,0 +1,161 @@
+"""The settings as folding sections, each with its form, presets and connection test."""
+
+from collections.abc import Awaitable, Callable
+from functools import reduce
+from typing import Any
+
+import streamlit as st
+
+from core.errors import Cause, SiftdeskError
+from core.messages import say
+from core.models.probe import probe as probe_model
+from core.search.probe import probe as probe_provider
+from core.services import Services
+from core.settings.base import Endpoint, Section
+from core.settings.layers import FieldPath
+from core.settings.models import CHAT_PRESETS
+from core.types import digest
+from pages.widgets import jobs
+from pages.widgets.access import save_settings
+from pages.widgets.forms import edit, origin, plain_fields
+from pages.widgets.runner import loaded_settings
+from pages.widgets.text import literal, notice
+from pages.widgets.translate import t, translated
+
+Probe = Callable[[str, Services], Awaitable[str]]
+
+GROUPS = {
+    say("Models"): ("chat", "embedding", "rerank", "entailment", "downloads"),
+    say("Search"): ("providers", "search", "library"),
+    say("Reading and summaries"): ("summary", "research", "readers", "chunking", "scoring"),
+    say("Fact-check"): ("factcheck",),
+    say("Network and limits"): ("network", "limits"),
+    say("Privacy"): ("privacy",),
+    say("Sharing"): ("server", "agents"),
+}
+
+_LOCAL = say("On this machine")
+PRESETS: dict[FieldPath, dict[str, dict[str, Any]]] = {
+    ("chat",): CHAT_PRESETS,
+    ("embedding",): {
+        _LOCAL: {},
+        "OpenAI": {"base_url": "https://api.openai.com/v1", "model": "text-embedding-3-small"},
+        "ARK": {
+            "base_url": "https://ark.cn-beijing.volces.com/api/v3",
+            "model": "doubao-embedding-vision-251215",
+            "style": "ark",
+        },
+        "Ollama": {"base_url": "http://127.0.0.1:11434/v1", "model": ""},
+    },
+    ("rerank",): {
+        _LOCAL: {},
+        "Bocha": {"base_url": "https://api.bocha.cn/v1", "model": "gte-rerank"},
+        "Jina": {"base_url": "https://api.jina.ai/v1", "model": "jina-reranker-v3"},
+        "Cohere": {"base_url": "https://api.cohere.com/v2", "model": "rerank-v3.5"},
+    },
+}
+
+
+def section_box(parent: Section, path: FieldPath, expanded: bool = False) -> None:
+    """The section or the named list at the end of `path`, which is a field of `parent`."""
+    field, value = type(parent).model_fields[path[-1]], getattr(parent, path[-1])
+    box = _box(translated(field.title or ""), path, value, expanded)
+    if box.open:
+        with box:
+            if field.description:
+                st.caption(literal(translated(field.description)))
+            (_named_list if isinstance(value, dict) else _section)(value, path)
+
+
+def _box(title: str, path: FieldPath, value: object, expanded: bool = False) -> Any:
+    has_key = isinstance(value, Endpoint) and bool(value.api_key)
+    icon = ":material/key:" if has_key else None
+    # Streamlit knows an expander by its label and icon too, so remember whether it was open.
+    opened = st.session_state.setdefault("open_sections", {})
+    box = st.expander(
+        literal(title), opened.get(path, expanded), key=digest(path), icon=icon, on_change="rerun"
+    )
+    opened[path] = box.open
+    return box
+
+
+def _section(section: Section, path: FieldPath) -> None:
+    if fields := plain_fields(section):
+        _form(section, path)
+    for name in type(section).model_fields:
+        if name not in fields:
+            section_box(section, (*path, name))
+
+
+def _named_list(entries: dict[str, Section], path: FieldPath) -> None:
+    for name, entry in entries.items():
+        if (box := _box(name, (*path, name), entry)).open:
+            with box, jobs.explained():
+                _section(entry, (*path, name))
+                if st.button(t("Delete"), key=digest("delete", path, name), type="tertiary"):
+                    _save(path, {name: None})
+                    st.rerun()
+    with st.form(digest("add", path), clear_on_submit=True, border=False), jobs.explained():
+        row = st.container(horizontal=True, vertical_alignment="bottom")
+        name = row.text_input(t("Name of a new one"), max_chars=40).strip()
+        if row.form_submit_button(t("Add")) and name:
+            _save(path, {name: {}})
+            st.session_state["open_sections"][*path, name] = True
+            st.rerun()
+
+
+def _form(section: Section, path: FieldPath) -> None:
+    suggested, probe = _preset(section, path), _probe(path)
+    saved = [name for name in plain_fields(section) if origin((*path, name)) == "file"]
+    with st.form(digest("form", path), border=False), jobs.explained():
+        changes = edit(section, path, suggested)
+        with st.container(horizontal=True):
+            save = st.form_submit_button(t("Save"), type="primary")
+            test = probe and st.form_submit_button(t("Test connection"), help=t("Saves first."))
+            reset = saved and st.form_submit_button(t("Restore defaults"), type="tertiary")
+        if save or test or reset:
+            _save(path, dict.fromkeys(saved) if reset else changes)
+            st.session_state["just_saved"] = path, bool(test)
+            st.rerun()
+        if st.session_state.get("just_saved", [None])[0] == path:
+            if st.session_state.pop("just_saved")[1] and probe:
+                with st.spinner(t("Testing")):
+                    answer = jobs.wait(lambda desk: probe(path[-1], desk.services))
+                notice(translated(answer), "success")
+            else:
+                notice(t("Saved."), "success")
+
+
+def _preset(section: Section, path: FieldPath) -> dict[str, Any]:
+    """The chosen preset's values. What only other presets set goes back to its default."""
+    presets = PRESETS.get(path, {})
+    key = digest("preset", path, st.session_state.get("settings_saved", 0))
+    chosen = presets and st.pills(t("Fill in for"), presets, format_func=translated, key=key)
+    if not chosen:
+        return {}
+    defaults = type(section)()
+    touched = {name: getattr(defaults, name) for preset in presets.values() for name in preset}
+    return touched | presets[chosen]
+
+
+def _probe(path: FieldPath) -> Probe | None:
+    if path[0] in ("chat", "embedding", "rerank", "entailment"):
+        return lambda name, services: probe_model(name, services.models)
+    return probe_provider if path[0] == "providers" else None
+
+
+def _save(path: FieldPath, changes: dict[str, Any]) -> None:
+    if path[0] == "server":
+        _refuse_lockout(path, changes)
+    if changes:
+        save_settings(reduce(lambda inner, name: {name: inner}, reversed(path), changes))
+    st.session_state["settings_saved"] = st.session_state.get("settings_saved", 0) + 1
+
+
+def _refuse_lockout(path: FieldPath, changes: dict[str, Any]) -> None:
+    server = loaded_settings().settings.server
+    if path[-1] == "oidc":
+        changes = {"oidc": server.oidc.model_copy(update=changes)}
+    if not server.model_copy(update=changes).has_administrator:
+        message = say("Set an administrator too, or nobody could change these settings again.")
+        raise SiftdeskError(Cause.BAD_SETTINGS, message)

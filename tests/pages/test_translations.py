@@ -1,0 +1,83 @@
+import ast
+from pathlib import Path
+from string import Formatter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.errors import Cause
+from core.messages import say
+from pages.widgets.frame import preferred_language
+from pages.widgets.help import ANSWERS
+from pages.widgets.translate import catalog, in_chinese
+from tests.support.settings_doc import sections
+
+ROOT = Path(__file__).parents[2]
+
+
+def templates():
+    """The first argument of every say() and t(), with its place."""
+    for path in [ROOT / "app.py", *ROOT.glob("core/**/*.py"), *ROOT.glob("pages/**/*.py")]:
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("say", "t"):
+                yield node.args[0], f"{path.relative_to(ROOT)}:{node.lineno}"
+
+
+def english():
+    """Everything that an analyst can read, with its place."""
+    texts = {node.value: place for node, place in templates() if isinstance(node, ast.Constant)}
+    for path, _, section in sections():
+        for name, field in type(section).model_fields.items():
+            for text in filter(None, (field.title, field.description)):
+                texts[text] = "settings " + ".".join((*path, name))
+    return texts
+
+
+def value_names(template):
+    return {name for _, name, _, _ in Formatter().parse(template) if name is not None}
+
+
+def test_every_text_has_a_translation():
+    missing = [f"{place}: {text}" for text, place in english().items() if text not in catalog()]
+    assert not missing, "\n".join(sorted(missing))
+
+
+def test_templates_are_literal_so_that_none_is_overlooked():
+    assert [place for node, place in templates() if not isinstance(node, ast.Constant)] == []
+
+
+def test_a_translation_takes_the_same_values():
+    assert [text for text, zh in catalog().items() if value_names(text) != value_names(zh)] == []
+
+
+def test_a_stored_message_is_matched_to_its_template_and_so_are_its_values():
+    reason = say("{service} did not answer within {seconds} seconds.", service="Kimi", seconds=15)
+    message = say(
+        "{service} is resting for a minute after repeated failures. {reason}",
+        service="Kimi",
+        reason=reason,
+    )
+    assert in_chinese(message) == "Kimi 连续失败，暂停一分钟。Kimi 在 15 秒内没有响应。"
+
+
+def test_braces_in_a_value_stay_as_they_are():
+    message = say("{url} is not an http or https address.", url="ftp://{x}/{0}")
+    assert in_chinese(message) == "ftp://{x}/{0} 不是 http 或 https 地址。"
+
+
+@given(st.text(st.characters(categories=["Lo", "Nd"]), max_size=80))
+def test_text_that_is_no_message_is_left_alone(text):
+    assert in_chinese(text) == text
+
+
+@pytest.mark.parametrize(
+    ("cookie", "locale", "code"),
+    [(None, "zh-TW", "zh"), (None, "fr", "en"), ("en", "zh-CN", "en"), ("xx", None, "en")],
+)
+def test_a_choice_of_language_beats_the_browsers(cookie, locale, code):
+    assert preferred_language(cookie, locale) == code
+
+
+def test_every_cause_has_a_built_in_answer():
+    assert set(ANSWERS) == set(Cause)
