@@ -10,6 +10,7 @@ from pydantic import BaseModel, Json
 
 from core.errors import Cause, SiftdeskError
 from core.library.entries import EXPERIENCE, erase
+from core.library.vectors import count_missing
 from core.messages import say
 from core.services import Services
 from core.text.tokens import fold
@@ -88,6 +89,12 @@ class Collections:
                 [collection.id],
             )
             return [Member(**row) for row in rows]
+
+    def backlog(self, collection: Collection) -> int:
+        """How many passages have no vector from the embedding model now set."""
+        config = self._services.settings.embedding
+        model = f"{config.base_url} {config.model}".strip()  # as the embedders name themselves
+        return count_missing(self._database, model, collection.id) if config.enabled else 0
 
     def remove(self, collection: Collection, names: Sequence[str]) -> None:
         """Delete the named members for good."""

@@ -27,14 +27,24 @@ class _Item(NamedTuple):
 
 
 def compare(earlier: Run, later: Run) -> list[Change]:
-    """The conclusion, then the results under each run's own controls, then the sources."""
-    before, after = ("\n".join(run.prose()) for run in (earlier, later))
-    changes = [Change("changed", "conclusion", "", "", before, after)] if before != after else []
+    """The conclusions, then the results under each run's own controls, then the sources."""
+    old, new = _conclusions(earlier), _conclusions(later)
+    changes = [
+        Change("changed", "conclusion", claim, "", old[claim], new[claim])
+        for claim in new
+        if old.get(claim, new[claim]) != new[claim]
+    ]
     # A hit is its address, whatever its snippet says; a quote is its words.
     alike = ALIKE if earlier.quotes() or later.quotes() else 0
     changes += _changes("result", _results(earlier), _results(later), alike)
     sources = _changes("source", _sources(earlier), _sources(later), 0)
     return changes + [change._replace(before="", after="") for change in sources]
+
+
+def _conclusions(run: Run) -> dict[str, str]:
+    """Each claim's verdict, and under "" the run's own prose."""
+    rows = [row for row in run.rows() if "verdict" in row]
+    return {"": "\n".join(run.prose())} | {str(r["claim"]): str(r["verdict"] or "") for r in rows}
 
 
 def _results(run: Run) -> list[_Item]:

@@ -77,8 +77,11 @@ def write_entry(connection: sqlite3.Connection, collection_id: int, entry: Entry
 
 
 def results(run: Run) -> Sequence[Scored | Quote]:
-    """The findings or hits that pass the controls; for a run without controls, its quotes."""
-    return run.shown() if hasattr(run, "selection") else run.quotes()
+    """The findings or hits that pass the controls, or else the quotes in the run's table."""
+    if shown := run.shown():
+        return shown
+    tabled = {row.get("quote") for row in run.rows()}
+    return [quote for quote in run.quotes() if quote.quote in tabled]
 
 
 def experience(run: Run) -> list[Entry]:

@@ -44,6 +44,9 @@ class Listing(BaseModel):
         return self.title or self.request
 
 
+_LIST = f"SELECT {', '.join(Listing.model_fields)} FROM runs"
+
+
 class Pin(BaseModel, frozen=True):
     """A pinned finding, which can be replayed into a later run."""
 
@@ -131,11 +134,20 @@ class History:
         self._mark_interrupted()
         with self._database.transaction() as connection:
             rows = connection.execute(
-                f"SELECT {', '.join(Listing.model_fields)} FROM runs"
-                " WHERE kind = coalesce(?, kind) AND NOT EXISTS (SELECT 1 FROM json_each(?)"
+                f"{_LIST} WHERE kind = coalesce(?, kind) AND NOT EXISTS (SELECT 1 FROM json_each(?)"
                 " WHERE NOT instr(folded_text, value) AND NOT instr(folded_title, value))"
                 " ORDER BY created DESC LIMIT ? OFFSET ?",
                 [kind, json.dumps(fold(words).split(), ensure_ascii=False), limit, offset],
+            )
+            return [Listing(**row) for row in rows]
+
+    def versions(self, run: Run) -> list[Listing]:
+        """The other runs of the same kind and request, newest first."""
+        with self._database.transaction() as connection:
+            rows = connection.execute(
+                f"{_LIST} WHERE kind = ? AND request = ? AND id != ?"
+                " ORDER BY created DESC LIMIT 50",
+                [run.kind, _request(run), run.id],
             )
             return [Listing(**row) for row in rows]
 
@@ -196,14 +208,20 @@ class History:
                 )
 
 
+def _request(run: Run) -> str:
+    """A plain reading has no request, so its sources stand in."""
+    sources = run.urls or sorted(document.name for document in run.documents)
+    return (run.request or ", ".join(sources[:3]))[:300]
+
+
 def _listing(run: Run) -> dict[str, object]:
-    request = run.request or " ".join(run.urls[:3])
+    request = run.request or " ".join(run.urls)
     conclusion = [] if run.state == "running" else run.prose()
     titles = [document.name for document in run.documents]
     text = "\n".join([request, "\n".join(conclusion)[: SEARCHED_CHARACTERS // 2], *titles])
     return {
         **run.model_dump(include={"id", "kind", "state", "seconds"}),
-        "request": (request or ", ".join(titles))[:300],
+        "request": _request(run),
         "created": run.created.timestamp(),
         "sources": len(titles),
         "problems": len(run.problems),

@@ -2,9 +2,11 @@
 
 import asyncio
 import json
+from bisect import bisect
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import date
+from itertools import accumulate
 
 from pydantic import BaseModel, Field
 
@@ -17,10 +19,10 @@ from core.messages import say
 from core.progress import Reporter
 from core.services import Services
 from core.store.database import Database
-from core.types import Document
+from core.types import Document, Outcome
 
 RANK_OFFSET = 60  # of reciprocal rank fusion (Cormack, Clarke and Büttcher, 2009)
-MOST_POSTINGS = 50_000  # BM25 reads every passage that has a term, so the commonest terms go
+MOST_POSTINGS = 50_000  # the passages that a query's rare terms may match, in all
 
 
 class Match(BaseModel):
@@ -58,11 +60,10 @@ async def search_library(
     collections = await asyncio.to_thread(_filled, services, types, metadata or {})
     if not collections:
         return []
-    ids = list(collections)
     rankings = await gather_all(
         [
-            asyncio.to_thread(_by_keywords, database, query, ids, limit),
-            _by_meaning(query, ids, limit, services, report),
+            asyncio.to_thread(_by_keywords, database, query, [*collections], limit),
+            _by_meaning(query, collections, limit, services, report),
         ]
     )
     fused: Counter[int] = Counter()
@@ -102,43 +103,55 @@ def _filled(
 
 
 def _by_keywords(database: Database, query: str, ids: list[int], limit: int) -> list[int]:
+    """BM25 reads every passage that has a term, so common terms count only if rare ones fail."""
     with database.transaction() as connection:
         rows = connection.execute(
-            "SELECT term, doc FROM vocabulary WHERE term IN (SELECT value FROM json_each(?))",
+            "SELECT term, doc FROM vocabulary WHERE term IN (SELECT value FROM json_each(?))"
+            " ORDER BY doc",
             [json.dumps(keywords(query).split(), ensure_ascii=False)],
         ).fetchall()
-        chosen: list[str] = []
-        postings = 0
-        for term, passages in sorted(rows, key=lambda row: row["doc"]):
-            if (postings := postings + passages) <= MOST_POSTINGS or not chosen:
-                chosen.append(f'"{term}"')
-        if not chosen:
-            return []
-        rows = connection.execute(
-            "SELECT id FROM keywords CROSS JOIN passages ON id = keywords.rowid"
-            " WHERE keywords MATCH ? AND collection_id IN (SELECT value FROM json_each(?))"
-            " ORDER BY bm25(keywords) LIMIT ?",
-            [" OR ".join(chosen), json.dumps(ids), limit],
-        ).fetchall()
-    return [row["id"] for row in rows]
+        terms = [f'"{row["term"]}"' for row in rows]
+        rare = bisect(list(accumulate(row["doc"] for row in rows)), MOST_POSTINGS) or 1
+        found: dict[int, None] = {}
+        for chosen in (terms[:rare], terms[rare:]):
+            if chosen and len(found) < limit:
+                best = connection.execute(
+                    "SELECT id FROM keywords CROSS JOIN passages ON id = keywords.rowid"
+                    " WHERE keywords MATCH ? AND collection_id IN (SELECT value FROM json_each(?))"
+                    " ORDER BY bm25(keywords) LIMIT ?",
+                    [" OR ".join(chosen), json.dumps(ids), limit],
+                )
+                found |= dict.fromkeys(row["id"] for row in best)
+    return list(found)[:limit]
 
 
 async def _by_meaning(
-    query: str, ids: list[int], limit: int, services: Services, report: Reporter
+    query: str,
+    collections: Mapping[int, Collection],
+    limit: int,
+    services: Services,
+    report: Reporter,
 ) -> list[int]:
     embedder = await services.models.embedder(report)
     if embedder is None:
         return []
+    database, model = services.database, embedder.name
     try:
-        if EXPERIENCE in ids:  # a run is not made to wait for its vectors, so catch up here
-            await vectors.embed_batch(services.database, embedder.uncached, EXPERIENCE)
+        if EXPERIENCE in collections:  # a run does not wait for its vectors, so catch up here
+            await vectors.embed_batch(database, embedder.uncached, EXPERIENCE)
         [vector] = await embedder.embed([query])
     except SiftdeskError as error:
-        await report.problem(embedder.name, error)
+        await report.problem(model, error)
         return []
-    return await asyncio.to_thread(
-        vectors.nearest, services.database, embedder.name, vector, ids, limit
-    )
+    for id_ in collections.keys() - {EXPERIENCE}:
+        if missing := await asyncio.to_thread(vectors.count_missing, database, model, id_):
+            message = say(
+                "{count} passages were searched by keyword only. Press Update in the Library.",
+                count=missing,
+            )
+            name = collections[id_].name
+            report.outcome(Outcome(stage="search", source=name, state="used", reason=message))
+    return await asyncio.to_thread(vectors.nearest, database, model, vector, [*collections], limit)
 
 
 def _matches(

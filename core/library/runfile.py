@@ -31,7 +31,7 @@ def read_run_file(content: bytes, kinds: Mapping[str, type[Run]], limits: Limits
     try:
         envelope = json.loads(content)
         if not isinstance(envelope, dict) or envelope.get("format") != FORMAT:
-            message = say("This is not a run file. Make one with “Run file” in the Library.")
+            message = say("This is not a run file. Make one with “Run file” in a run's Export menu.")
             raise SiftdeskError(Cause.UNSUPPORTED, message)
         if envelope["version"] > VERSION:
             message = say("This run file was written by a newer Siftdesk. Upgrade to open it.")
@@ -50,12 +50,16 @@ def read_run_file(content: bytes, kinds: Mapping[str, type[Run]], limits: Limits
 
 
 def _check_quotes(run: Run) -> None:
-    texts = {document.id: document.text for document in run.documents}
+    documents = {document.id: document for document in run.documents}
 
     def holds(quote: Quote) -> bool:
-        text = texts.get(quote.document_id, "")
-        inside = 0 <= quote.start < quote.end <= len(text)
-        return inside and text[quote.start : quote.end] == quote.quote
+        source = documents.get(quote.document_id)
+        return (
+            source is not None
+            and 0 <= quote.start < quote.end <= len(source.text)
+            and source.text[quote.start : quote.end] == quote.quote
+            and getattr(quote, "url", "") in ("", source.url)
+        )
 
     if false := [quote for quote in run.quotes() if not holds(quote)]:
         message = say(

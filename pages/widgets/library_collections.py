@@ -1,0 +1,227 @@
+"""Knowledge collections and project folders: filling, updating and deleting them."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from core.library.collections import Collection, Collections
+from core.library.indexing import add_sources, update
+from core.progress import Reporter
+from core.reading.urls import find_urls
+from core.types import OnEvent, Run, Source, Upload
+from pages.widgets import jobs
+from pages.widgets.access import is_admin
+from pages.widgets.outcomes import problems
+from pages.widgets.table import table
+from pages.widgets.text import block, dotted, html, notice, plain, shortened
+from pages.widgets.translate import t, translated
+
+if TYPE_CHECKING:
+    from core.workbench import Workbench
+
+
+def knowledge() -> None:
+    st.caption(
+        t("Files and pages that you keep. Tick Knowledge on the Search page to search them.")
+    )
+    collections = _collections().all(["knowledge"])
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        collection = _choose(t("Collection"), collections)
+        with _creation(t("New collection"), collections), st.form("new", True, border=False):
+            name, category = st.text_input(t("Name"), max_chars=100), _category()
+            if st.form_submit_button(t("Create"), type="primary"):
+                with jobs.explained():
+                    st.session_state["collection"] = _collections().create(name, category).id
+                    st.rerun()
+    if collection:
+        _add_form(collection)
+        _contents(collection, may_change=True)
+
+
+def projects() -> None:
+    st.caption(
+        t(
+            "Folders of code, configuration and logs. Ignored files, secrets and binaries are left "
+            "out. Tick Project on the Search page to search them."
+        )
+    )
+    collections = _collections().all(["project"])
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        project = _choose(t("Project"), collections)
+        if is_admin():
+            with _creation(t("Add a folder"), collections), st.form("folder", border=False):
+                _folder_form()
+    if not is_admin():
+        st.info(t("Only an administrator can add or delete project folders."))
+    if project:
+        _contents(project, may_change=is_admin())
+
+
+def experience() -> None:
+    st.caption(t("Tick Experience on the Search page to search the findings of these runs."))
+    for collection in _collections().all(["experience"]):
+        if _warn_of_backlog(collection) and st.button(t("Update"), icon=":material/sync:"):
+            _start(collection)
+
+
+def show_indexed() -> None:
+    """How the last indexing job ended. Its problems stay, since their buttons need a rerun."""
+    run: Run | None = st.session_state.get("indexed")
+    if run and run.problems:
+        problems(run, st.session_state.get("indexing"))
+        st.button(t("Dismiss"), on_click=lambda: st.session_state.pop("indexed"))
+    elif run:
+        notice(t("“{name}” is up to date.", name=translated(run.request)), "success")
+        del st.session_state["indexed"]
+
+
+def confirm(name: str, delete: Callable[[], None]) -> None:
+    @st.dialog(t("Delete for good?"))
+    def ask() -> None:
+        plain(shortened(name, 300), "quote")
+        st.caption(t("Siftdesk's copy goes, with all that it made of it. This cannot be undone."))
+        if st.button(t("Delete for good"), type="primary"):
+            with jobs.explained():
+                delete()
+                st.rerun()
+
+    ask()
+
+
+def _collections() -> Collections:
+    return Collections(jobs.desk().services)
+
+
+def _choose(label: str, collections: list[Collection]) -> Collection | None:
+    by_id = {collection.id: collection for collection in collections}
+    if not by_id:
+        return None
+    last = st.session_state.get("collection")
+    position = list(by_id).index(last) if last in by_id else 0
+    # Keyed by the last choice, so that it follows a collection that was just made.
+    chosen = st.selectbox(label, by_id, position, lambda i: by_id[i].name, key=f"{label}-{last}")
+    if chosen != last:
+        st.session_state["collection"] = chosen
+        st.rerun()
+    return by_id[chosen]
+
+
+def _creation(label: str, existing: list[Collection]) -> DeltaGenerator:
+    """The form is in plain sight for the first one, and folded away after that."""
+    if existing:
+        return st.popover(label, icon=":material/add:", key=f"{label}-{len(existing)}")
+    box = st.container(border=True, width=560)
+    box.markdown(f"**{label}**")
+    return box
+
+
+def _category() -> dict[str, str]:
+    return {"category": st.text_input(t("Category (optional)"), max_chars=100)}
+
+
+def _folder_form() -> None:
+    path = st.text_input(t("Full path of the folder")).strip().strip('"')
+    name, category = st.text_input(t("Name (optional)"), max_chars=100), _category()
+    if st.form_submit_button(t("Add and index"), type="primary"):
+        with jobs.explained():
+            project = _collections().add_project(Path(path), name, category)
+            st.session_state["collection"] = project.id
+            _start(project)
+
+
+def _add_form(collection: Collection) -> None:
+    desk = jobs.desk()
+    with st.form("add", border=False):
+        left, right = st.columns(2)
+        most = int(desk.settings.limits.upload_mb) + 1  # core names the exact limit
+        files = left.file_uploader(t("Files"), accept_multiple_files=True, max_upload_size=most)
+        run = left.selectbox(
+            t("The sources of a run"),
+            [run for run in desk.history.find() if run.sources],
+            None,
+            lambda run: shortened(run.name),
+            placeholder=t("Choose a run"),
+        )
+        links = right.text_area(t("Links to pages"), height="stretch")
+        if not st.form_submit_button(t("Add to the collection"), type="primary"):
+            return
+    sources: list[Source] = [
+        *find_urls(links),
+        *(Upload(name=file.name, content=file.getvalue()) for file in files),
+        *(desk.history.load(run.id).documents if run else ()),
+    ]
+    if sources:
+        _start(collection, sources)
+    st.warning(t("Choose a file or a run, or paste a link."))
+
+
+def _contents(collection: Collection, may_change: bool) -> None:
+    members = _collections().members(collection)
+    facts = [
+        collection.folder,
+        t("Documents: {count}", count=sum(not member.skipped for member in members)),
+        t("Passages: {count}", count=sum(member.passages for member in members)),
+        *(f"{key}: {value}" for key, value in collection.metadata.items()),
+    ]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        html(block(collection.name, "heading"), block(dotted(facts), "caption"))
+        if st.button(t("Update"), icon=":material/sync:", help=t("Index whatever has changed.")):
+            _start(collection)
+        with st.popover(t("Metadata"), icon=":material/label:", disabled=not may_change):
+            _metadata_form(collection)
+        if st.button(t("Delete"), icon=":material/delete:", disabled=not may_change):
+            confirm(collection.name, partial(_collections().delete, collection))
+    _warn_of_backlog(collection)
+    if not members:
+        return
+    if collection.type == "project":
+        rows = [
+            {t("File"): m.name, t("Passages"): m.passages, t("Skipped"): translated(m.skipped)}
+            for m in members
+        ]
+        table(rows, key="files")
+        return
+    rows = [{"title": m.title, t("Source"): m.name, t("Passages"): m.passages} for m in members]
+    picked = table(rows, key=f"members-{collection.id}-{len(rows)}", on_select="rerun")
+    names = [members[row].name for row in picked.selection.rows]
+    if st.button(t("Remove the ticked documents"), disabled=not names):
+        confirm(", ".join(names), partial(_collections().remove, collection, names))
+
+
+def _metadata_form(collection: Collection) -> None:
+    with st.form(f"metadata-{collection.id}", border=False):
+        st.caption(t("A search can be limited to these values. Clear a value to remove it."))
+        known = {"category": "", **collection.metadata}
+        values = {}
+        for key, value in [*known.items(), ("", "")]:
+            left, right = st.columns(2)
+            name = left.text_input(t("Field"), key, key=f"field-{collection.id}-{known}-{key}")
+            values[name] = right.text_input(
+                t("Value"), value, key=f"value-{collection.id}-{known}-{key}"
+            )
+        if st.form_submit_button(t("Save"), type="primary"):
+            _collections().describe(collection, values)
+            st.rerun()
+
+
+def _warn_of_backlog(collection: Collection) -> bool:
+    if count := _collections().backlog(collection):
+        st.info(t("Passages found by keyword only until you press Update: {count}", count=count))
+    return bool(count)
+
+
+def _start(collection: Collection, sources: Sequence[Source] = ()) -> None:
+    async def index(desk: "Workbench", on_event: OnEvent) -> Run:
+        report = Reporter(Run(id="", kind="index", request=collection.name), on_event)
+        if sources:
+            await add_sources(collection, sources, desk.services, report)
+        else:
+            await update(collection, desk.services, report)
+        return report.run
+
+    st.session_state["indexing"] = index  # for Retry
+    jobs.start(index, translated(collection.name))

@@ -1,0 +1,181 @@
+"""The list of runs, and a run beside an earlier one."""
+
+from datetime import datetime, timedelta, timezone
+from functools import partial
+
+import streamlit as st
+from markupsafe import Markup
+
+from core.library.compare import Change, compare
+from core.library.history import Listing
+from core.types import Run
+from pages.widgets import jobs
+from pages.widgets.library_collections import confirm, experience
+from pages.widgets.outcomes import problems
+from pages.widgets.panel import button, panel
+from pages.widgets.results import heading
+from pages.widgets.text import Tone, badge, block, dotted, html, link, shortened
+from pages.widgets.translate import t, translated
+
+PAGE_SIZE = 20
+MOST_CHANGES = 300
+
+_TONES: dict[str, Tone] = {"new": "success", "changed": "warning", "gone": "error"}
+
+
+def runs() -> None:
+    desk, kinds = jobs.desk(), _kinds()
+    if not desk.settings.privacy.keep_history:
+        st.info(
+            t("History is off: new runs are not saved. Switch it on under Privacy in Settings.")
+        )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        words = st.text_input(t("Find a run"), placeholder=t("Words from its question or answer"))
+        kind = st.selectbox(
+            t("Kind"), kinds, None, kinds.__getitem__, placeholder=t("All kinds"), width=180
+        )
+        with st.popover(t("Import"), icon=":material/upload:"):
+            _import()
+    pages = st.session_state.setdefault("library-pages", {})
+    shown = PAGE_SIZE * pages.get((words, kind), 1)
+    found = desk.history.find(words, kind=kind, limit=shown + 1)
+    if not found:
+        is_filtered = bool(words or kind)
+        st.info(t("No run matches.") if is_filtered else t("Every run that you make is kept here."))
+        return
+    action, run_id = panel(*map(_row, found[:shown]), key="runs")
+    if len(found) > shown and st.button(t("Show more")):
+        pages[words, kind] = shown // PAGE_SIZE + 1
+        st.rerun()
+    if chosen := next((listing for listing in found if listing.id == run_id), None):
+        _act(action, chosen)
+    with st.expander(t("Manage the history"), type="compact"):
+        experience()
+        if st.button(t("Delete all runs")):
+            every = [run.id for run in desk.history.find(limit=-1) if run.state != "running"]
+            confirm(t("Runs: {count}", count=len(every)), partial(_delete, *every))
+
+
+def comparison(run: Run) -> None:
+    heading(run, _when(run.created))
+    with st.container(horizontal=True):
+        if st.button(t("Back to the Library"), icon=":material/arrow_back:"):
+            jobs.show("")
+        if st.button(t("Open this run"), type="primary"):
+            jobs.show(run.id, jobs.page_of(run.kind))
+    problems(run)
+    history = jobs.desk().history
+    others = {other.id: other for other in history.versions(run)}
+    if not others:
+        st.info(t("This request has been run only once. Run it again to see what has changed."))
+        return
+    older = (other.id for other in others.values() if other.created < run.created)
+    asked = st.query_params.get("against", "")
+    default = asked if asked in others else next(older, next(iter(others)))
+    against = st.selectbox(
+        t("Compared with"),
+        others,
+        list(others).index(default),
+        lambda id_: f"{_when(others[id_].created, seconds=True)} {others[id_].title}",
+        width=420,
+    )
+    changes = compare(*sorted([history.load(against), run], key=lambda one: one.created))
+    if not changes:
+        st.success(t("Nothing has changed."))
+    parts = {"conclusion": t("Conclusion"), "result": t("Results"), "source": t("Sources")}
+    for part, title in parts.items():
+        if rows := [_change(change) for change in changes if change.part == part]:
+            html(block(f"{title} ({len(rows)})", "heading"), *rows[:MOST_CHANGES])
+
+
+def _kinds() -> dict[str, str]:
+    return {
+        "summarize": t("Summary"),
+        "research": t("Research"),
+        "search": t("Search"),
+        "check": t("Fact-check"),
+        "audit": t("Audit"),
+        "read": t("Raw text"),
+    }
+
+
+def _when(moment: datetime, seconds: bool = False) -> str:
+    """In the browser's time zone."""
+    zone = timezone(-timedelta(minutes=st.context.timezone_offset or 0))
+    return f"{moment.astimezone(zone):%Y-%m-%d %H:%M{':%S' * seconds}}"
+
+
+def _row(run: Listing) -> Markup:
+    states = {
+        "running": badge(t("Running"), "info"),
+        "cancelled": badge(t("Cancelled"), "warning"),
+        "interrupted": badge(t("Interrupted"), "warning"),
+        "failed": badge(t("Failed"), "error"),
+    }
+    facts = [
+        states.get(run.state),
+        _kinds().get(run.kind),
+        _when(run.created),
+        t("Sources: {count}", count=run.sources) if run.sources else None,
+        t("Problems: {count}", count=run.problems) if run.problems else None,
+    ]
+    buttons = [
+        button("again", run.id, t("Run again")),
+        button("compare", run.id, t("Compare"), "difference"),
+        button("rename", run.id, t("Rename"), "edit"),
+        button("delete", run.id, t("Delete"), "delete"),
+    ]
+    page = jobs.page_of(run.kind).removeprefix("summarize")  # that page lies at the root
+    row = Markup('<div class="sd-row"><div><a href="./{}?run={}" dir="auto">{}</a>{}</div>{}</div>')
+    name = shortened(run.name, 160) or run.id
+    return row.format(page, run.id, name, block(dotted(facts), "caption"), Markup().join(buttons))
+
+
+def _act(action: str, listing: Listing) -> None:
+    if action == "again":
+        run = jobs.desk().history.load(listing.id)
+        st.query_params["against"] = run.id
+        jobs.start(lambda desk, on_event: desk.run_again(run, on_event=on_event), listing.name)
+    elif action == "compare":
+        st.query_params.pop("against", None)
+        jobs.show(listing.id)
+    elif action == "rename":
+        st.dialog(t("Rename"))(_rename)(listing)
+    elif action == "delete":
+        confirm(listing.name, partial(_delete, listing.id))
+
+
+def _rename(listing: Listing) -> None:
+    with st.form("rename", border=False), jobs.explained():
+        title = st.text_input(t("Name"), listing.name[:200], max_chars=200)
+        if st.form_submit_button(t("Save"), type="primary"):
+            jobs.desk().history.rename(listing.id, title)
+            st.rerun()
+
+
+def _delete(*run_ids: str) -> None:
+    jobs.wait(lambda desk: desk.history.delete(*run_ids))
+
+
+def _import() -> None:
+    desk = jobs.desk()
+    most = int(desk.settings.limits.upload_mb) + 1  # core names the exact limit
+    file = st.file_uploader(t("A run file, from any run's Export menu"), max_upload_size=most)
+    if file:
+        with jobs.explained():
+            run = desk.history.import_file(file.getvalue())
+            jobs.show(run.id, jobs.page_of(run.kind))
+
+
+def _change(change: Change) -> Markup:
+    names = {"new": t("New"), "changed": t("Changed"), "gone": t("Gone")}
+    before, after = (
+        "\n".join(map(translated, text.split("\n"))) if change.part == "conclusion" else text
+        for text in (change.before, change.after)
+    )
+    return Markup('<div class="sd-row">{}<div>{}{}{}</div></div>').format(
+        badge(names[change.change], _TONES[change.change]),
+        block(after or before),
+        block(t("Before: {text}", text=before), "quote") if before and after else "",
+        link(change.url, change.title),
+    )
