@@ -13,6 +13,7 @@ from core.types import digest
 
 SAME_TEXT = 0.9  # the share of the shorter snippet that the other holds
 SAME_TITLE = 70  # keeps apart the pages of a site that gives them all one description
+EXCERPT_GAP = 40  # characters; a snippet this much shorter may lack some of the figures
 SHORTEST_COPY = 8  # shingles; a shorter text may match by chance
 
 _TRACKING = re.compile(
@@ -21,8 +22,7 @@ _TRACKING = re.compile(
     re.IGNORECASE,
 )
 _MOBILE_LABELS = {"www", "m", "mobile", "wap", "3g", "amp"}
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
-_NEGATION = re.compile(r"\b(?:not?|never)\b|n['’]t\b|[不未没无非]")
+_DECISIVE = re.compile(r"\d+(?:[.,]\d+)*|\b(?:not?|never)\b|n['’]t\b|[不未没无非]")
 
 
 def identity(hit: Hit) -> str:
@@ -42,7 +42,9 @@ def identity(hit: Hit) -> str:
     )
     path = unquote(parts.path, errors="backslashreplace").rstrip("/")
     view = parts.fragment if parts.fragment.startswith(("/", "!")) else ""  # a page of an app
-    return digest(host, None if port in (80, 443) else port, path, fields, view)
+    port = None if port in (80, 443) else port
+    # With its type, so that a custom source's private text never joins a public hit.
+    return digest(hit.source_type, host, port, path, fields, view)
 
 
 def merge_repeats(hits: Iterable[Hit]) -> list[Hit]:
@@ -69,16 +71,12 @@ def merge_copies(hits: Sequence[Hit]) -> list[Hit]:
 
 def _say_the_same(one: Hit, other: Hit) -> bool:
     """Reports written to a template differ only in a figure or a "not", and are not copies."""
-    for pattern in (_NUMBER, _NEGATION):
-        first, second = (set(pattern.findall(fold(f"{h.title} {h.snippet}"))) for h in (one, other))
-        shorter, longer = (
-            (first, second) if len(one.snippet) < len(other.snippet) else (second, first)
-        )
-        is_cut_short = abs(len(one.snippet) - len(other.snippet)) > 40
-        if not (shorter <= longer if is_cut_short else shorter == longer):
-            return False
-    titles = (" ".join(terms(hit.title)) for hit in (one, other))
-    return fuzz.token_set_ratio(*titles) >= SAME_TITLE
+    pair = sorted((one, other), key=lambda hit: len(hit.snippet))
+    fewer, more = (set(_DECISIVE.findall(fold(f"{hit.title} {hit.snippet}"))) for hit in pair)
+    is_excerpt = len(pair[1].snippet) - len(pair[0].snippet) > EXCERPT_GAP
+    titles = (" ".join(terms(hit.title)) for hit in pair)
+    agree = fewer <= more if is_excerpt else fewer == more
+    return agree and fuzz.token_set_ratio(*titles) >= SAME_TITLE
 
 
 def _join(first: Hit, second: Hit) -> Hit:

@@ -7,12 +7,12 @@ from datetime import UTC, datetime
 from typing import ClassVar, Generic, Literal, TypeVar
 
 import httpx
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, SecretStr
 
 from core.errors import Cause, SiftdeskError
 from core.messages import say
 from core.net.http import Service
-from core.net.masking import outgoing
+from core.net.masking import outgoing, redact
 from core.net.replies import check_status
 from core.progress import Reporter
 from core.search.query import Query, shorten
@@ -155,7 +155,14 @@ class Provider(Generic[Config]):
         held = services.settings.privacy.local_only or services.http.breaker(self.service).is_open
         if self.config.per_day and not held:
             await asyncio.to_thread(spend, services.database, self.title, self.config.per_day)
-        page = await self.fetch(query, services)
+        try:
+            page = await self.fetch(query, services)
+        except SiftdeskError:
+            raise
+        except Exception as error:  # a plugin's fault must not cost the other providers' hits
+            reason = redact(repr(error), services.settings.secrets())[:200]
+            message = say("{service} broke down: {reason}", service=self.title, reason=reason)
+            raise SiftdeskError(Cause.BAD_REPLY, message) from None
         page.sent = page.sent or query.text
         return page
 
@@ -179,4 +186,5 @@ class Provider(Generic[Config]):
 
     def _cache_key(self, query: Query, services: Services) -> str:
         local_only = services.settings.privacy.local_only
-        return digest("search", self.name, self.config, self.key, local_only, query)
+        config = [v.get_secret_value() if isinstance(v, SecretStr) else v for _, v in self.config]
+        return digest("search", self.name, config, local_only, query)

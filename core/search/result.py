@@ -84,7 +84,7 @@ class Choice(BaseModel):
 class Route(BaseModel):
     kinds: list[str] = Field([], description="chinese or english, then recent, science, medicine.")
     chosen: list[Choice] = []
-    backups: list[str] = Field([], description="Each takes over when one of the chosen fails.")
+    backups: list[str] = Field([], description="They take over in turn when the engines fail.")
     unserved: list[str] = Field([], description="Source types asked for that have no provider.")
 
 

@@ -93,7 +93,9 @@ def route(
         reasons = {_usable(lock, known): say("Settings lock this kind of query to it.")}
     elif web:
         reasons = _pick(web, kinds, settings.search.engines)
-        backups = [p.name for p in web if p.name not in reasons and _is_general(p)]
+        spare = [p for p in web if p.name not in reasons and _is_general(p)]
+        spare.sort(key=lambda p: ("engine" not in p.topics, language_of(kinds) not in p.languages))
+        backups = [provider.name for provider in spare]
     for provider in ready:
         if provider.source_type != "web":
             reasons.setdefault(provider.name, say("It is among the source types to search."))

@@ -3,12 +3,11 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import Any, Literal
 
 from core.concurrency import running
 from core.errors import Cause, SiftdeskError
 from core.messages import say
-from core.net.masking import redact
 from core.progress import Reporter
 from core.search.catalog import catalog
 from core.search.merging import identity, merge_repeats
@@ -55,12 +54,11 @@ class Sweep:
                     self.pending, timeout=left, return_when=asyncio.FIRST_COMPLETED
                 )
                 for task in done:
-                    provider = self.pending.pop(task)
-                    answered = await self._settle(provider, task)
-                    if not (answered or provider.is_local) and self._backups:
-                        tasks.append(self._start(self._known[self._backups.pop(0)]))
+                    await self._settle(self.pending.pop(task), task)
                 if mode == "first":
                     self._end_race()
+                if self._backups and self._engines_failed():
+                    tasks.append(self._start(self._known[self._backups.pop(0)]))
                 if on_change:
                     await on_change()
         for provider in self.pending.values():
@@ -91,19 +89,21 @@ class Sweep:
         self.pending[task], self._started[provider.name] = provider, time.monotonic()
         return task
 
-    async def _settle(self, provider: Provider[Any], task: asyncio.Future[Page]) -> bool:
+    async def _settle(self, provider: Provider[Any], task: asyncio.Future[Page]) -> None:
         try:
             page = task.result()
         except SiftdeskError as error:
             await self._fail(provider, error)
-        except Exception as error:  # a plugin's fault must not cost the others' hits
-            reason = redact(repr(error), self._services.settings.secrets())[:200]
-            message = say("{service} broke down: {reason}", service=provider.title, reason=reason)
-            await self._fail(provider, SiftdeskError(Cause.BAD_REPLY, message))
         else:
             self._take(provider, page)
             self._account(provider, page)
-        return provider.name in self.pages
+
+    def _engines_failed(self) -> bool:
+        """Whether failures have left no engine at work or with hits. Only then is a backup paid."""
+        engines = [provider for provider in self.asked if "engine" in provider.topics]
+        pages = [self.pages[engine.name] for engine in engines if engine.name in self.pages]
+        is_waiting = any(engine in engines for engine in self.pending.values())
+        return len(pages) < len(engines) and not is_waiting and not any(p.hits for p in pages)
 
     def _take(self, provider: Provider[Any], page: Page) -> None:
         kept = []
@@ -141,7 +141,9 @@ class Sweep:
     async def _fail(self, provider: Provider[Any], error: SiftdeskError) -> None:
         await self._report.failed(STAGE, provider.name, error, self._seconds(provider))
 
-    def _outcome(self, provider: Provider[Any], state: Any, reason: str) -> None:
+    def _outcome(
+        self, provider: Provider[Any], state: Literal["used", "skipped"], reason: str
+    ) -> None:
         seconds = self._seconds(provider)
         self._report.outcome(
             Outcome(stage=STAGE, source=provider.name, state=state, reason=reason, seconds=seconds)

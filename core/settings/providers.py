@@ -28,6 +28,16 @@ class Access(Endpoint):
     )
 
 
+class Encyclopedia(Access):
+    contact: str = Field(
+        "",
+        pattern="^[ -~]*$",
+        title="Contact",
+        description="Your e-mail address or web site. Wikipedia allows 200 requests a minute "
+        "with one, and 10 without.",
+    )
+
+
 class SearchModel(Access):
     model: str = Field("", title="Model", description="The model's name at the service.")
     style: Literal["responses", "grok", "perplexity", "chat", "openrouter"] = Field(
@@ -74,8 +84,8 @@ class CustomApi(Access):
     )
 
 
-def _built_in(title: str, base_url: str, **defaults: Any) -> Any:
-    return Field(default_factory=lambda: Access(base_url=base_url, **defaults), title=title)
+def _built_in(title: str, base_url: str, kind: type[Access] = Access, **defaults: Any) -> Any:
+    return Field(default_factory=lambda: kind(base_url=base_url, **defaults), title=title)
 
 
 class Providers(Section):
@@ -88,7 +98,9 @@ class Providers(Section):
     serper: Access = _built_in("Serper", "https://google.serper.dev", per_second=5)
     brave: Access = _built_in("Brave", "https://api.search.brave.com")
     ddgs: Access = _built_in("ddgs", "", timeout=12)
-    wikipedia: Access = _built_in("Wikipedia", "https://{language}.wikipedia.org", per_second=3)
+    wikipedia: Encyclopedia = _built_in(
+        "Wikipedia", "https://{language}.wikipedia.org", Encyclopedia, timeout=6, per_second=3
+    )
     arxiv: Access = _built_in("arXiv", "https://export.arxiv.org", timeout=6, per_second=0.33)
     openalex: Access = _built_in("OpenAlex", "https://api.openalex.org", per_second=10)
     europepmc: Access = _built_in("Europe PMC", "https://www.ebi.ac.uk/europepmc/webservices/rest")

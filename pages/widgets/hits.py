@@ -10,6 +10,7 @@ from core.library.index import read_match
 from core.ranking.fusion import Selection
 from core.search.catalog import catalog
 from core.search.result import Answer, Found, Hit
+from core.types import Outcome
 from pages.widgets import jobs
 from pages.widgets.outcomes import problems
 from pages.widgets.panel import button
@@ -23,6 +24,7 @@ from pages.widgets.translate import t, translated
 SNIPPET_LENGTH = 360
 MOST_LINKS = 10
 
+_CARD = Markup('<h3 style="display: flex; align-items: center; gap: 0.3rem">{}{}</h3>{}{}')
 _TONES: dict[str, Tone] = {"used": "success", "skipped": "info", "failed": "error"}
 
 
@@ -36,11 +38,7 @@ def found_view(run: Found, options: dict[str, Any]) -> None:
         "science": t("Scholarly"),
         "medicine": t("Medical"),
     }
-    asked = [
-        badge(titles.get(outcome.source, outcome.source), _TONES[outcome.state])
-        for outcome in run.asked()
-        if outcome.state != "skipped"
-    ]
+    asked = [_fate(outcome, titles) for outcome in run.asked() if outcome.state != "skipped"]
     heading(run, *(kinds[kind] for kind in run.route.kinds), Markup(" ").join(asked))
     problems(run)
     _offer_model(run)
@@ -58,6 +56,11 @@ def found_view(run: Found, options: dict[str, Any]) -> None:
         above=above,
         more={t("Providers"): lambda _: _providers(run, titles)},
     )
+
+
+def _fate(outcome: Outcome, titles: dict[str, str]) -> Markup:
+    sign = {"used": "✓", "skipped": "–", "failed": "✕"}[outcome.state]
+    return badge(f"{sign} {titles.get(outcome.source, outcome.source)}", _TONES[outcome.state])
 
 
 def _offer_model(run: Found) -> None:
@@ -149,7 +152,7 @@ def _card(hit: Hit, is_ticked: bool, titles: dict[str, str]) -> Markup:
         badge(_age(hit.cached_at), "warning") if hit.cached_at else None,
         button("view", hit.id, t("Show the text")) if hit.entry_id else None,
     ]
-    return Markup("<h3>{} {}</h3>{}{}").format(
+    return _CARD.format(
         button("tick", hit.id, t("Tick"), icon, is_ticked),
         link(hit.url, shortened(hit.label, 200)),
         block(dotted(details), "caption"),
@@ -166,15 +169,15 @@ def _age(cached_at: datetime) -> str:
 
 def _providers(run: Found, titles: dict[str, str]) -> None:
     reasons = {choice.provider: translated(choice.reason) for choice in run.route.chosen}
-    reasons |= dict.fromkeys(run.route.backups, t("A backup for one that failed."))
+    reasons |= dict.fromkeys(run.route.backups, t("A backup, since the engines failed."))
     text_table(
         [t("Provider"), t("Why it was asked"), t("Outcome"), t("Time")],
         [
             [
-                badge(titles.get(outcome.source, outcome.source), _TONES[outcome.state]),
+                _fate(outcome, titles),
                 reasons.get(outcome.source, ""),
                 translated(outcome.reason),
-                t("{seconds} s", seconds=f"{outcome.seconds or 0:.1f}").replace(" ", "\u00a0"),
+                badge(t("{seconds} s", seconds=f"{outcome.seconds or 0:.1f}")),
             ]
             for outcome in run.asked()
         ],

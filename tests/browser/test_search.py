@@ -1,4 +1,5 @@
 import csv
+import threading
 
 from playwright.sync_api import expect
 
@@ -19,13 +20,16 @@ def search(page, query, button="Search", box="Question or keywords"):
 def test_from_question_to_csv_with_one_provider_hanging_and_one_failing(app, web, visit):
     providers = Providers(web)
     providers.serve("searxng", [WAVES, TIDES, TRAP])
-    providers.serve("tavily", Reply(fault="stall"), timeout=4)
+    providers.serve("tavily", Reply(fault="stall"), timeout=2)
+    seen = threading.Event()
+    providers.serve("brave", lambda _: seen.wait(90) and wire.brave([]), timeout=90)
     providers.serve("serper", wire.CONTRACTS["serper"].no_balance)
-    app.configure(providers=providers.settings, **NO_MODELS)
+    app.configure(providers=providers.settings, search={"timeout": 90}, **NO_MODELS)
     page = visit(app.url + "/search")
 
     search(page, "When does tidal power come?")
-    expect(page.get_by_text("Found so far: 3")).to_be_visible()  # while Tavily still hangs
+    expect(page.get_by_text("Found so far: 3")).to_be_visible()  # before Brave has answered
+    seen.set()
     expect(page.locator("article")).to_have_count(3)
     expect(page.locator("article").first).to_contain_text(TIDES.text)
     expect(page.get_by_role("link", name=TRAP.title)).to_be_visible()
@@ -33,7 +37,7 @@ def test_from_question_to_csv_with_one_provider_hanging_and_one_failing(app, web
     page.get_by_role("tab", name="Providers").click()
     rows = page.get_by_role("row")
     expect(rows.filter(has_text="SearXNG")).to_contain_text("3 found for “When does tidal power")
-    expect(rows.filter(has_text="Tavily")).to_contain_text("did not answer within 4 seconds")
+    expect(rows.filter(has_text="Tavily")).to_contain_text("did not answer within 2 seconds")
     expect(rows.filter(has_text="Serper")).to_contain_text("no balance")
 
     page.get_by_role("button", name="Export").click()

@@ -104,6 +104,8 @@ def test_adverts_and_empty_hits_are_dropped(url, title, reason):
         ({"language": "en"}, True),
         ({"metadata": {"Category": "physics", "team": "a"}}, True),
         ({"metadata": {"category": "law"}}, False),
+        ({"metadata": ["law"]}, False),
+        ({"metadata": ["category = physics"], "include_sites": "gov.cn，example.org"}, True),
     ],
 )
 def test_filters_are_enforced_on_hits(filters, is_kept):

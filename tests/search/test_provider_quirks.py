@@ -229,6 +229,12 @@ async def test_a_keyless_service_that_refuses_is_not_said_to_want_a_key(provider
     assert (await find()).problems[0].kind == "blocked"
 
 
+async def test_wikipedia_is_told_whom_to_contact(providers, find):
+    providers.serve("wikipedia", [], contact="desk@example.org")
+    await find()
+    assert providers.received("wikipedia")[0].headers["User-Agent"].endswith("(desk@example.org)")
+
+
 async def test_arxiv_reports_its_error_entry(providers, find):
     providers.serve("arxiv", [Item("http://arxiv.org/api/errors#bad", "Error", "bad id")])
     found = await find(providers="arxiv")

@@ -99,11 +99,19 @@ async def test_a_backup_takes_over_and_the_breaker_rests_the_failing_provider(
     assert (runs[-1].problems[0].kind, len(providers.received("searxng"))) == ("suspended", 3)
 
 
-async def test_a_backup_is_not_paid_while_the_first_choice_works(providers, find, services_with):
-    providers.serve("searxng", [TIDES])
+async def test_a_backup_is_not_paid_while_another_engine_has_hits(providers, find):
+    providers.serve("searxng", FAILS)
     providers.serve("tavily", [TIDES])
-    found = await find(services=services_with(search={"engines": 1}))
-    assert (found.route.backups, providers.received("tavily")) == (["tavily"], [])
+    providers.serve("bocha", [WAVES])
+    assert ((await find()).route.backups, providers.received("bocha")) == (["bocha"], [])
+
+
+async def test_backups_take_over_in_turn(providers, find):
+    providers.serve("tavily", FAILS)
+    providers.serve("bocha", FAILS)
+    providers.serve("kimi", [TIDES])
+    found = await find(types=["web"])
+    assert fates(found) == {"tavily": "failed", "bocha": "failed", "kimi": "used"}
 
 
 async def test_saved_sites_and_synonyms_shape_the_query_and_the_hits(
@@ -161,7 +169,7 @@ async def test_with_every_provider_down_old_hits_and_the_library_remain(
     later(72)
     found = await find()
     assert {hit.title: bool(hit.cached_at) for hit in found.hits} == {"Tides": True, "Memo": False}
-    assert (found.answers, fates(found)["searxng"]) == ([], "failed")
+    assert (found.is_down, found.answers, fates(found)["searxng"]) == (True, [], "failed")
     assert (await find(types=["web"])).hits[0].title == "Waves"  # the failure was not cached
 
 

@@ -1,6 +1,7 @@
 """The ddgs library, which scrapes web engines; or, given an address, a `ddgs api` server."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import httpx
@@ -20,6 +21,8 @@ ENGINES = {
     "yahoo": "search.yahoo.com",
     "startpage": "startpage.com",
 }
+# A call cannot be interrupted, so abandoned ones must not use up the threads that others share.
+_WORKER = ThreadPoolExecutor(1, "ddgs")
 
 
 class Ddgs(Provider[Access]):
@@ -56,7 +59,7 @@ class Ddgs(Provider[Access]):
         host = self.hosts[0]
         proxy = proxy_for(httpx.URL(f"https://{host}"), services.settings.network)
         return await services.http.manage(
-            self.service, host, lambda: asyncio.to_thread(_scrape, query, proxy)
+            self.service, host, lambda: asyncio.wrap_future(_WORKER.submit(_scrape, query, proxy))
         )
 
 

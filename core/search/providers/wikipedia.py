@@ -9,15 +9,13 @@ from core.net.replies import failure
 from core.search.parsing import hit
 from core.search.provider import Page, Provider
 from core.search.query import Query
-from core.settings.providers import Access
+from core.settings.providers import Encyclopedia
 from core.text.tokens import simplify
 
-# Wikimedia allows a client that says who it is twenty times the rate.
-USER_AGENT = f"Siftdesk/{__version__} (research workbench; searches on its user's request)"
 _PASSING = ("ratelimited", "maxlag", "cirrussearch-too-busy-error")
 
 
-class Wikipedia(Provider[Access]):
+class Wikipedia(Provider[Encyclopedia]):
     topics = ("background",)
     needs_key = False
     syntax = "keywords"
@@ -43,7 +41,8 @@ class Wikipedia(Provider[Access]):
         }
         if query.language == "zh":
             params["variant"] = "zh-cn" if simplify(query.text) == query.text else "zh-tw"
-        headers = {"User-Agent": USER_AGENT, **self.config.bearer}
+        agent = f"Siftdesk/{__version__} ({self.config.contact or 'research workbench'})"
+        headers = {"User-Agent": agent, **self.config.bearer}
         return httpx.Request("GET", self._url(query.language), params=params, headers=headers)
 
     def parse(self, response: httpx.Response, query: Query) -> Page:
