@@ -65,18 +65,27 @@ def _field(path: FieldPath, field: FieldInfo, value: Any) -> Any:
         # Pydantic checks the bounds on saving, and its message names them.
         return st.number_input(value=kind(value), format="%d" if kind is int else "%g", **options)
     if get_origin(kind) is Literal:
-        return st.selectbox(options=get_args(kind), index=get_args(kind).index(value), **options)
+        choices = get_args(kind)
+        return st.selectbox(
+            options=choices, index=choices.index(value), format_func=_choice, **options
+        )
     if get_origin(kind) is list:
         choices = get_args(get_args(kind)[0])
         return st.multiselect(
             options=choices or value,
             default=value,
+            format_func=_choice if choices else str,
             accept_new_options=not choices,
             placeholder="" if choices else t("Type and press Enter"),
             select_all=False,
             **options,
         )
     return st.text_input(value=value, **options).strip()
+
+
+def _choice(name: str) -> str:
+    """The English name stays, since descriptions and the settings file use it."""
+    return name if translated(name) == name else f"{translated(name)} ({name})"
 
 
 def _secret(secret: SecretStr, options: dict[str, Any], is_saved: bool) -> SecretStr | None:

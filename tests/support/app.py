@@ -89,3 +89,24 @@ def settle(page):
     page.wait_for_timeout(200)
     page.locator("[data-testid=stApp][data-test-script-state=notRunning]").wait_for()
     page.locator("[data-stale=true]").first.wait_for(state="detached")
+
+
+def ask(page, request, links="", text="", files=(), button="Summarize"):
+    """Fill in and send the Summarize form."""
+    page.get_by_label("What do you want to know?").fill(request)
+    page.get_by_label("Links", exact=True).fill(links)
+    page.get_by_label("Text", exact=True).fill(text)
+    if files:
+        with page.expect_response(lambda response: "upload_file" in response.url):
+            page.locator("input[type=file]").set_input_files(files)
+        settle(page)
+    page.get_by_role("button", name=button, exact=True).click()
+
+
+def download(page, format):
+    """The bytes of one file from the Export menu."""
+    page.get_by_role("button", name="Export").click()
+    with page.expect_download() as started:
+        page.get_by_role("button", name=format, exact=True).click()
+    page.keyboard.press("Escape")
+    return Path(started.value.path()).read_bytes()
