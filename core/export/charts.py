@@ -40,7 +40,7 @@ def signal_shares(
             "x": column.round(3).tolist(),
             "y": numbers,
             "marker": {"color": SIGNAL_COLOURS[signal]},
-            "hovertext": [_hover(item) for item in best],
+            "hovertext": [hover_text(item.label) for item in best],
             "hovertemplate": "%{hovertext}<br>%{fullData.name}: %{x}<extra></extra>",
         }
         for signal, column in zip(SIGNALS, parts.T, strict=True)
@@ -77,7 +77,7 @@ def similarity_against_rerank(
                 "x": [item.rag_similarity for item in placed],
                 "y": [item.rerank_score for item in placed],
                 "marker": {"color": colour, "size": 9, "symbol": symbol},
-                "hovertext": [_hover(item) for item in placed],
+                "hovertext": [hover_text(item.label) for item in placed],
                 "hovertemplate": "%{hovertext}<br>%{x}, %{y}<extra></extra>",
             }
         )
@@ -134,6 +134,10 @@ def has_marks(figure: go.Figure) -> bool:
     return any(len(trace.x) for trace in figure.data)
 
 
+def hover_text(text: str) -> str:
+    return "<br>".join(map(_inert, textwrap.wrap(_clip(text, 120), 45)))
+
+
 def _hidden(selection: Selection[Any]) -> list[Scored]:
     return [item for item, _ in selection.dropped]
 
@@ -171,10 +175,6 @@ def _clip(text: str, columns: int) -> str:
         if columns < 0:
             return line[:index] + "…"
     return line
-
-
-def _hover(item: Scored) -> str:
-    return "<br>".join(map(_inert, textwrap.wrap(_clip(item.label, 120), 45)))
 
 
 def _inert(text: str) -> str:

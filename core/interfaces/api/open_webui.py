@@ -1,4 +1,4 @@
-"""Open WebUI's external search and loader. It ignores fields it does not know, and so do we."""
+"""Open WebUI's external search and loader. Fields that it adds later are ignored."""
 
 import logging
 
@@ -49,10 +49,12 @@ def open_webui_routes(desk: Workbench) -> APIRouter:
         pages = await desk.read(body.urls)
         _log_problems(pages)
         read = {o.source: pages.document(o.document_id) for o in pages.outcomes if o.document_id}
+        # Addresses that differ only after # are read once, under the first of them.
+        first = {url.partition("#")[0]: url for url in reversed(body.urls)}
         return [
             ExternalPage(page_content=page.text, metadata={"source": url, "title": page.title})
             for url in body.urls
-            if (page := read.get(url))
+            if (page := read.get(url) or read.get(first[url.partition("#")[0]]))
         ]
 
     return router

@@ -42,7 +42,7 @@ def open_app(
 
 @app.command()
 def summarize(
-    request: Annotated[str, Argument(help="What you want to know.")],
+    request: Annotated[str, Argument(metavar="REQUEST", help="What you want to know.")],
     sources: o.Sources = None,
     urls: o.UrlFile = None,
     depth: Annotated[
@@ -79,7 +79,7 @@ def read(
 
 @app.command()
 def search(
-    query: Annotated[str, Argument(help="What to look for.")],
+    query: Annotated[str, Argument(metavar="QUERY", help="What to look for.")],
     top_k: Annotated[int | None, Option(min=1, max=200, help="How many hits to show.")] = None,
     types: o.Types = None,
     providers: o.Providers = None,
@@ -98,7 +98,7 @@ def search(
 
 @app.command()
 def research(
-    question: Annotated[str, Argument(help="What you want to know.")],
+    question: Annotated[str, Argument(metavar="QUESTION", help="What you want to know.")],
     types: o.Types = None,
     providers: o.Providers = None,
     sites: o.Sites = None,
@@ -116,7 +116,7 @@ def research(
 
 @app.command()
 def check(
-    claim: Annotated[str, Argument(help="The statement to check.")],
+    claim: Annotated[str, Argument(metavar="CLAIM", help="The statement to check.")],
     evidence: o.Evidence = None,
     format: o.Format = None,
     output: o.Output = None,
@@ -132,7 +132,7 @@ def check(
 
 @app.command()
 def batch(
-    sheet: Annotated[Path, Argument(help="A CSV or XLSX of claims, questions or URLs.")],
+    sheet: Annotated[Path, Argument(metavar="SHEET", help="A CSV or XLSX of claims, questions or URLs.")],
     request: Annotated[str, Option(help="The request for URLs that have none beside them.")] = "",
     evidence: o.Evidence = None,
     column: Annotated[

@@ -78,6 +78,8 @@ async def _model(
 def _providers(services: Services, offline: bool) -> Iterator[Awaitable[Line]]:
     async def line(name: str) -> Line:
         provider = providers[name]
+        if not provider.config.enabled:
+            return Line("off", provider.title, "Switched off.")
         if missing := provider.lacks():
             return Line("off", provider.title, missing.message)
         if offline or services.settings.privacy.local_only:
