@@ -132,7 +132,9 @@ def check(
 
 @app.command()
 def batch(
-    sheet: Annotated[Path, Argument(metavar="SHEET", help="A CSV or XLSX of claims, questions or URLs.")],
+    sheet: Annotated[
+        Path, Argument(metavar="SHEET", help="A CSV or XLSX of claims, questions or URLs.")
+    ],
     request: Annotated[str, Option(help="The request for URLs that have none beside them.")] = "",
     evidence: o.Evidence = None,
     column: Annotated[
