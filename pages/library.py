@@ -4,22 +4,22 @@ import streamlit as st
 
 from core.types import Run
 from pages.widgets import jobs
-from pages.widgets.library_collections import knowledge, projects, show_indexed
+from pages.widgets.library_collections import Indexed, knowledge, projects, show_indexed
 from pages.widgets.library_ratings import ratings
 from pages.widgets.library_runs import comparison, runs
 from pages.widgets.translate import t
 
 result = jobs.outcome()
-if jobs.busy():
-    st.stop()
-if isinstance(result, Run) and result.id:
+if isinstance(result, Run):
     comparison(result)
+if isinstance(result, Run) or jobs.busy():
     st.stop()
-if jobs.link() and st.button(t("Back to the Library"), icon=":material/arrow_back:"):
-    jobs.show("")
-if isinstance(result, Run):  # indexing: it is not kept in the history, so it has no link
-    st.session_state["indexed"] = result
-    jobs.show("")
+if jobs.link():  # an indexing job has ended, or a job has failed
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if isinstance(result, Indexed):
+            show_indexed(result)
+        if st.button(t("Dismiss")):
+            jobs.show("")
 
 st.title(t("Library"))
 sections = {
@@ -28,7 +28,6 @@ sections = {
     t("Projects"): projects,
     t("Ratings and presets"): ratings,
 }
-show_indexed()
 # The tabs are not drawn while a job runs, and would forget which one was open.
 last = list(sections)[st.session_state.get("library-section", 0)]
 tabs = st.tabs(list(sections), key="library-tabs", default=last, on_change="rerun")

@@ -101,7 +101,7 @@ class History:
                 _write_view(connection, run)
 
     def load(self, run_id: str) -> Run:
-        self._mark_interrupted()
+        self._check_running()
         with self._database.transaction() as connection:
             connection.execute("BEGIN")  # one snapshot, even while a checkpoint is written
             row = connection.execute(
@@ -131,7 +131,7 @@ class History:
         self, words: str = "", *, kind: str | None = None, limit: int = 50, offset: int = 0
     ) -> list[Listing]:
         """Runs, newest first, with all the words in their name, request, conclusion or titles."""
-        self._mark_interrupted()
+        self._check_running()
         with self._database.transaction() as connection:
             rows = connection.execute(
                 f"{_LIST} WHERE kind = coalesce(?, kind) AND NOT EXISTS (SELECT 1 FROM json_each(?)"
@@ -158,7 +158,7 @@ class History:
     async def delete(self, *run_ids: str) -> None:
         """Delete runs for good, with their cached replies, index entries, pins and ratings."""
         services = self._services
-        if any(is_live(services.folder, run_id) for run_id in run_ids):
+        if await asyncio.to_thread(self._check_running) & set(run_ids):
             raise SiftdeskError(Cause.BAD_INPUT, say("Stop the run before you delete it."))
         # With history off the services have no disk cache, but it still holds the older runs.
         with closing(Cache(Database(services.folder, "cache"))) as on_disk:
@@ -184,8 +184,9 @@ class History:
     def pins(self) -> list[Pin]:
         """The pinned findings of all runs, newest run first."""
         with self._database.transaction() as connection:
-            rows = connection.execute(
-                "SELECT pins.* FROM pins JOIN runs ON id = run_id ORDER BY created DESC, pins.rowid"
+            rows = connection.execute(  # a replayed pin is pinned in the later run too
+                "SELECT pins.*, max(created) AS newest FROM pins JOIN runs ON id = run_id"
+                " GROUP BY quote, url ORDER BY newest DESC, pins.rowid"
             )
             return [Pin(**row) for row in rows]
 
@@ -199,13 +200,19 @@ class History:
             if isinstance(quote, Scored) and quote.id == pin.finding_id
         ]
 
-    def _mark_interrupted(self) -> None:
+    def _check_running(self) -> set[str]:
+        """Mark the runs whose process has died as interrupted, and return those still at work."""
         with self._database.transaction() as connection:
-            rows = connection.execute("SELECT id FROM runs WHERE state = 'running'").fetchall()
-            if dead := [row for row in rows if not is_live(self._services.folder, row["id"])]:
-                connection.executemany(
-                    "UPDATE runs SET state = 'interrupted' WHERE id = ? AND state = 'running'", dead
+            ids = {
+                id_ for (id_,) in connection.execute("SELECT id FROM runs WHERE state = 'running'")
+            }
+            live = {id_ for id_ in ids if is_live(self._services.folder, id_)}
+            for id_ in ids - live:
+                connection.execute(
+                    "UPDATE runs SET state = 'interrupted' WHERE id = ? AND state = 'running'",
+                    [id_],
                 )
+        return live
 
 
 def _request(run: Run) -> str:

@@ -29,8 +29,9 @@ _SECRET_NAMES = GitIgnoreSpec.from_lines(
 _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY")
 # Only literal values: in code, `token = next_token()` is no secret and must stay readable.
 _LITERAL_SECRET = re.compile(
-    r"""((?:password|passwd|secret|token|(?:api|access|secret)[_-]?key|密码|密钥)["']?[ \t]{0,9}"""
-    r"""[:=：][ \t]{0,9})(?:"[^"\n]{4,500}"|'[^'\n]{4,500}'|[^\s"'()\[\]{}&,;]{6,500}+(?![(\[]))"""
+    r"((?:(?:password|passwd|secret)(?:_\w{1,20})?|token|(?:api|access|secret)[_-]?key|密码|密钥)"
+    r"""["']?[ \t]{0,9}[:=：][ \t]{0,9})"""
+    r"""(?:"[^"\n]{4,500}"|'[^'\n]{4,500}'|[^\s"'()\[\]{}&,;]{6,500}+(?![(\[]))"""
     r"|(://[^\s:/@]{0,64}:)[^\s/@]{1,200}(?=@)",
     re.IGNORECASE,
 )

@@ -31,7 +31,9 @@ def read_run_file(content: bytes, kinds: Mapping[str, type[Run]], limits: Limits
     try:
         envelope = json.loads(content)
         if not isinstance(envelope, dict) or envelope.get("format") != FORMAT:
-            message = say("This is not a run file. Make one with “Run file” in a run's Export menu.")
+            message = say(
+                "This is not a run file. Make one with “Run file” in a run's Export menu."
+            )
             raise SiftdeskError(Cause.UNSUPPORTED, message)
         if envelope["version"] > VERSION:
             message = say("This run file was written by a newer Siftdesk. Upgrade to open it.")

@@ -95,12 +95,16 @@ def _fit(signals: Table, useful: Flags, counts: Table, current: Controls) -> lis
         ]
     )  # slope, cut, weights, fit
     defaults = np.array([getattr(Weights(), signal) for signal in SIGNALS])
-    prior = -PRIOR_STRENGTH * ((_GRID - defaults / defaults.sum()) ** 2).sum(axis=1)
+    defaults /= defaults.sum()
+    prior = -PRIOR_STRENGTH * ((_GRID - defaults) ** 2).sum(axis=1)
+    seen = ~np.isnan(signals).all(axis=0)  # a signal that no example has keeps its default share
     fits = []
     for log_posterior in np.moveaxis(likelihood, -1, 0) + prior:
         posterior = np.exp(log_posterior - log_posterior.max()).sum(axis=0)
         posterior /= posterior.sum()
-        weights = _weights((posterior.sum(axis=0) @ _GRID).round(2))
+        mean, shares = (posterior.sum(axis=0) @ _GRID)[seen], defaults.copy()
+        shares[seen] = mean / mean.sum() * defaults[seen].sum()
+        weights = _weights(shares.round(2))
         thresholds = Thresholds(final_score=round(float(posterior.sum(axis=1) @ _CUTS), 2))
         fits.append(current.model_copy(update={"weights": weights, "thresholds": thresholds}))
     return fits

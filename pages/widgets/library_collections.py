@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -13,15 +13,19 @@ from core.library.indexing import add_sources, update
 from core.progress import Reporter
 from core.reading.urls import find_urls
 from core.types import OnEvent, Run, Source, Upload
+from core.workbench import Workbench
 from pages.widgets import jobs
 from pages.widgets.access import is_admin
 from pages.widgets.outcomes import problems
+from pages.widgets.runner import Work
 from pages.widgets.table import table
 from pages.widgets.text import block, dotted, html, notice, plain, shortened
 from pages.widgets.translate import t, translated
 
-if TYPE_CHECKING:
-    from core.workbench import Workbench
+
+class Indexed(NamedTuple):
+    run: Run
+    retry: Work
 
 
 def knowledge() -> None:
@@ -31,7 +35,7 @@ def knowledge() -> None:
     collections = _collections().all(["knowledge"])
     with st.container(horizontal=True, vertical_alignment="bottom"):
         collection = _choose(t("Collection"), collections)
-        with _creation(t("New collection"), collections), st.form("new", True, border=False):
+        with _creation(t("New collection"), collections), st.form("new", border=False):
             name, category = st.text_input(t("Name"), max_chars=100), _category()
             if st.form_submit_button(t("Create"), type="primary"):
                 with jobs.explained():
@@ -68,15 +72,11 @@ def experience() -> None:
             _start(collection)
 
 
-def show_indexed() -> None:
-    """How the last indexing job ended. Its problems stay, since their buttons need a rerun."""
-    run: Run | None = st.session_state.get("indexed")
-    if run and run.problems:
-        problems(run, st.session_state.get("indexing"))
-        st.button(t("Dismiss"), on_click=lambda: st.session_state.pop("indexed"))
-    elif run:
-        notice(t("“{name}” is up to date.", name=translated(run.request)), "success")
-        del st.session_state["indexed"]
+def show_indexed(indexed: Indexed) -> None:
+    if indexed.run.problems:
+        problems(indexed.run, indexed.retry)
+    else:
+        notice(t("“{name}” is up to date.", name=translated(indexed.run.request)), "success")
 
 
 def confirm(name: str, delete: Callable[[], None]) -> None:
@@ -85,7 +85,7 @@ def confirm(name: str, delete: Callable[[], None]) -> None:
         plain(shortened(name, 300), "quote")
         st.caption(t("Siftdesk's copy goes, with all that it made of it. This cannot be undone."))
         if st.button(t("Delete for good"), type="primary"):
-            with jobs.explained():
+            with jobs.explained(), st.spinner():
                 delete()
                 st.rerun()
 
@@ -135,7 +135,7 @@ def _folder_form() -> None:
 
 def _add_form(collection: Collection) -> None:
     desk = jobs.desk()
-    with st.form("add", border=False):
+    with st.form("add", clear_on_submit=True, border=False):
         left, right = st.columns(2)
         most = int(desk.settings.limits.upload_mb) + 1  # core names the exact limit
         files = left.file_uploader(t("Files"), accept_multiple_files=True, max_upload_size=most)
@@ -215,13 +215,14 @@ def _warn_of_backlog(collection: Collection) -> bool:
 
 
 def _start(collection: Collection, sources: Sequence[Source] = ()) -> None:
-    async def index(desk: "Workbench", on_event: OnEvent) -> Run:
-        report = Reporter(Run(id="", kind="index", request=collection.name), on_event)
+    async def index(desk: Workbench, on_event: OnEvent) -> Indexed:
+        # The run only gathers problems. It is in no history, so the page must not follow it.
+        run = Run(kind="index", request=collection.name)
+        report = Reporter(run, lambda event: on_event(event.model_copy(update={"run": None})))
         if sources:
             await add_sources(collection, sources, desk.services, report)
         else:
             await update(collection, desk.services, report)
-        return report.run
+        return Indexed(run, index)
 
-    st.session_state["indexing"] = index  # for Retry
     jobs.start(index, translated(collection.name))

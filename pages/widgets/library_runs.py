@@ -64,6 +64,8 @@ def comparison(run: Run) -> None:
         if st.button(t("Open this run"), type="primary"):
             jobs.show(run.id, jobs.page_of(run.kind))
     problems(run)
+    if run.state != "done":
+        st.warning(t("This run did not finish, so it may lack what the other one found."))
     history = jobs.desk().history
     others = {other.id: other for other in history.versions(run)}
     if not others:
@@ -126,7 +128,10 @@ def _row(run: Listing) -> Markup:
         button("delete", run.id, t("Delete"), "delete"),
     ]
     page = jobs.page_of(run.kind).removeprefix("summarize")  # that page lies at the root
-    row = Markup('<div class="sd-row"><div><a href="./{}?run={}" dir="auto">{}</a>{}</div>{}</div>')
+    row = Markup(
+        '<div class="sd-row"><div><a href="./{}?run={}" dir="auto">{}</a>{}</div>'
+        '<span style="display:flex;align-items:center;gap:0.3rem">{}</span></div>'
+    )
     name = shortened(run.name, 160) or run.id
     return row.format(page, run.id, name, block(dotted(facts), "caption"), Markup().join(buttons))
 

@@ -50,6 +50,11 @@ def test_runs_that_lacked_a_signal_are_learnt_from_too():
     assert learn(examples, trusting("keyword_score")).after.f1 > 0.9
 
 
+def test_a_signal_that_no_rating_has_keeps_its_default_weight():
+    lesson = learn(ratings(by_rerank, signals=["keyword_score", "rerank_score"]), Controls())
+    assert lesson.controls.weights.rag_similarity == Controls().weights.rag_similarity
+
+
 def test_opened_sources_move_the_fit_but_are_not_tested_on():
     thumbs = ratings(by_rerank)
     opened = [Example(Scores(**dict.fromkeys(SIGNALS, 0.3)), None)] * 40
