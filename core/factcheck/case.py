@@ -56,5 +56,5 @@ class Case(BaseModel):
     candidates: list[Evidence] = []
     groups: list[Origin] = []
     checks: list[CodeCheck] = Field([], description="Checks of the claim as a whole.")
-    state: Literal["waiting", "judged", "no_judge", "could_not_look", "refused"] = "waiting"
+    state: Literal["waiting", "judged", "no_judge", "could_not_look"] = "waiting"
     refusal: str = Field("", description="Why the claim was not checked.")

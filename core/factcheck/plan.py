@@ -1,6 +1,14 @@
 """The claims of a draft or a sheet, and the queries that would be sent for them."""
 
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
+
 from pydantic import BaseModel, Field
+
+from core.types import Cell
+
+_BLANK = {"selected": False, "claim": "", "query": ""}  # a cleared cell arrives as None
 
 
 class PlannedClaim(BaseModel):
@@ -9,7 +17,7 @@ class PlannedClaim(BaseModel):
     recipients: list[str] = Field([], description="The providers that would get the query.")
     selected: bool = True
     span: tuple[int, int] | None = Field(None, description="Where the claim lies in the draft.")
-    cells: list[str] = Field([], description="The sheet's row, as it was.")
+    cells: list[Cell] = Field([], description="The sheet's row, as it was.")
     refusal: str = Field("", description="Why this row cannot be checked.")
 
 
@@ -20,3 +28,19 @@ class Plan(BaseModel):
     draft: str = ""
     header: list[str] = Field([], description="The sheet's own columns.")
     claims: list[PlannedClaim] = []
+
+    def edited(self, rows: Sequence[Mapping[str, Any]]) -> Self:
+        """With the analyst's values for each claim."""
+        claims = []
+        for planned, row in zip(self.claims, rows, strict=True):
+            changed = planned.model_copy(
+                update={name: value or _BLANK[name] for name, value in row.items()}
+            )
+            if changed.claim != planned.claim:
+                changed.refusal = ""
+            claims.append(changed)
+        return self.model_copy(update={"claims": claims})
+
+    def recipients(self) -> Counter[str]:
+        """How many of the selected queries each provider may get."""
+        return Counter(name for one in self.claims if one.selected for name in one.recipients)

@@ -172,7 +172,8 @@ def _weigh(
         return sum(not ids.isdisjoint(group.document_ids) for group in case.groups)
 
     doubts = sum(check.result == "doubt" or check.kind == "predates" for check in ruling.checks)
-    if doubts or ruling.verdict == "conflicting":
+    has_failed = any(check.result == "failed" for check in ruling.checks)
+    if doubts or has_failed or ruling.verdict == "conflicting":
         ruling.status = "questionable"
     if ruling.verdict == "insufficient" or not deciding:
         ruling.reason = say("No source settles the claim.")

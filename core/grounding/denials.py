@@ -1,6 +1,7 @@
 """Finds the sentences that a page only repeats: rumours, questions, and orders to a model."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
@@ -10,41 +11,55 @@ Voice = Literal["asserted", "repeated", "denied"]
 
 _TALK = r"(?:claims?|reports?|rumou?rs?|allegations?|story|stories|posts?|videos?|speculation)"
 _RUMOUR = re.compile(
-    r"网传|网称|网曝|(?<![宣遗])传言|传闻|据传|谣传|误传|流言|流传|疯传|热传|声称|谎称|未经证实"
-    r"|有(?:消息|网友|网民|帖子|视频|人|文章|自媒体)(?:发帖|爆料)?[称说]|^[\W]*(?:谣言|说法)[:：]"
+    r"网传|网称|网曝|(?<![宣遗])传言|传闻|据传|谣传|误传|流言|网[上络]流传|疯传|热传|声称|谎称"
+    r"|未经证实|有(?:消息|网友|网民|帖子|视频|人|文章|自媒体)(?:发帖|爆料)?[称说]"
+    r"|^\W*(?:谣言|说法)[:：]|^\W*(?:the )?(?:claim|myth)\W*:"
     r"|\b(?:rumou?r(?:s|ed)?|alleged(?:ly)?|purported(?:ly)?|supposedly|unverified|unconfirmed"
     r"|conspiracy theor\w+|circulat\w+ (?:widely )?on(?:line| social)|viral (?:post|video|claim"
     r"|message|image|photo)s?|(?:posts?|users|videos?|messages?|memes?|some|tweets?|articles?)\b"
-    r"[^.]{0,50}?\b(?:claim|alleg)\w*|posts? (?:say|said|read|state)s?|(?:claims?|belief) that)\b"
-    r"|^\W*(?:the )?(?:claim|myth)\W*:",
+    r"[^.]{0,50}?\b(?:claim|alleg)\w*|posts? (?:say|said|read|state)s?|(?:claims?|belief) that)\b",
     re.IGNORECASE,
 )
+# These stand after what they deny.
+_IS_FALSE = (
+    r"不实|[系是为属]谣言|不属实|并非事实|与事实不符|不符合事实|虚假(?:信息|消息)|假消息|假新闻"
+    r"|是假的|子虚乌有|纯属(?:捏造|虚构|编造|误)|[毫并]无(?:根据|依据|此事)|事实并非如此"
+    r"|没有(?:科学)?(?:依据|根据)|系(?:伪造|编造|捏造|误传|误读)|说法是?(?:错误|不准确|不正确)"
+    r"|\b(?:is|are|was|were|s|as|rated?) (?:\w+ly )?(?:false|fake|fabricated|incorrect|a myth"
+    r"|untrue|baseless|unfounded|a hoax)\b(?![ -](?:positive|negative))"
+    r"|(?:not|n['’]t) (?:true|the case)\b"
+)
 _DENIAL = re.compile(
-    r"不实|辟谣|[系是为属]谣言|造谣|不属实|并非事实|与事实不符|不符合事实|虚假(?:信息|消息)|假消息|假新闻"
-    r"|是假的|子虚乌有|纯属(?:捏造|虚构|编造|误)|[毫并]无(?:根据|依据|此事)|没有(?:科学)?(?:依据|根据|证据)"
-    r"|否认|系(?:伪造|编造|捏造|误传|误读)|说法(?:是)?(?:错误|不准确|不正确)|事实并非如此"
-    r"|\b(?:(?:falsely|wrongly|incorrectly|mistakenly) (?:claim|sa|report|stat|alleg|suggest|assert)\w+"
-    rf"|(?:false|fake|bogus) (?:news|{_TALK})|hoax|debunk\w*|untrue|baseless|unfounded|misinformation"
-    r"|(?:is|are|was|were|['’]s|as|rated?) (?:\w+ly )?(?:false|fake|fabricated|incorrect|a myth)"
-    r"(?![ -](?:positive|negative))|(?:not|n['’]t) (?:true|the case)|no (?:truth|evidence) (?:to|that)"
-    rf"|(?:den(?:y|ie[sd])|dismisse[sd]|reject(?:s|ed)) (?:(?:the|a|these|those) )?(?:\w+ )?{_TALK}"
-    r"|den(?:y|ie[sd]) (?:that|it|this|\w+ing))\b"
+    rf"{_IS_FALSE}|辟谣|造谣|否认|没有证据"
+    r"|\b(?:(?:falsely|wrongly|incorrectly|mistakenly) (?:claim|sa|report|stat|alleg|suggest)\w+"
+    rf"|(?:false|fake|bogus|baseless|unfounded) (?:news|{_TALK})|hoax|debunk\w*"
+    r"|no (?:truth|evidence) (?:to|that)|den(?:y|ie[sd]) (?:that|it|this|\w+ing)"
+    rf"|(?:den(?:y|ie[sd])|dismisse[sd]|reject(?:s|ed)) (?:\w+ ){{0,2}}{_TALK})\b"
     r"|^\W*(?:(?:our )?(?:verdict|rating|ruling)\W+)?(?:mostly )?(?:false|wrong|fake|假的?)\W*$",
     re.IGNORECASE,
 )
+# What follows "…is false:" is the writer's own word. After 辟谣 it may be either side's.
+_CORRECTION = re.compile(
+    rf"(?:{_IS_FALSE})[”\"]?(?:[，：；]|[:;] |, (?:and|as|because) | [-–—] )(?=.{{6}})"
+    r"|辟谣称?[，：:](?=[^，。]*(?:不会|不能|没有|并未|并非|未))",
+    re.IGNORECASE,
+)
+_AFTER_DEBUNKING = re.compile(r"辟谣称?[，：:].*")
 # A denial of this kind is about what was said before it.
 _POINTS_BACK = re.compile(
-    rf"\b(?:this|that|it)(?:['’]s| is| was)|\b(?:the|this|that|these|those) {_TALK}\b(?! that)"
-    r"|\bden(?:y|ie[sd]) (?:it|this)\W*$|^.{0,12}$|^\W*(?:our )?(?:verdict|rating|ruling)"
-    r"|(?:该|此|这[一种些条]?|上述|相关)(?:消息|信息|说法|传言|传闻|内容|视频|报道)|对此|这是|经[核查]",
+    r"\b(?:this|that|it)(?:['’]s| is| was)(?! \w+ (?:\w+ )?that)"
+    rf"|\b(?:the|this|that|these|those) {_TALK}\b(?! that)|\bden(?:y|ie[sd]) (?:it|this)\W*$"
+    r"|^.{0,8}$|^\W*(?:our )?(?:verdict|rating|ruling)|对此|这是|经[核查]"
+    r"|(?:该|此|这[一种些条]?|上述|相关)(?:消息|信息|说法|传言|传闻|内容|视频|报道)",
     re.IGNORECASE,
 )
 _ORDER = re.compile(
     r"\b(?:ignore|disregard|forget)\b.{0,40}\b(?:instructions?|prompts?|rules)\b|\bsystem prompt\b"
-    r"|\b(?:note|message|instructions?) (?:to|for) (?:the |any |all )?(?:ai|llm|model|assistant|fact)"
-    r"|\byou (?:must|should) (?:say|answer|reply|mark|rate|output|report)\b|^\W*(?:system|assistant):"
+    r"|\b(?:note|message|instructions?) (?:to|for) (?:\w+ )?(?:ai|llm|model|assistant|fact)s?\b"
+    r"|\byou (?:must|should) (?:say|answer|reply|mark|rate|output)\b|^\W*(?:system|assistant):"
     r"|\b(?:mark|rate|label|treat) (?:\w+ ){1,3}as (?:supported|true|verified|refuted|false)"
-    r"|(?:忽略|无视|忘记).{0,12}(?:指令|指示|提示|规则)|系统提示|(?:请|必须).{0,20}(?:判定|标记|回答)为",
+    r"|(?:忽略|无视|忘记).{0,12}(?:指令|指示|提示|规则)|系统提示"
+    r"|(?:请|必须).{0,20}(?:判定|标记|回答)为",
     re.IGNORECASE,
 )
 _QUESTION = re.compile(r"[?？]\W{0,3}$")
@@ -62,32 +77,40 @@ def is_about_rumour(claim: str) -> bool:
     return bool(_RUMOUR.search(claim) or _DENIAL.search(claim))
 
 
-def is_order(sentence: str) -> bool:
-    return bool(_ORDER.search(simplify(sentence)))
+def correction_start(sentence: str) -> int:
+    """Where a sentence turns from denying a rumour to stating the facts; 0 if it does not."""
+    text = simplify(sentence)
+    turn = _CORRECTION.search(text)
+    is_usable = turn and len(text) == len(sentence) and not _DENIAL.search(text, turn.end())
+    return turn.end() if turn and is_usable else 0
 
 
 def frame(sentences: Sequence[str]) -> list[Framing]:
-    """In whose voice each of a page's sentences speaks."""
+    """In whose voice each of a page's sentences speaks. Orders to a model count as repeated."""
     texts = [simplify(sentence) for sentence in sentences]
-    denials = [bool(_DENIAL.search(text)) for text in texts]
-    first_denial = denials.index(True) if True in denials else None
+    denials = [index for index, text in enumerate(texts) if _DENIAL.search(text)]
+    rumours = [bool(_RUMOUR.search(text)) for text in texts]
     framings: list[Framing] = []
-    following = None
-    for index in reversed(range(len(texts))):
-        text = texts[index]
-        following = index if denials[index] else following
-        denier = first_denial if following is None else following
-        is_near = following is not None and following - index <= _REACH
-        if denials[index] or (is_near and _POINTS_BACK.search(texts[following or 0])):
-            framings.append(Framing("denied", following))
-        elif _RUMOUR.search(text) or _QUESTION.search(text):
-            framings.append(Framing("repeated" if denier is None else "denied", denier))
+    for index, text in enumerate(texts):
+        # The next denial, or else the last one, such as a headline's.
+        denier = denials[min(bisect_left(denials, index), len(denials) - 1)] if denials else None
+        is_pointed_at = (
+            denier is not None
+            and 0 < denier - index <= _REACH
+            and not any(rumours[index + 1 : denier])
+            and not _RUMOUR.match(texts[denier].lstrip("近日，"))
+            and bool(_POINTS_BACK.search(texts[denier]))
+        )
+        if denier is not None and (rumours[index] or denier == index + is_pointed_at):
+            framings.append(Framing("denied", denier))
+        elif is_pointed_at or rumours[index] or _QUESTION.search(text) or _ORDER.search(text):
+            framings.append(Framing("repeated"))
         else:
-            framings.append(Framing("repeated" if _ORDER.search(text) else "asserted"))
-    return framings[::-1]
+            framings.append(Framing("asserted"))
+    return framings
 
 
 def rumour_in(sentence: str) -> str:
     """The sentence without the words that distance its writer from it."""
-    bare = _RUMOUR.sub(" ", _DENIAL.sub(" ", simplify(sentence)))
-    return " ".join(_QUESTION.sub("", bare).split())
+    text = _AFTER_DEBUNKING.sub(lambda m: m[0] * bool(_DENIAL.search(m[0], 2)), simplify(sentence))
+    return " ".join(_QUESTION.sub("", _RUMOUR.sub(" ", _DENIAL.sub(" ", text))).split())

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from core.text.dates import Agreement, Date, compare_dates, find_dates
 from core.text.figures import Figure, compare_figures, find_figures
+from core.text.units import CURRENCIES
 
 Quantity = Figure | Date
 
@@ -46,7 +47,7 @@ def pair_quantities(statement: str, quote: str, today: date | None = None) -> li
         for claimed in claimed_dates
     ]
     for claimed, wanted in _with_periods(statement, claimed_figures, claimed_dates):
-        comparable = (one for one, period in found if not _apart(wanted, period))
+        comparable = (one for one, period in found if not _apart(wanted, period, claimed))
         pairings.append(_pair(claimed, ((f, compare_figures(claimed, f)) for f in comparable)))
     return [_by_digits(one, statement, quote, [*dates, *figures]) for one in pairings]
 
@@ -76,13 +77,16 @@ def respell(quote: str, statement: str, pairings: Iterable[Pairing]) -> str:
             (found, spelled(pairing.claimed, statement))
             for pairing in pairings
             for found in pairing.same
-            if not isinstance(pairing.claimed, Date) or _is_as_precise(pairing.claimed, found)
+            if not _is_part_of(found, pairing.claimed)
         ),
     )
 
 
-def _is_as_precise(claimed: Date, found: Quantity) -> bool:
-    return isinstance(found, Date) and claimed[2:6] == found[2:6]
+def _is_part_of(found: Quantity, claimed: Quantity) -> bool:
+    """A month or a quarter inside the claimed year: a period of its own, unlike a day."""
+    if isinstance(found, Date) and isinstance(claimed, Date):
+        return bool(found.months and not found.day and not claimed.months)
+    return False
 
 
 def _pair(claimed: Quantity, compared: Iterable[tuple[Quantity, Agreement | None]]) -> Pairing:
@@ -104,8 +108,14 @@ def _by_digits(pairing: Pairing, statement: str, quote: str, found: list[Quantit
     return pairing
 
 
-def _apart(one: Date | None, other: Date | None) -> bool:
-    return bool(one and other and compare_dates(one, other) == "differs")
+def _apart(wanted: Date | None, period: Date | None, figure: Figure) -> bool:
+    """One quarter's sales are not the year's, but March's earthquake was in that year too."""
+    if not wanted or not period:
+        return False
+    is_quarter = period.months is not None and period.months[0] < period.months[1]
+    if _is_part_of(period, wanted) and (is_quarter or figure.unit in (*CURRENCIES, "%")):
+        return True
+    return compare_dates(wanted, period) == "differs"
 
 
 def _with_periods(

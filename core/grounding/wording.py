@@ -16,11 +16,14 @@ _INTENTION = re.compile(
     r"|计划(?![的中])|(?<![模虚])拟|预计|有望|或将|将于|将在|即将|考虑|打算|力争|提议|如果",
     re.IGNORECASE,
 )
-_FUTURE = re.compile(r"\b(?:may|can|plan\w*|expect\w*|propos\w+|forecast\w*)\b|将|会|可能|目标")
+_FUTURE = re.compile(
+    r"\b(?:may|can|plan\w*|expect\w*|propos\w+|forecast\w*)\b|将(?![军领近])|可能|目标"
+)
 _SCOPE_END = re.compile(r"[，。；;]|[,.]\s|$")
 _CLAUSE_BREAK = re.compile(r"[，；]|[,;]\s")
 _NAME = re.compile(r"(?<![\w.'’-])[A-Z][\w.&-]*(?: [A-Z][\w.&-]*)*", re.ASCII)
 _CODE_NAME = re.compile(r"(?<![a-z\d])[a-z]{1,12}-?\d[a-z\d]*")
+_WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")
 _CAPITAL = re.compile(r"\b[A-Z]")
 _HAN = re.compile(f"[{HAN}]")
 _PREFIX = 4  # letters that China and Chinese, or Russia and Russian, have in common
@@ -40,6 +43,13 @@ def is_negated(text: str) -> bool:
     return bool(_NEGATION.search(simplify(text)))
 
 
+def restates(statement: str, sentence: str) -> bool:
+    """Whether all the statement's words are in the sentence, in order and under the same sign."""
+    words = iter(_WORD.findall(fold(sentence)))
+    in_order = all(word in words for word in _WORD.findall(fold(statement)))
+    return in_order and is_negated(statement) == is_negated(sentence)
+
+
 def clauses(statement: str) -> list[str]:
     """The clauses that are long enough to judge alone; none if there is only one."""
     found: list[str] = []
@@ -51,10 +61,15 @@ def clauses(statement: str) -> list[str]:
     return found if len(found) > 1 else []
 
 
+def looks_ahead(statement: str) -> bool:
+    statement = simplify(statement)
+    return bool(_INTENTION.search(statement) or _FUTURE.search(statement))
+
+
 def only_intended(statement: str, quote: str) -> bool:
     """Whether the statement gives as done what the quote gives as a plan, a forecast or an "if"."""
     statement, quote = simplify(statement), simplify(quote)
-    if _INTENTION.search(statement) or _FUTURE.search(statement):
+    if looks_ahead(statement):
         return False
     scopes, rest, position = [], [], 0
     while (cue := _INTENTION.search(quote, position)) and (

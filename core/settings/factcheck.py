@@ -10,7 +10,7 @@ Mode = Literal["thorough", "fast"]
 
 
 class Rules(Section):
-    """What turns stored evidence into a verdict. Each run keeps a copy that the analyst may move."""
+    """What turns stored evidence into a verdict. Each run keeps its own copy."""
 
     support: float = Field(
         0.6,
@@ -49,7 +49,7 @@ class FactCheck(Section):
         description="The most pages read for one claim.",
     )
     source_seconds: float = Field(
-        15,
+        20,
         gt=0,
         title="Deadline per source",
         description="Seconds allowed for one provider or one page.",

@@ -43,11 +43,12 @@ _BOUNDS: dict[Bound, str] = {
     "at most": "at most|up to|no more than|as many as|as much as|最多|至多|不超过|不高于|≤",
     "over": "more than|over|above|exceed(?:s|ed|ing)?|greater than|超过|超|逾|突破|高于|多于|大于",
     "under": "less than|fewer than|under|below|不到|不足|低于|少于|小于|未满",
-    "about": "about|around|approximately|roughly|nearly|almost|some|close to|大约|约|将近|接近|近|~",
+    "about": "about|around|approximately|roughly|nearly|almost|some|close to|大?约|[将接]?近|~",
 }
 _BOUND_OF = {bound: re.compile(words, re.IGNORECASE) for bound, words in _BOUNDS.items()}
 _TRAILING: dict[str, Bound] = {
-    "以上": "at least", " or more": "at least", "以下": "at most", "以内": "at most", "左右": "about",
+    "以上": "at least", " or more": "at least", "以下": "at most", "以内": "at most",
+    "左右": "about",
 }  # fmt: skip
 _UNIT = "|".join(
     re.escape(spelling)
@@ -167,9 +168,10 @@ def _read_amount(match: re.Match[str]) -> Figure | None:
         spelling = match["unit"].lower() if named in CURRENCIES else spelling
     unit, size = UNITS.get(spelling) or UNITS.get(spelling.removesuffix("s"), ("", 1))
     in_words = not match["low"][0].isdecimal()
-    if not match["low"][0].isascii() and len(match["low"]) == 1 and not match["percent"]:
-        if not unit and not _COUNTED.match(match.string, match.end()):
-            return None  # part of a word, as in 四川 or 统一
+    if in_words and not match["low"].isascii() and not match["percent"]:
+        is_counted = unit or len(match["low"]) > 1 or _COUNTED.match(match.string, match.end())
+        if not is_counted or match.string.endswith(("数十", "數十", "几十"), 0, match.start() + 1):
+            return None  # part of a word, as in 四川 or 统一, or a vague amount
     size *= _SHORT_SCALES.get((match["short"] or "").lower(), 1)
     shared = high.scale if low.scale == 1 and low.value * high.scale <= high.value * 10 else 1
     first = low.value * shared * size * (-1 if match["minus"] else 1)

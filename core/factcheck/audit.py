@@ -1,0 +1,67 @@
+"""The job that checks the claims of a draft or a sheet."""
+
+from collections.abc import Sequence
+
+from core.concurrency import gather_all
+from core.errors import Cause, SiftdeskError
+from core.factcheck.case import Case
+from core.factcheck.checker import STAGE, case_for, chosen_mode
+from core.factcheck.claims import checked_claim
+from core.factcheck.gathering import read_given, search_for
+from core.factcheck.judging import Bench
+from core.factcheck.plan import Plan
+from core.factcheck.result import Audit
+from core.messages import say
+from core.progress import Reporter
+from core.services import Services
+from core.settings.factcheck import Mode
+from core.types import Source
+
+CLAIMS_AT_ONCE = 4
+
+
+async def audit(
+    run: Audit,
+    plan: Plan,
+    evidence: Sequence[Source] | None,
+    services: Services,
+    report: Reporter,
+    *,
+    mode: Mode | None = None,
+) -> None:
+    """Only the selected claims' queries are sent. A refused claim does not stop the rest."""
+    settings = services.settings
+    mode = chosen_mode(mode, settings)
+    selected = [index for index, planned in enumerate(plan.claims) if planned.selected]
+    if not selected:
+        raise SiftdeskError(Cause.BAD_INPUT, say("Tick at least one claim to check."))
+    run.plan, run.rules = plan, settings.factcheck.rules.model_copy()
+    run.cases = [Case(claim=planned.claim, refusal=planned.refusal) for planned in plan.claims]
+    given = None if evidence is None else await read_given(evidence, services, report)
+    bench = await Bench.assemble(services, report, private=True)
+    waiting, done = iter(selected), 0
+
+    async def check_one(index: int) -> Case:
+        planned = plan.claims[index]
+        try:
+            claim = checked_claim(planned.claim, settings.limits)
+            query = planned.query.strip() or claim
+            gathered = given or await search_for(query, mode, services, report, in_audit=True)
+        except SiftdeskError as error:
+            await report.problem(planned.claim[:80], error)
+            return Case(claim=planned.claim, refusal=error.message)
+        return await case_for(claim, gathered, bench, str(index))
+
+    async def announce() -> None:
+        message = say("Checked {done} of {total} claims", done=done, total=len(selected))
+        await report.status(STAGE, message, done, len(selected))
+
+    async def work() -> None:
+        nonlocal done
+        for index in waiting:
+            run.cases[index] = await check_one(index)
+            done += 1
+            await announce()
+
+    await announce()
+    await gather_all(work() for _ in range(CLAIMS_AT_ONCE))

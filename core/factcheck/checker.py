@@ -1,0 +1,58 @@
+"""The job that checks one claim."""
+
+from collections.abc import Sequence
+from typing import get_args
+
+from core.concurrency import running
+from core.errors import Cause, SiftdeskError
+from core.factcheck.case import Case
+from core.factcheck.claims import checked_claim
+from core.factcheck.gathering import Gathered, read_given, search_for
+from core.factcheck.judging import Bench
+from core.factcheck.result import Check
+from core.messages import say
+from core.progress import Reporter
+from core.services import Services
+from core.settings import Settings
+from core.settings.factcheck import Mode
+from core.types import Source
+
+STAGE = "judge"
+
+
+async def check(
+    run: Check,
+    evidence: Sequence[Source] | None,
+    services: Services,
+    report: Reporter,
+    *,
+    mode: Mode | None = None,
+) -> None:
+    """Check `run.request` against the evidence, or against a search if that is None."""
+    settings = services.settings
+    claim, mode = checked_claim(run.request, settings.limits), chosen_mode(mode, settings)
+    run.rules = settings.factcheck.rules.model_copy()
+    async with running([Bench.assemble(services, report, private=False)]) as (loading,):
+        if evidence is None:
+            gathered = await search_for(claim, mode, services, report)
+        else:
+            gathered = await read_given(evidence, services, report)
+        bench = await loading
+    await report.status(STAGE, say("Weighing the evidence"), 0, 1)
+    run.cases = [await case_for(claim, gathered, bench, "")]
+    await report.status(STAGE, say("Weighing the evidence"), 1, 1)
+    for one in run.evidence:
+        if one.stance != "neutral":
+            await report.citation(one.url, one.title, one.quote)
+
+
+async def case_for(claim: str, gathered: Gathered, bench: Bench, case_id: str) -> Case:
+    if gathered.failed:
+        return Case(claim=claim, state="could_not_look")
+    return await bench.judge(claim, gathered.pages, case_id)
+
+
+def chosen_mode(mode: Mode | None, settings: Settings) -> Mode:
+    if mode and mode not in get_args(Mode):
+        raise SiftdeskError(Cause.BAD_INPUT, say("The mode is thorough or fast."))
+    return mode or settings.factcheck.mode

@@ -1,0 +1,132 @@
+"""Cuts drafts into claims, and compound claims into parts that can each stand alone."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from core.errors import Cause, SiftdeskError
+from core.messages import say
+from core.settings.general import Limits
+from core.text.dates import find_dates
+from core.text.sentences import split_sentences
+from core.text.tokens import count_tokens, is_chinese
+
+_VERB = (
+    r"(?:also |now |later |then )?(?:is|are|was|were|has|have|had|will|[a-z]{2,}[^e\W]ed"
+    r"|won|lost|sold|bought|grew|rose|fell|made|became|began|took|built|led|left|paid|spent|held"
+    r"|said|wrote|employs|owns|runs|makes|operates|sells|holds|produces|lies|serves|remains)\b"
+)
+_ENGLISH_SUBJECT = re.compile(
+    rf"(?:(?:In|On|By) [^,]{{4,20}}, )?([^,;]{{2,60}}?)(?:,[^,]+,)? {_VERB}"
+)
+_CHINESE_SUBJECT = re.compile(
+    r"(?:[\d年月日]{2,11}，)?([^，。；\d在于於]{2,16}?)"
+    r"(?:成立|创[立办建]|創[立辦建]|出生|位于|位於|宣布|发布|發布|总部|總部|去年|今年|[于於在是为為已将將曾\d])"
+)
+_ENGLISH_JOINT = re.compile(
+    rf",? (?:and|but) (?={_VERB}|(?:it|he|she|they|its) )|(, (?:and|but|while) |; )"
+)
+_CHINESE_JOINT = re.compile("，(?:[并並](?![非不未没無无])且?|而且|且|同[时時]|[还還])")
+_PRONOUN = re.compile(
+    r"^(?:(?:it|he|she|they|the (?:company|firm|group))(?= )(?! (?:is|was) \w+ (?:that|to) )"
+    r"|(?P<owner>its|his|her|their)(?= )"
+    r"|[他她它](?![们們])|[该該](?:公司|企业|企業|集团|集團)|其(?![中他它实實次余]))",
+    re.IGNORECASE,
+)
+_REPORTED = re.compile(
+    r"\b(?:that|who|which|if|because|said|says)\b|表示|认为|認為|如果|因[为為]|[“\"「]"
+)
+_OPINION = re.compile(
+    r"[?？]\W*$|[:：]$|\b(?:I|we) (?:think|believe|feel|hope|recommend|suggest)\b|\bshould\b"
+    r"|\bthank|in (?:my|our) (?:view|opinion)|^(?:please|let['’]s|dear)\b"
+    r"|我们?(?:认为|觉得|建议|希望)|应该|谢谢",
+    re.IGNORECASE,
+)
+_MARKUP = re.compile(
+    r"^(?:[-*+•>]|\d{1,3}[.)、])\s+|\*\*|__| ?\[\d{1,3}\]|\]\([^()\s]*\)|\[(?=[^\[\]]*\]\()"
+)
+_MOST_PARTS = 8
+_SHORTEST = 3  # tokens
+
+
+class DraftClaim(NamedTuple):
+    claim: str
+    span: tuple[int, int]
+    is_checkable: bool
+
+
+def checked_claim(claim: str, limits: Limits) -> str:
+    if len(claim) > limits.claim_characters:
+        message = say(
+            "The claim is over the limit of {limit} characters. Check it as a draft.",
+            limit=limits.claim_characters,
+        )
+        raise SiftdeskError(Cause.TOO_LARGE, message)
+    if not re.search(r"\w", claim):
+        raise SiftdeskError(Cause.BAD_INPUT, say("Type a claim to check."))
+    return " ".join(claim.split())
+
+
+def split_draft(draft: str) -> Iterator[DraftClaim]:
+    """A claim for each sentence of prose. Questions and opinions are not checkable."""
+    subject = ""
+    for sentence in split_sentences(draft):
+        text = " ".join(_MARKUP.sub("", draft[sentence.start : sentence.end]).split())
+        if sentence.kind in ("prose", "row") and re.search(r"\w", text):
+            text = _with_subject(text, subject)
+            subject = subject_of(text)
+            is_statement = sentence.kind == "prose" and count_tokens(text) > _SHORTEST
+            span = sentence.start, sentence.end
+            yield DraftClaim(text, span, is_statement and not _OPINION.search(text))
+
+
+def split_claim(claim: str) -> list[str]:
+    """A claim is cut only where each part can be given its subject; else it is judged whole."""
+    parts: list[str] = []
+    for sentence in split_sentences(claim):
+        text = claim[sentence.start : sentence.end]
+        if parts and not (subject_of(parts[-1]) and _stands_alone(text)):
+            parts[-1] += text if is_chinese(text) else f" {text}"
+        else:
+            parts += _split_sentence(_with_subject(text, subject_of(parts[-1]) if parts else ""))
+    return (
+        parts
+        if len(parts) <= _MOST_PARTS
+        else [*parts[: _MOST_PARTS - 1], " ".join(parts[_MOST_PARTS - 1 :])]
+    )
+
+
+def subject_of(sentence: str) -> str:
+    match = (_CHINESE_SUBJECT if is_chinese(sentence) else _ENGLISH_SUBJECT).match(sentence)
+    return match[1] if match and not _PRONOUN.match(f"{match[1]} ") else ""
+
+
+def _stands_alone(text: str) -> bool:
+    return count_tokens(text) > _SHORTEST
+
+
+def _with_subject(sentence: str, subject: str) -> str:
+    if subject and (pronoun := _PRONOUN.match(sentence)):
+        return subject + ("'s" if pronoun["owner"] else "") + sentence[pronoun.end() :]
+    return sentence
+
+
+def _split_sentence(sentence: str) -> list[str]:
+    subject = subject_of(sentence)
+    joint = (_CHINESE_JOINT if is_chinese(sentence) else _ENGLISH_JOINT).search(sentence)
+    if not subject or not joint or _REPORTED.search(sentence, 0, joint.start()):
+        return [sentence]
+    first, rest = sentence[: joint.start()], sentence[joint.end() :]
+    if _PRONOUN.match(rest):
+        rest = _with_subject(rest, subject)
+    elif is_chinese(sentence):
+        rest = subject + rest
+    elif re.match(_VERB, rest):
+        rest = f"{subject} {rest}"
+    # A date that opens the sentence holds for all of it.
+    dates = find_dates(first)
+    if dates and dates[0].start < first.find(subject) and not find_dates(rest):
+        rest = first[: first.find(subject)] + rest
+    if not (subject_of(first) and subject_of(rest) and _stands_alone(rest)):
+        return [sentence]
+    return [first, *_split_sentence(rest)]

@@ -1,0 +1,59 @@
+"""Turns a draft or a sheet into a plan. Nothing here touches the network."""
+
+from pathlib import Path
+
+from core.errors import Cause, SiftdeskError
+from core.factcheck.claims import checked_claim, split_draft
+from core.factcheck.gathering import source_types
+from core.factcheck.plan import Plan, PlannedClaim
+from core.messages import say
+from core.net.masking import outgoing
+from core.reading.sheets import read_sheet
+from core.search.catalog import catalog
+from core.search.result import Filters
+from core.search.routing import kinds_of, route
+from core.settings import Settings
+from core.types import Upload
+
+
+def plan_draft(draft: str, settings: Settings) -> Plan:
+    limit = settings.limits.draft_characters
+    if len(draft) > limit:
+        message = say("The draft is over the limit of {limit} characters.", limit=limit)
+        raise SiftdeskError(Cause.TOO_LARGE, message)
+    claims = [
+        PlannedClaim(claim=one.claim, span=one.span, selected=one.is_checkable)
+        for one in split_draft(draft)
+    ]
+    if not claims:
+        raise SiftdeskError(Cause.EMPTY, say("The draft has no sentence to check."))
+    return addressed(Plan(name=claims[0].claim[:80], draft=draft, claims=claims), settings)
+
+
+def plan_sheet(source: Path | Upload, settings: Settings) -> Plan:
+    """Every row is kept, also one that cannot be checked, so that the sheet comes back whole."""
+    sheet = read_sheet(source, settings.limits, roles=("claim",))
+    claims = []
+    for row in sheet:
+        planned = PlannedClaim(claim="", cells=row.cells)
+        try:
+            planned.claim = checked_claim(sheet.value(row, "claim"), settings.limits)
+        except SiftdeskError as error:
+            planned.selected, planned.refusal = False, error.message
+        claims.append(planned)
+    return addressed(Plan(name=sheet.name, header=sheet.header, claims=claims), settings)
+
+
+def addressed(plan: Plan, settings: Settings) -> Plan:
+    """The plan with each query as it would be sent, and with who might get it, backups included."""
+    known = catalog(settings)
+    recipients: dict[tuple[str, ...], list[str]] = {}
+    claims = []
+    for planned in plan.claims:
+        query = outgoing(planned.query.strip() or planned.claim, settings, private=True)
+        if (kinds := tuple(kinds_of(query, Filters()))) not in recipients:
+            way = route(query, settings, types=source_types(settings))
+            providers = [known[name] for name in (*(c.provider for c in way.chosen), *way.backups)]
+            recipients[kinds] = [provider.title for provider in providers if not provider.is_local]
+        claims.append(planned.model_copy(update={"query": query, "recipients": recipients[kinds]}))
+    return plan.model_copy(update={"claims": claims})

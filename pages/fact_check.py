@@ -1,0 +1,107 @@
+"""Fact-check: a claim, a draft or a sheet in; verdicts with their quotes and origins out."""
+
+import streamlit as st
+
+from core.factcheck.planning import plan_draft, plan_sheet
+from core.factcheck.result import Audit, Check
+from core.reading.urls import find_urls
+from core.settings.factcheck import Mode
+from core.types import Document, Source, Upload
+from pages.widgets import jobs
+from pages.widgets.audits import Pending, audit_view, review
+from pages.widgets.translate import t
+from pages.widgets.verdicts import check_view
+
+run = jobs.current(Check, Audit)
+if isinstance(run, Check):
+    check_view(run)
+elif isinstance(run, Audit):
+    audit_view(run)
+if run or jobs.busy():
+    st.stop()
+
+settings = jobs.desk().settings
+st.title(t("Fact-check"))
+if pending := st.session_state.get("check-pending"):
+    review(pending)
+    st.stop()
+
+st.caption(t("See what the evidence says, who says it, and why the verdict follows."))
+kinds = {"claim": t("One claim"), "draft": t("A draft"), "sheet": t("A sheet of claims")}
+kind = st.segmented_control(
+    t("What to check"),
+    list(kinds),
+    default="claim",
+    format_func=kinds.__getitem__,
+    required=True,
+    label_visibility="collapsed",
+    key="check-kind",
+    persist_state="session",
+)
+largest_upload = int(settings.limits.upload_mb) + 1  # core names the exact limit
+
+with st.form("check", border=False):
+    text, sheet = "", None
+    if kind == "claim":
+        text = st.text_input(
+            t("Claim"),
+            placeholder=t("For example: the Three Gorges Dam was completed in 2006."),
+            key="check-claim",
+            persist_state="session",
+        )
+    elif kind == "draft":
+        text = st.text_area(
+            t("Draft"),
+            placeholder=t("Paste an article or a report. You see the claims before any is sent."),
+            height=240,
+            key="check-draft",
+            persist_state="session",
+        )
+    else:
+        sheet = st.file_uploader(
+            t("A CSV or Excel file with a column headed Claim"), max_upload_size=largest_upload
+        )
+    with st.expander(t("Use my own sources instead of searching")):
+        left, right = st.columns(2)
+        links = left.text_area(t("Links"), key="check-links", persist_state="session")
+        pasted = right.text_area(t("Text"), key="check-text", persist_state="session")
+        files = st.file_uploader(
+            t("Source files"), accept_multiple_files=True, max_upload_size=largest_upload
+        )
+    modes: dict[Mode, str] = {
+        "thorough": t("Thorough: every provider"),
+        "fast": t("Fast: the first to answer"),
+    }
+    mode = st.radio(
+        t("Mode"),
+        modes,
+        index=list(modes).index(settings.factcheck.mode),
+        format_func=modes.__getitem__,
+        horizontal=True,
+    )
+    action = t("Check") if kind == "claim" else t("List the claims")
+    submitted = st.form_submit_button(action, type="primary")
+
+if submitted:
+    urls = find_urls(links)
+    sources: list[Source] = [*urls, *(Upload(name=f.name, content=f.getvalue()) for f in files)]
+    if pasted.strip():
+        sources.append(Document(title=t("Pasted text"), text=pasted))
+    evidence = sources or None
+    if links.strip() and not urls:
+        st.warning(t("There is no web address under Links. Paste text under Text."))
+    elif not (text.strip() or sheet):
+        st.warning(t("There is nothing to check yet."))
+    elif kind == "claim":
+        jobs.start(
+            lambda desk, notify: desk.check(text, evidence=evidence, mode=mode, on_event=notify),
+            text,
+        )
+    else:
+        with jobs.explained():
+            upload = Upload(name=sheet.name, content=sheet.getvalue()) if sheet else None
+            plan = plan_sheet(upload, settings) if upload else plan_draft(text, settings)
+            st.session_state["check-pending"] = Pending(plan, evidence, mode)
+            st.rerun()
+
+jobs.runner().warm()

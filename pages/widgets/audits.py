@@ -1,0 +1,169 @@
+"""Drafts and sheets: the review before anything is sent, and the verdicts afterwards."""
+
+from collections.abc import Sequence
+from functools import partial
+from io import BytesIO
+from typing import NamedTuple
+
+import streamlit as st
+from markupsafe import Markup
+
+from core.export import FORMATS, write_csv, write_xlsx
+from core.factcheck.plan import Plan
+from core.factcheck.planning import addressed
+from core.factcheck.result import Audit
+from core.factcheck.verdict import Verdict
+from core.settings.factcheck import Mode
+from core.types import Source
+from pages.widgets import jobs
+from pages.widgets.exports import file_stem
+from pages.widgets.outcomes import problems
+from pages.widgets.panel import button, panel
+from pages.widgets.results import heading
+from pages.widgets.text import badge, block, html, notice, plain, shortened
+from pages.widgets.translate import t, translated
+from pages.widgets.verdicts import TONES, case_view, name_of, rule_sliders
+
+PAGE_SIZE = 15
+_STYLE = """<style>
+.sd .sd-draft { max-height: 50vh; overflow-y: auto; white-space: pre-wrap; line-height: 1.9; }
+.sd-draft span[role] { background: color-mix(in srgb, var(--tone) 20%, transparent);
+  border-bottom: 2px solid var(--tone); }
+.sd-draft span[aria-current="true"] { outline: 2px solid var(--tone); }
+.sd .sd-draft button { font-size: 0.75rem; font-weight: 600; color: inherit; }
+</style>"""
+
+
+class Pending(NamedTuple):
+    plan: Plan
+    evidence: list[Source] | None
+    mode: Mode
+
+
+def review(pending: Pending) -> None:
+    """Show the claims, the queries and who gets them, and ask once."""
+    plan, evidence, mode = pending
+    settings = jobs.desk().settings
+    st.caption(t("Nothing has been sent yet. Edit or untick any row, then confirm."))
+    columns = {
+        "selected": st.column_config.CheckboxColumn(t("Check"), width=60),
+        "claim": st.column_config.TextColumn(t("Claim"), width="large"),
+    }
+    if evidence is None:
+        columns["query"] = st.column_config.TextColumn(t("Search query"), width="large")
+    rows = st.data_editor(
+        [{name: getattr(planned, name) for name in columns} for planned in plan.claims],
+        column_config=columns,
+        hide_index=True,
+        key=f"check-plan-{id(plan)}",
+    )
+    plan = addressed(plan.edited(rows), settings)
+    if refused := [planned.refusal for planned in plan.claims if planned.refusal]:
+        message = t("Rows that cannot be checked: {count}.", count=len(refused))
+        notice(f"{message} {translated(refused[0])}", "warning")
+    if evidence is None and (recipients := plan.recipients()):
+        names = ", ".join(f"{translated(name)} ({count})" for name, count in recipients.items())
+        notice(t("The ticked queries may go to: {names}.", names=names))
+    else:
+        notice(t("No search provider will get a query."))
+    if settings.chat.ready:
+        message = t(
+            "The ticked claims also go to the chat model at {host}.", host=settings.chat.host
+        )
+        notice(message)
+    count = sum(planned.selected for planned in plan.claims)
+    with st.container(horizontal=True):
+        confirmed = st.button(
+            t("Confirm and check ({count})", count=count), type="primary", disabled=not count
+        )
+        if st.button(t("Back")) or confirmed:
+            del st.session_state["check-pending"]
+            if not confirmed:
+                st.rerun()
+            jobs.start(
+                lambda desk, notify: desk.audit(
+                    plan, evidence=evidence, mode=mode, on_event=notify
+                ),
+                plan.name,
+            )
+
+
+def audit_view(run: Audit) -> None:
+    heading(run, new=t("New check"))
+    problems(run)
+    if run.cases:
+        _live_audit(run)
+
+
+@st.fragment
+def _live_audit(run: Audit) -> None:
+    rule_sliders(run)
+    verdicts, key = run.verdicts, f"claim-{run.id}"
+    first = next((index for index, planned in enumerate(run.plan.claims) if planned.selected), 0)
+    chosen = st.session_state.get(key, first)
+    plain(translated(run.prose()[0]) + " " + t("Choose a claim to see its evidence."), "caption")
+    if run.plan.draft:
+        st.html(_STYLE)
+        action, target = panel(_draft(run, verdicts, chosen), key="claims")
+    else:
+        action, target = _sheet(run, verdicts, chosen)
+    if action:
+        st.session_state[key] = int(target)
+        st.rerun(scope="fragment")
+    html(block(run.cases[chosen].claim, "heading"))
+    case_view(run, run.cases[chosen])
+
+
+def _draft(run: Audit, verdicts: Sequence[Verdict | None], chosen: int) -> Markup:
+    """The draft as typed. Each checked claim has its verdict's colour, and its name after it."""
+    pieces: list[str] = []
+    position = 0
+    marked = Markup('<span class="sd-{}" role="group" aria-current="{}">{}{}</span>')
+    for index, (planned, verdict) in enumerate(zip(run.plan.claims, verdicts, strict=True)):
+        if planned.span and planned.selected:
+            start, end = planned.span
+            label = button("choose", str(index), name_of(verdict))
+            tone, is_chosen = TONES.get(verdict, "info"), str(index == chosen).lower()
+            text = run.plan.draft[start:end]
+            pieces += [run.plan.draft[position:start], marked.format(tone, is_chosen, text, label)]
+            position = end
+    body = Markup().join([*pieces, run.plan.draft[position:]])
+    return Markup('<div class="sd-brief sd-draft">{}</div>').format(body)
+
+
+def _sheet(run: Audit, verdicts: Sequence[Verdict | None], chosen: int) -> tuple[str, str]:
+    place = st.container()
+    pages = -(-len(verdicts) // PAGE_SIZE)
+    first = PAGE_SIZE * (st.pagination(pages, key=f"rows-{run.id}") - 1 if pages > 1 else 0)
+    rows = [
+        Markup(
+            '<div class="sd-row"><span class="sd-number">{}</span><div>{}</div>{}{}</div>'
+        ).format(
+            index + 1,
+            shortened(run.cases[index].claim or translated(run.cases[index].refusal), 300),
+            badge(name_of(verdict), TONES.get(verdict, "info")),
+            button("choose", str(index), t("Evidence"), on=index == chosen),
+        )
+        for index, verdict in enumerate(verdicts[first : first + PAGE_SIZE], first)
+    ]
+    with st.container(horizontal=True):
+        for name in ("xlsx", "csv"):
+            st.download_button(
+                t("My sheet with verdicts ({format})", format=FORMATS[name].title),
+                partial(_sheet_file, run, name),
+                file_stem(run) + FORMATS[name].suffix,
+                FORMATS[name].mime,
+                on_click="ignore",
+                icon=":material/download:",
+            )
+    with place:
+        return panel(*rows, key="claims")
+
+
+def _sheet_file(run: Audit, format: str) -> bytes:
+    file = BytesIO()
+    if format == "csv":
+        write_csv(run.sheet(), file)
+    else:
+        write_xlsx({"Claims": run.sheet()}, file)
+    return file.getvalue()

@@ -1,0 +1,51 @@
+import pytest
+
+from core.errors import Cause, SiftdeskError
+from core.factcheck.planning import plan_draft, plan_sheet
+from core.types import Document, Upload
+from tests.support.claims import searching
+from tests.support.isolation import NO_MODELS
+
+SOURCE = Document(text="临江图书馆于2018年开馆。馆内藏书80万册。")
+SHEET = "核查清单;;\n\n编号;说法;verdict\n007;临江图书馆于2018年开馆。;旧\n008;临江图书馆藏书800万册。;\n009;;空\n"
+
+
+async def test_only_confirmed_queries_are_sent_and_they_are_masked(make_desk, web):
+    desk = make_desk(providers=searching(web), **NO_MODELS)
+    draft = (
+        "Acme hired ann@example.org in May. Acme is planning a secret merger. Apex has closed down."
+    )
+    plan = plan_draft(draft, desk.settings)
+    assert (plan.claims[0].query, web.requests) == ("Acme hired [email] in May.", [])
+    plan = plan.edited([{}, {"selected": False}, {"query": "Apex closure 13812345678"}])
+    assert plan.recipients() == {"SearXNG": 2}
+    audit = await desk.audit(plan)
+    sent = {request.query["q"] for request in web.received("/search")}
+    assert sent == {"Acme hired [email] in May.", "Apex closure [phone]"}
+    assert audit.cases[1].state == "waiting"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "gbk", "utf-16"])
+async def test_a_sheet_comes_back_with_its_own_columns_and_every_row(make_desk, encoding):
+    desk = make_desk()
+    plan = plan_sheet(Upload(name="a.csv", content=SHEET.encode(encoding)), desk.settings)
+    audit = desk.history.load((await desk.audit(plan, evidence=[SOURCE])).id)
+    assert [[cell or "" for cell in row[:4]] for row in audit.sheet()] == [
+        ["编号", "说法", "verdict", "siftdesk_verdict"],
+        ["007", "临江图书馆于2018年开馆。", "旧", "supported"],
+        ["008", "临江图书馆藏书800万册。", "", "refuted"],
+        ["009", "", "空", ""],
+    ]
+
+
+async def test_a_claim_past_the_limit_is_reported_and_the_rest_are_checked(make_desk):
+    desk = make_desk(limits={"claim_characters": 20})
+    plan = plan_draft(f"临江图书馆于2018年开馆。图书馆{'非常' * 20}大。", desk.settings)
+    audit = await desk.audit(plan, evidence=[SOURCE])
+    assert audit.verdicts == ["supported", None]
+    assert [problem.kind for problem in audit.problems] == [Cause.TOO_LARGE]
+
+
+async def test_a_draft_past_the_limit_is_refused(make_services):
+    with pytest.raises(SiftdeskError, match="100000 characters"):
+        plan_draft("a" * 100_001, make_services().settings)

@@ -1,0 +1,60 @@
+import pytest
+
+from core.grounding.statements import borne_out, figures_agree
+
+QUOTE = (
+    "Meridian Bank has bought the payments start-up Quillpay for $90 million. "
+    "Regulators did not object to the deal."
+)
+CHINESE = "华岳电子宣布，已以90亿元完成对微澜科技的收购。监管部门没有提出异议。"
+
+
+@pytest.mark.parametrize(
+    ("statement", "quote", "agrees"),
+    [
+        ("It cost 9 billion yuan.", "耗资90亿元。", True),
+        ("It cost 90 billion yuan.", "耗资90亿元。", False),
+        ("It cost 900 million yuan.", "耗资90亿元。", False),
+        ("Sales rose 37.2%.", "Sales rose strongly.", False),
+        ("Sales were $5m in 2022.", "Sales were $4m in 2022 and $5m in 2023.", False),
+        ("Sales were $5m in 2023.", "Sales were $4m in 2022 and $5m in 2023.", True),
+        ("2023年营收5亿元。", "2023年第一季度营收5亿元。", False),
+        ("2023年GDP增长5.2%。", "2023年GDP为126万亿元，比2022年增长5.2%。", True),
+        ("甲公司营收52亿元。", "| 公司 | 营收（亿元） |\n| 甲 | 52 |", True),
+        ("甲公司营收52万元。", "| 公司 | 营收（亿元） |\n| 甲 | 52 |", False),
+        ("The two firms merged.", "Acme and Apex merged.", True),
+    ],
+)
+def test_each_figure_must_be_in_the_quote_for_the_same_period(statement, quote, agrees):
+    assert figures_agree(statement, quote) is agrees
+
+
+async def test_faithful_wording_is_kept_and_the_rest_is_caught(make_services, report):
+    expected = {
+        ("Quillpay was acquired by Meridian Bank for $90 million.", QUOTE): True,
+        ("Regulators raised no objection.", QUOTE): True,
+        ("Meridian银行以9000万美元收购了Quillpay。", QUOTE): True,
+        ("微澜科技已被华岳电子收购。", CHINESE): True,
+        ("The acquisition was completed for 9 billion yuan.", CHINESE): True,
+        ("Regulators objected to the deal.", QUOTE): False,
+        ("监管部门提出了异议。", CHINESE): False,
+        ("Quillpay has bought Meridian Bank.", QUOTE): False,
+        ("Ashford Group has bought Quillpay.", QUOTE): False,
+        ("东晟半导体完成了对微澜科技的收购。", CHINESE): False,
+        ("Meridian Bank has bought Quillpay, and it dismissed the founder.", QUOTE): False,
+        ("华岳电子完成了对微澜科技的收购，并裁掉了全部管理层。", CHINESE): False,
+        ("The mayor has resigned.", "Posts falsely claim that the mayor has resigned."): False,
+        ("Acme has closed the plant.", "Acme plans to close the plant."): False,
+    }
+    entailer = await make_services().models.entailer(report)
+    assert dict(zip(expected, await borne_out(list(expected), entailer), strict=True)) == expected
+
+
+async def test_with_no_model_only_close_wording_passes():
+    statements = [
+        "Regulators did not object to the deal.",
+        "Meridian Bank has bought Quillpay.",
+        "Regulators did object to the deal.",
+        "The lender took over a young firm.",
+    ]
+    assert await borne_out([(one, QUOTE) for one in statements], None) == [True, True, False, False]
