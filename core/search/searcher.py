@@ -9,8 +9,10 @@ from pydantic import BaseModel, Field, ValidationError, field_validator
 from core.errors import Cause, SiftdeskError
 from core.messages import say
 from core.progress import Reporter
+from core.ranking.request import check_request
 from core.search.answers import answers_in, from_memory
 from core.search.merging import merge_copies
+from core.search.parsing import plain
 from core.search.query import Query, synonyms_for
 from core.search.result import STAGE, Filters, Found, Hit
 from core.search.routing import language_of, route
@@ -32,7 +34,9 @@ class Options(BaseModel, extra="forbid"):
     filters: Filters = Field(default_factory=Filters)
     mode: Mode | None = None
     timeout: float | None = Field(None, gt=0, allow_inf_nan=False)
-    context: str = Field("", description="Background for Kimi, which alone receives it.")
+    context: str = Field(
+        "", max_length=4000, description="Background for Kimi, which alone receives it."
+    )
     private: bool = Field(False, description="The query comes from private material: mask it.")
 
     @field_validator("types", "providers", mode="before")
@@ -104,7 +108,7 @@ def parse_options(options: Mapping[str, Any]) -> Options:
 
 async def _prepare(text: str, options: Options, services: Services, report: Reporter) -> Sweep:
     settings = services.settings
-    _check_length(text, options.context, settings.limits.request_characters)
+    text = plain(check_request(text, settings.limits))
     plan = route(
         text, settings, types=options.types, providers=options.providers, filters=options.filters
     )
@@ -124,14 +128,6 @@ async def _prepare(text: str, options: Options, services: Services, report: Repo
         )
         await report.failed(STAGE, source_type, SiftdeskError(Cause.BAD_SETTINGS, message))
     return Sweep(query, plan, services, report)
-
-
-def _check_length(text: str, context: str, limit: int) -> None:
-    if max(len(text), len(context)) > limit:
-        message = say("The query is over the limit of {limit} characters.", limit=limit)
-        raise SiftdeskError(Cause.TOO_LARGE, message)
-    if not text.strip():
-        raise SiftdeskError(Cause.BAD_INPUT, say("Type something to search for."))
 
 
 def _with_saved_sites(filters: Filters, settings: Settings) -> Filters:

@@ -1,5 +1,7 @@
 import csv
+import sqlite3
 import threading
+from contextlib import closing
 
 from playwright.sync_api import expect
 
@@ -7,7 +9,7 @@ from tests.support import providers as wire
 from tests.support.app import settle
 from tests.support.isolation import NO_MODELS
 from tests.support.providers import TIDES, WAVES, Item, Providers
-from tests.support.web import Reply, article
+from tests.support.web import Reply, article, completion
 
 TRAP = Item("https://example.com/trap", "![x](http://pixel.test/a.png) <b>$5 or $6</b>", "=1+1")
 
@@ -89,3 +91,27 @@ def test_an_answer_is_marked_and_its_follow_up_is_one_click(app, web, visit):
     page.get_by_role("button", name="成本是多少？").click()
     expect(page.locator("article")).to_contain_text(WAVES.text)
     expect(page.get_by_role("textbox", name="问题或关键词")).to_have_value("成本是多少？")
+
+
+def test_an_outage_shows_old_hits_with_their_age_and_offers_the_chat_model(app, web, visit):
+    providers = Providers(web)
+    providers.serve("searxng", [TIDES, WAVES], Reply("", 400))
+    app.configure(providers=providers.settings, **NO_MODELS)
+    page = visit(app.url + "/search")
+    page.get_by_text("Sources and filters").click()
+    page.get_by_role("textbox", name="Never these sites").fill("example.net, example.com")
+    search(page, "estuary outage")
+    expect(page.locator("article")).to_contain_text([TIDES.text])
+    with closing(sqlite3.connect(app.home / "cache.db")) as cache, cache:
+        cache.execute("UPDATE entries SET stored = stored - 3 * 24 * 3600")
+    web.serve("/chat/completions", completion({"answer": "Twice a day."}))
+    app.configure(
+        providers=providers.settings, chat={"base_url": web.url, "model": "m"}, **NO_MODELS
+    )
+
+    settle(page)
+    search(page, "estuary outage")
+    expect(page.get_by_text("Cached 3 days ago")).to_have_count(1)
+    assert not web.received("/chat/completions")
+    page.get_by_role("button", name="Ask the chat model").click()
+    expect(page.locator(".sd-brief")).to_contain_text("No sourcesTwice a day.")

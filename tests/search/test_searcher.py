@@ -189,7 +189,7 @@ async def test_with_no_provider_the_search_says_it_could_not_look(find):
 @pytest.mark.parametrize(
     ("query", "options", "words"),
     [
-        ("  ", {}, "Type something"),
+        ("  ", {}, "Type a request"),
         ("x" * 4001, {}, "limit of 4000"),
         ("x", {"top_k": 0}, "top_k"),
         ("x", {"mode": "fast"}, "'all' or 'first'"),
@@ -236,6 +236,19 @@ async def test_a_project_hit_has_its_file_and_line(tmp_path, find, services_with
     await update(Collections(services).add_project(folder), services, report)
     [hit] = (await find(types=["project"])).hits
     assert (hit.source_type, hit.label) == ("project", "pump.py:3")
+    [document] = [d async for d in read_hits([hit], services, report)]
+    assert (document.fidelity, report.run.problems) == ("full", [])
+
+
+async def test_an_earlier_runs_finding_is_a_hit_until_the_run_is_deleted(make_desk, report):
+    desk = make_desk(**NO_MODELS)
+    earlier = await desk.summarize("tidal power pilot", [MEMO])
+    [hit] = (await desk.search("tidal power pilot", types=["experience"])).hits
+    [whole] = [d async for d in read_hits([hit], desk.services, report)]
+    await desk.history.delete(earlier.id)
+    [remnant] = [d async for d in read_hits([hit], desk.services, report)]
+    assert (hit.snippet, whole.fidelity, whole.private) == (MEMO.text, "full", True)
+    assert (remnant.fidelity, report.run.problems[0].kind) == ("snippet", "not_found")
 
 
 async def test_an_unreadable_page_leaves_its_snippet(providers, web, find, services_with, report):

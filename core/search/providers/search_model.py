@@ -46,7 +46,9 @@ class SearchingModel(Provider[SearchModel]):
         else:
             path = "responses"
             field = "search_domain_filter" if style == "perplexity" else "allowed_domains"
-            tool = {"type": "web_search"} | ({"filters": {field: sites}} if sites else {})
+            tool: Json = {"type": "web_search"} | ({"filters": {field: sites}} if sites else {})
+            if style == "responses":  # or OpenAI searches as if from the United States
+                tool["user_location"] = {"type": "approximate"}
             body |= {"input": prompt, "tools": [tool]}
             if style != "perplexity":
                 body |= {"store": False, "include": ["web_search_call.action.sources"]}
