@@ -27,7 +27,6 @@ def frame() -> None:
             [
                 st.Page(f"pages/{name}.py", title=title, icon=icon, default=name == "summarize")
                 for name, (title, icon) in pages.items()
-                if __import__("os").path.exists(f"{__file__[:-6]}pages/{name}.py")  # TEMP
             ],
             position="top",
         )

@@ -17,7 +17,7 @@ from pages.widgets.translate import language, t
 run = jobs.current(Summary, Reading)
 if isinstance(run, Summary):
     summary_view(run, new=t("New summary"))
-elif run:
+elif isinstance(run, Reading):
     raw_view(run, new=t("New summary"))
 if run or jobs.busy():
     st.stop()
@@ -26,9 +26,9 @@ desk = jobs.desk()
 st.title(t("Summarize"))
 st.caption(t("Ask a question of pages, files or text. Every finding comes with its exact quote."))
 
-pins = []
+pins, latest = [], []
 with jobs.explained():
-    pins = desk.history.pins()
+    pins, latest = desk.history.pins(), desk.history.find(limit=5)
 
 with st.form("summarize", border=False):
     request = st.text_input(
@@ -114,5 +114,5 @@ if wants_summary or wants_text:
             request,
         )
 
-recent_runs()
+recent_runs(latest)
 jobs.runner().warm()

@@ -42,6 +42,7 @@ def _stage(event: Event) -> None:
         "read": t("Read the sources"),
         "chunk": t("Split into passages"),
         "map": t("Find what matters"),
+        "judge": t("Weigh the evidence"),
         "reduce": t("Write the brief"),
     }
     finished = 0 < event.total <= event.done

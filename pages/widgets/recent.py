@@ -1,22 +1,22 @@
 """The way back to running jobs and the latest runs."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 from markupsafe import Markup
 
+from core.library.history import Listing
 from pages.widgets import jobs
 from pages.widgets.panel import button, panel
 from pages.widgets.text import badge, block, shortened
 from pages.widgets.translate import t
 
-LATEST = 5
 
-
-def recent_runs() -> None:
+def recent_runs(latest: Sequence[Listing]) -> None:
     running = [job for job in jobs.runner().jobs if not job.ended.is_set()]
     entries = {job.link: (job.label, job.page, t("Running")) for job in running}
-    with jobs.explained():
-        for run in jobs.desk().history.find(limit=LATEST):
-            entries.setdefault(run.id, (run.name, jobs.page_of(run.kind), ""))
+    for run in latest:
+        entries.setdefault(run.id, (run.name, jobs.page_of(run.kind), ""))
     if not entries:
         return
     rows = [

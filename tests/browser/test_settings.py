@@ -90,7 +90,9 @@ def test_a_named_entry_is_added_tested_and_deleted(app, web, visit):
 def test_every_group_draws_in_chinese(app, visit):
     page = visit(app.url + "/settings", locale="zh-CN")
     expect(page.get_by_role("button", name="测试连接")).to_be_visible()
-    for group in page.get_by_role("radiogroup", name="设置").locator("label").all():
+    groups = page.get_by_role("radiogroup", name="设置").locator("label")
+    expect(groups.last).to_have_text("帮助")
+    for group in groups.all():
         group.click()
         settle(page)
     expect(page.get_by_role("row", name="网页需要登录")).to_be_visible()

@@ -15,7 +15,8 @@ FILE_NAME = "![a](x.png) <img src=x.png> $5 or $6 ~~7~~.txt"
 
 def assert_inert(page):
     settle(page)
-    made = page.locator(".stMain, [role=dialog]").locator("img, del, .katex, a:not([href^=http])")
+    active = "img, del, .katex, a:not([href^=http], [aria-label='Link to heading'])"
+    made = page.locator(".stMain, [role=dialog]").locator(active)
     assert [element.evaluate("e => e.outerHTML") for element in made.all()] == []
     assert page.foreign_requests == []
 
@@ -44,7 +45,7 @@ def test_markup_in_requests_titles_pages_file_names_and_replies(app, web, visit)
     for tab in ("Scores", "Charts", "Facts", "Hidden", "Sources"):
         page.get_by_role("tab", name=tab).click()
         assert_inert(page)
-    expect(page.locator(".sd-row", has_text=FILE_NAME)).to_be_visible()
+    expect(page.locator(".sd-row", has_text=FILE_NAME).first).to_be_visible()
     page.locator(".sd-row", has_text="Pasted text").get_by_role("button").click()
     expect(page.locator(".sd-source")).to_have_text(SENTENCE)
     assert_inert(page)

@@ -27,7 +27,8 @@ QUIET_CHROMIUM = [
 class App:
     """`streamlit run app.py` on a free loopback port, with its own data folder."""
 
-    def __init__(self, home, **variables):
+    def __init__(self, home, script=ROOT / "app.py", **variables):
+        self.script = script
         self.home = Path(home)
         self.home.mkdir(parents=True, exist_ok=True)
         self.log = self.home.with_suffix(".log")
@@ -40,7 +41,7 @@ class App:
         options = [f"--server.port={self.port}", "--server.headless=true"]
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(
-                [sys.executable, "-m", "streamlit", "run", ROOT / "app.py", *options],
+                [sys.executable, "-m", "streamlit", "run", self.script, *options],
                 env=self.environment,
                 cwd=self.home,
                 stdout=log,
