@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 from pydantic_core import to_jsonable_python
 
 from core.errors import Cause, SiftdeskError
+from core.factcheck.audit import audit
+from core.factcheck.checker import check
 from core.factcheck.plan import Plan
 from core.factcheck.result import Audit, Check
 from core.library.history import History
@@ -18,6 +20,7 @@ from core.ranking.request import check_request
 from core.reading.reader import Reading, read_each
 from core.research.researcher import research
 from core.search.result import Found, Hit
+from core.search.screening import is_web_address
 from core.search.searcher import search
 from core.services import Services
 from core.settings import layers
@@ -122,8 +125,6 @@ class Workbench:
         on_event: OnEvent | None = None,
     ) -> Check:
         """A verdict on one claim, from the evidence given or else from a search."""
-        from core.factcheck.checker import check
-
         run, given = Check(request=claim.strip()), evidence is not None
         evidence = None if evidence is None else _listed(evidence, may_be_empty=True)
         async with self._job(run, on_event, evidence or (), mode=mode, given=given) as report:
@@ -139,8 +140,6 @@ class Workbench:
         on_event: OnEvent | None = None,
     ) -> Audit:
         """Check each selected claim of a draft or a sheet."""
-        from core.factcheck.audit import audit
-
         run, given = Audit(request=plan.name, plan=plan), evidence is not None
         evidence = None if evidence is None else _listed(evidence, may_be_empty=True)
         async with self._job(run, on_event, evidence or (), mode=mode, given=given) as report:
@@ -198,8 +197,8 @@ class Workbench:
         self, run: Run, on_event: OnEvent | None, sources: Sequence[object] = (), **options: Any
     ) -> AsyncIterator[Reporter]:
         run.controls = self.settings.scoring.model_copy(deep=True)
-        addresses = (s.url if isinstance(s, Hit) and s.entry_id is None else s for s in sources)
-        run.urls = [address for address in addresses if isinstance(address, str)]
+        run.urls = [source for source in sources if isinstance(source, str)]
+        run.urls += [hit.url for hit in sources if isinstance(hit, Hit) and is_web_address(hit.url)]
         run.options = to_jsonable_python(options)
         async with self.history.recording(run, on_event) as report:
             report.longest_quote = self.settings.limits.citation_characters

@@ -12,8 +12,11 @@ from numpy.typing import NDArray
 from core.ranking.request import subject_terms
 from core.text.tokens import terms
 
-K1 = 1.2
-B = 0.75
+K1 = 0.6
+B = 0.6
+# Rarity is judged as if this many unrelated texts were there too. Otherwise the subject of a few
+# pages, being in all of them, would count for nothing.
+IMAGINED_TEXTS = 200
 CACHED_TERMS = 2_000_000
 
 
@@ -42,7 +45,7 @@ def keyword_scores(
         for term in dict.fromkeys(subject_terms(query)):
             frequency = np.array([count.get(term, 0) for count in counts])
             holders = sum(term in c for c in background) if corpus else np.count_nonzero(frequency)
-            rarity = np.log(1 + (len(background) - holders + 0.5) / (holders + 0.5))
+            rarity = np.log(1 + (IMAGINED_TEXTS + len(background) - holders) / (holders + 0.5))
             scores[:, column] += rarity * frequency / (frequency + saturation)
             bound += rarity
         scores[:, column] /= bound or 1

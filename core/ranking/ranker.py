@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,9 +18,12 @@ from core.ranking.keywords import keyword_scores
 from core.ranking.request import split_questions
 from core.services import Services
 from core.text.chunks import split_chunks
+from core.text.tokens import count_tokens, is_chinese
 from core.types import Scores
 
 KEYWORD_LEAD = 1.5  # of keywords over similarity, in choosing the short list
+EMBED_WINDOW = 140  # tokens, by our estimate
+MOST_PIECES = 12
 RERANK_WINDOW = 440  # tokens, which leaves room for the question
 _FITS_FOR_SURE = 600  # characters
 
@@ -48,6 +52,7 @@ class Ranker:
     def __init__(self, request: str, services: Services, report: Reporter) -> None:
         self.questions = list(dict.fromkeys([request, *split_questions(request)]))
         self._services, self._report = services, report
+        self._is_chinese = is_chinese(request)
         self._relevance: dict[tuple[str, str], float] = {}
         self._failed: set[str] = set()
 
@@ -67,10 +72,12 @@ class Ranker:
         keyword = await asyncio.to_thread(keyword_scores, self.questions, texts, corpus)
         similarity = np.full_like(keyword, np.nan)
         rows = list(range(len(texts)) if embedded is None else embedded)
-        vectors = await self.embed([*self.questions, *(texts[row] for row in rows)] if rows else [])
+        pieces = await asyncio.to_thread(lambda: [self._pieces(texts[row]) for row in rows])
+        vectors = await self.embed([*self.questions, *chain(*pieces)] if rows else [])
         if vectors is not None:
-            asked = len(self.questions)
-            similarity[rows] = (vectors[asked:] @ vectors[:asked].T).clip(0, 1)
+            asked, starts = len(self.questions), np.cumsum([0, *map(len, pieces[:-1])])
+            cosines = vectors[asked:] @ vectors[:asked].T
+            similarity[rows] = np.maximum.reduceat(cosines, starts).clip(0, 1)
         return Glance(texts, keyword, similarity)
 
     async def examine(
@@ -113,6 +120,13 @@ class Ranker:
                 await self._report.problem(say("Reranker"), error)
         known = {} if "rerank" in self._failed else self._relevance
         return [known.get(pair) for pair in pairs]
+
+    def _pieces(self, text: str) -> list[str]:
+        """The embedder reads only a text's start. Keywords cover the rest, if in one language."""
+        if is_chinese(text[:200]) == self._is_chinese or count_tokens(text[:1000]) <= EMBED_WINDOW:
+            return [text]
+        chunks = split_chunks(text[:20_000])[:MOST_PIECES]
+        return [text[chunk.start : chunk.end] for chunk in chunks]
 
     async def _read_new(self, pairs: Sequence[tuple[str, str]]) -> None:
         if not (reranker := await self._services.models.reranker(self._report)):

@@ -31,7 +31,7 @@ _QUESTION = re.compile(
 )
 _NEXT_QUESTION = re.compile(
     r"(?:;|,? and|,) (?=(?:what|how|why|when|where|who|which)\b)|[，,](?:以及|另外|还有|并且)"
-    r"|(?:(?<=什么)|(?<=如何)|(?<=多少)|(?<=哪些)|(?<=怎样))[，,]",
+    r"|(?:(?<=什么)|(?<=如何)|(?<=多少)|(?<=多少.)|(?<=哪些)|(?<=怎样))[，,]",
     re.IGNORECASE,
 )
 

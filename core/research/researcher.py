@@ -6,10 +6,10 @@ from typing import Any
 from core.concurrency import gather_all
 from core.messages import say
 from core.progress import Reporter
-from core.ranking.ranker import Ranker
 from core.research.planning import plan_queries
 from core.search.evidence import read_hits
 from core.search.result import Hit
+from core.search.scoring import rank
 from core.search.searcher import collect_hits
 from core.services import Services
 from core.summary.result import Summary
@@ -62,9 +62,7 @@ async def _best_first(
     found = await collect_hits(query, services, report, **options)
     # Earlier findings are our own words about other sources, so they are not evidence.
     hits = [hit for hit in found if hit.source_type != "experience"]
-    scores = await Ranker(query, services, report).score([f"{h.title}\n{h.snippet}" for h in hits])
-    ranked = sorted(zip(hits, scores, strict=True), key=lambda pair: -pair[1].final_score)
-    return [hit for hit, _ in ranked]
+    return sorted(await rank(query, hits, services, report), key=lambda hit: -hit.final_score)
 
 
 def _take_turns(rankings: Sequence[Sequence[Hit]], read: set[str]) -> list[Hit]:

@@ -16,8 +16,8 @@ from core.search.evidence import read_hits
 from core.search.result import Hit
 from core.services import Services
 from core.summary.extracts import describe, extract_brief
+from core.summary.model_reading import ModelReading
 from core.summary.passages import Passage, quoted_passage, split_passages
-from core.summary.reading import ModelReading
 from core.summary.reducing import Reducer
 from core.summary.result import Finding, Summary
 from core.summary.scoring import Centrality, Relevance, Scorer
@@ -117,7 +117,7 @@ class Summarizer:
         passages = await asyncio.to_thread(split_passages, document, self._services.settings)
         self._passages[document.id] = passages
         self._run.coverage.total += len(document.text)
-        message = say("{count} passages", count=sum(map(len, self._passages.values())))
+        message = say("Passages: {count}", count=sum(map(len, self._passages.values())))
         await self._report.status("chunk", message, len(self._passages), self._arrived)
         work = [self._extract_early(passages)] if passages else []
         if self._model and self._model.takes_at_once(passages):

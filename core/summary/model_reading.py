@@ -62,7 +62,7 @@ class ModelReading:
         chosen = choose(passages, await self._scorer.promise(passages), allowed)
         self._budget -= _tokens(chosen)
         if left := len(passages) - len(chosen):
-            source = say("{count} passages", count=left)
+            source = say("Passages: {count}", count=left)
             reason = say("Quick depth reads only the best passages.")
             if not self._is_quick:
                 reason = say("The reading budget was used up, so the best passages were read.")
