@@ -1,7 +1,7 @@
 """The report as Markdown, in which source text cannot become markup, maths or an image."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from urllib.parse import quote
 
 from core.export.outline import Block, Span
@@ -21,7 +21,8 @@ _PREFIXES = {
 def to_markdown(blocks: Iterable[Block]) -> str:
     pieces, previous = [], ""
     for block in blocks:
-        if text := _LIST_OR_RULE.sub(r"\1\\\2", "".join(map(_inline, block.spans))):
+        text = _LIST_OR_RULE.sub(r"\1\\\2", "".join(map(_inline, block.spans)))
+        if text := "\n".join(table_lines(block.table)) or text:
             gap = "\n" if block.style == previous == "item" else "\n\n"
             prefix = _PREFIXES.get(block.style, "") + (block.number and f"{block.number}. ")
             pieces.append(gap + prefix + text.replace("\n", "  \n> "))
@@ -29,7 +30,14 @@ def to_markdown(blocks: Iterable[Block]) -> str:
     return "".join(pieces).lstrip() + "\n"
 
 
-def escape(text: str) -> str:
+def table_lines(table: Iterable[Sequence[str]]) -> Iterator[str]:
+    for position, row in enumerate(table):
+        yield f"| {' | '.join('<br>'.join(_escape(cell).splitlines()) for cell in row)} |"
+        if not position:
+            yield "|---" * len(row) + "|"
+
+
+def _escape(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", text)
 
 
@@ -37,5 +45,5 @@ def _inline(span: Span) -> str:
     if span.link.startswith("#"):
         return span.text
     # A closing "!" would turn the link that follows it into an image.
-    text = re.sub(r"!\Z", r"\\!", escape(span.text))
+    text = re.sub(r"!\Z", r"\\!", _escape(span.text))
     return f"[{text}]({quote(span.link, safe=':/?#@!&+,;=%')})" if span.link else text

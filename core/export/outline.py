@@ -1,9 +1,9 @@
 """What a report says, as styled blocks of plain text. Each format only has to draw them."""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from itertools import count
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import count, groupby
 from typing import Literal, NamedTuple
 
 from core.export.columns import RULING, column_title
@@ -25,6 +25,7 @@ class Block:
     style: Style
     spans: list[Span]
     number: str = ""  # set on the block that opens an entry, which citations point at
+    table: Sequence[Sequence[str]] = ()  # set on a quote that is rows of a table
 
     @property
     def text(self) -> str:
@@ -35,9 +36,10 @@ class Block:
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
+_BAR = re.compile(r"(?<!\\)\|")
 _CITATIONS = re.compile(r"(?:\[\d{1,5}\])+")
 _LAID_OUT = {"number", "claim", "title", "url", "page", "header"}
-_LEFT_OUT = {"pinned", "extract_method", "source_type", "format", "fidelity", *SIGNALS}
+_LEFT_OUT = {"pinned", "key_points", "context", "extract_method", "source_type", "fidelity"}
 _KINDS = {
     "summarize": (say("Summary"), say("Brief"), say("Findings")),
     "research": (say("Research"), say("Brief"), say("Findings")),
@@ -61,12 +63,16 @@ def outline(run: Run, translate: Translate = str, *, scoring: bool = True) -> li
     kind, conclusion, results = map(translate, _KINDS.get(run.kind, _OTHER_KIND))
     rows = run.rows()
     numbers = {str(row.get("number") or n) for n, row in enumerate(rows, 1)}
+    is_brief = run.kind in ("summarize", "research")  # in its sources' words, not in ours
     blocks = [_block("title", run.title or run.request or kind)]
     blocks.append(_line("note", kind, run.title and run.request, _day(run), "Siftdesk"))
     if run.state != "done":
         blocks.append(_block("body", translate(say("This run did not finish."))))
     sections = {
-        conclusion: [_cited(translate(paragraph), numbers) for paragraph in run.prose()],
+        conclusion: [
+            _cited(paragraph, numbers) if is_brief else _block("body", translate(paragraph))
+            for paragraph in run.prose()
+        ],
         results: list(_entries(run.kind, rows, translate))
         or [_block("body", translate(say("There are no results to show.")))],
         translate(say("Sources")): [_source(document, translate) for document in run.documents],
@@ -97,7 +103,8 @@ def _entries(kind: str, rows: list[Row], translate: Translate) -> Iterator[Block
         ruling = {name: cell for name, cell in row.items() if name in ("claim", *RULING)}
         if kind == "audit" and ruling != previous:
             yield _block("claim", str(ruling["claim"]))
-            yield _line("body", *_details(ruling, translate))
+            yield _line("body", *_details(ruling | {"reason": None}, translate))
+            yield _block("body", translate(str(ruling["reason"])))
         previous = ruling
         if kind == "read":  # a whole document is something to quote, not a headline
             yield from _entry(row | {"quote": row["text"]}, next(numbers), translate)
@@ -119,18 +126,33 @@ def _entry(row: Row, position: int, translate: Translate) -> Iterator[Block]:
     else:
         headline, origin = name, _link(url if url != name.text else "", url)
     yield Block("entry", _block("entry", headline).spans, number)
-    if quote:
-        yield _block("quote", f"{cells.get('header', '')}\n{quote}".strip())
+    yield from _quoted(f"{cells.get('header', '')}\n{quote}")
+    if cells.get("origin") == name.text:
+        del cells["origin"]
     page = "page" in cells and translate(say("page {number}", number=cells["page"]))
     if (note := _line("note", origin, page or "", *_details(cells, translate))).spans:
         yield note
 
 
+def _quoted(quote: str) -> Iterator[Block]:
+    """Sources are stored as Markdown, so a table's rows are lines between bars."""
+    for is_table, group in groupby(quote.split("\n"), lambda line: line[:1] == line[-1:] == "|"):
+        block = _block("quote", "\n".join(group).strip())
+        if is_table:
+            lines = (line for line in block.text.split("\n") if line.strip("|-: "))
+            rows = [[c.strip().replace("\\|", "|") for c in _BAR.split(x)[1:-1]] for x in lines]
+            is_even = len(set(map(len, rows))) == 1 and all(rows)
+            yield replace(block, table=rows if is_even else ())
+        elif block.spans:
+            yield block
+
+
 def _details(cells: Row, translate: Translate) -> list[str]:
     return [
-        f"{translate(column_title(name))}: {translate(str(cell))}"
+        translate(column_title(name))
+        + ("" if cell is True else ": " + " ".join(map(translate, str(cell).splitlines())))
         for name, cell in cells.items()
-        if name not in _LAID_OUT | _LEFT_OUT
+        if cell and name not in {*_LAID_OUT, *_LEFT_OUT, *SIGNALS}
     ]
 
 

@@ -53,6 +53,8 @@ def write_xlsx(sheets: Mapping[str, Table], file: BinaryIO) -> None:
             for column, cells in enumerate(zip(*sample, strict=False)):
                 sheet.set_column(column, column, _width(cells))
             sheet.freeze_panes(1, 0)
+            sheet.set_landscape()
+            sheet.fit_to_pages(1, 0)
             for number, row in enumerate(chain(sample, rows)):
                 for column, cell in enumerate(row):
                     style = day if isinstance(cell, date) else body if number else heading

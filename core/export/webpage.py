@@ -35,6 +35,9 @@ def to_html(run: Run, blocks: Sequence[Block], translate: Translate) -> str:
 
 def _element(block: Block) -> str:
     tag, text = _TAGS.get(block.style, "p"), "".join(map(_inline, block.spans))
+    if block.table:
+        rows = ("".join(f"<td>{escape(cell)}</td>" for cell in row) for row in block.table)
+        text = f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
     if number := escape(block.number):
         return f'<{tag} id="e{number}">{number}. {text}</{tag}>'
     return f'<{tag} class="{block.style}">{text}</{tag}>'

@@ -35,7 +35,9 @@ def write_docx(blocks: Sequence[Block], file: BinaryIO) -> None:
     # Looking a style up by name is slow enough to matter once for each paragraph.
     style_ids = {style: document.styles[name].style_id for style, (name, *_) in _STYLES.items()}
     for block in blocks:
-        if block.style in style_ids:
+        if block.table:
+            _add_table(document, block.table)
+        elif block.style in style_ids:
             paragraph = document.add_paragraph()
             paragraph._p.style = style_ids[block.style]
             if block.number:
@@ -66,6 +68,13 @@ def _blank() -> Document:
             fonts.set(qn(f"w:{script}"), font)
     document.styles["Quote"].paragraph_format.left_indent = Cm(0.6)
     return document
+
+
+def _add_table(document: Document, rows: Sequence[Sequence[str]]) -> None:
+    table = document.add_table(0, len(rows[0]), "Table Grid")
+    for row in rows:
+        for cell, text in zip(table.add_row().cells, row, strict=True):
+            cell.text = text
 
 
 def _bookmark(paragraph: Paragraph, number: str) -> None:

@@ -16,6 +16,7 @@ from core import SiftdeskError
 from core.export import FORMATS, export, write_csv, write_xlsx
 from core.export.charts import CHARTS, score_distribution, signal_shares
 from core.summary.result import Summary
+from core.types import Run
 from tests.support.reports import PRICES, RAIN, SALES, large_summary, market_summary, summary_of
 
 MARKUP = (
@@ -138,6 +139,29 @@ def test_citations_link_to_their_findings_but_a_sources_own_brackets_do_not():
     assert page.select_one("h4#e1")
 
 
+def test_a_quoted_table_is_drawn_as_a_table():
+    run = summary_of("Output rose.\n\n| 年份 | GWh |\n|---|---|\n| 2025 | 21 \\| <b> |")
+    expected = ["年份", "GWh", "2025", "21 | <b>"]
+    for page in (rendered(export(run, "md")), BeautifulSoup(export(run, "html"), "lxml")):
+        assert [cell.get_text() for cell in page.select("blockquote :is(th, td)")] == expected
+    (table,) = docx.Document(io.BytesIO(export(run, "docx"))).tables
+    assert [cell.text for row in table.rows for cell in row.cells] == expected
+
+
+def test_an_audits_report_gives_each_claims_verdict_once_above_its_quotes():
+    class Audited(Run):
+        def rows(self):
+            ruling = {"claim": "Sales rose.", "verdict": "supported", "reason": "Two agree."}
+            unchecked = {"claim": "It rained.", "verdict": None, "reason": "Not checked."}
+            quotes = [ruling | {"quote": quote, "title": "Survey"} for quote in (SALES, PRICES)]
+            return [*quotes, unchecked | {"quote": None}]
+
+    page = rendered(export(Audited(kind="audit", state="done"), "md"))
+    headings = [heading.get_text() for heading in page.select("h3, h4")]
+    assert headings == ["Sales rose.", "1. Survey", "2. Survey", "It rained."]
+    assert page.get_text().count("Verdict: supported") == 1
+
+
 def test_source_text_stays_text_in_markdown():
     page = rendered(export(summary_of(MARKUP), "md"))
     assert {tag.name for tag in page.find_all()} == set("h1 h2 h4 p blockquote br a ul li".split())  # noqa: SIM905
@@ -160,6 +184,7 @@ def test_any_text_gives_well_formed_office_files(text):
 
 @given(st.text("ab1 \n\\`*_[]()<>!#+-=.|~$&;:", min_size=1).filter(str.strip))
 def test_markdown_loses_no_character_of_a_quote(text):
+    text = "a" + text.replace("\n|", "\n")  # a table would lose its bars
     assert rendered(export(summary_of(text), "md")).blockquote.get_text().split() == text.split()
 
 

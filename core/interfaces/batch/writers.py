@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
-from core.export.markdown import escape
+from core.export.markdown import table_lines
 from core.export.outline import printable
 from core.export.tables import Table, write_csv, write_xlsx
 from core.types import Cell, Row
@@ -18,10 +18,8 @@ def _write_json(table: Table, file: BinaryIO) -> None:
 
 
 def _write_markdown(table: Table, file: BinaryIO) -> None:
-    for position, row in enumerate(table):
-        cells = ("<br>".join(escape(_text(cell)).splitlines()) for cell in row)
-        rule = "" if position else "|---" * len(row) + "|\n"
-        file.write(f"| {' | '.join(cells)} |\n{rule}".encode())
+    lines = table_lines([_text(cell) for cell in row] for row in table)
+    file.writelines(f"{line}\n".encode() for line in lines)
 
 
 def _write_text(table: Table, file: BinaryIO) -> None:
