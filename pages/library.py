@@ -14,10 +14,12 @@ if isinstance(result, Run):
     comparison(result)
 if isinstance(result, Run) or jobs.busy():
     st.stop()
-if jobs.link():  # an indexing job has ended, or a job has failed
+if jobs.link():  # a job has ended without a run to show
     with st.container(horizontal=True, vertical_alignment="center"):
         if isinstance(result, Indexed):
             show_indexed(result)
+        elif (job := jobs.runner().find(jobs.link())) and not job.error:
+            st.info(t("Stopped. What was indexed is kept, and Update goes on from there."))
         if st.button(t("Dismiss")):
             jobs.show("")
 

@@ -80,5 +80,6 @@ def nearest(
             block_ids, blobs = zip(*rows, strict=True)
             block = np.frombuffer(b"".join(blobs), np.int8).reshape(len(rows), -1)
             ids.extend(block_ids)
-            cosines.append(block.astype(np.float32) @ query)
+            # Not `@`: BLAS would leave threads spinning while the reranker needs the cores.
+            cosines.append(np.einsum("ij,j", block, query))
     return [ids[index] for index in np.argsort(-np.concatenate(cosines))[:limit]]

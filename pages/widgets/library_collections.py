@@ -1,6 +1,6 @@
 """Knowledge collections and project folders: filling, updating and deleting them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -16,10 +16,11 @@ from core.types import OnEvent, Run, Source, Upload
 from core.workbench import Workbench
 from pages.widgets import jobs
 from pages.widgets.access import is_admin
+from pages.widgets.library_confirm import confirm
 from pages.widgets.outcomes import problems
 from pages.widgets.runner import Work
 from pages.widgets.table import table
-from pages.widgets.text import block, dotted, html, notice, plain, shortened
+from pages.widgets.text import block, dotted, html, notice, shortened
 from pages.widgets.translate import t, translated
 
 
@@ -29,9 +30,7 @@ class Indexed(NamedTuple):
 
 
 def knowledge() -> None:
-    st.caption(
-        t("Files and pages that you keep. Tick Knowledge on the Search page to search them.")
-    )
+    st.caption(t("Files and pages that you keep. The Search page looks in them too."))
     collections = _collections().all(["knowledge"])
     with st.container(horizontal=True, vertical_alignment="bottom"):
         collection = _choose(t("Collection"), collections)
@@ -50,7 +49,7 @@ def projects() -> None:
     st.caption(
         t(
             "Folders of code, configuration and logs. Ignored files, secrets and binaries are left "
-            "out. Tick Project on the Search page to search them."
+            "out. The Search page looks in them too."
         )
     )
     collections = _collections().all(["project"])
@@ -66,7 +65,7 @@ def projects() -> None:
 
 
 def experience() -> None:
-    st.caption(t("Tick Experience on the Search page to search the findings of these runs."))
+    st.caption(t("To search the findings of these runs, choose “Earlier runs” on the Search page."))
     for collection in _collections().all(["experience"]):
         if _warn_of_backlog(collection) and st.button(t("Update"), icon=":material/sync:"):
             _start(collection)
@@ -77,19 +76,6 @@ def show_indexed(indexed: Indexed) -> None:
         problems(indexed.run, indexed.retry)
     else:
         notice(t("“{name}” is up to date.", name=translated(indexed.run.request)), "success")
-
-
-def confirm(name: str, delete: Callable[[], None]) -> None:
-    @st.dialog(t("Delete for good?"))
-    def ask() -> None:
-        plain(shortened(name, 300), "quote")
-        st.caption(t("Siftdesk's copy goes, with all that it made of it. This cannot be undone."))
-        if st.button(t("Delete for good"), type="primary"):
-            with jobs.explained(), st.spinner():
-                delete()
-                st.rerun()
-
-    ask()
 
 
 def _collections() -> Collections:

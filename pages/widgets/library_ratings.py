@@ -9,7 +9,7 @@ from core.ranking.learning import Lesson, Quality
 from core.settings.scoring import SIGNALS, Controls
 from pages.widgets import jobs
 from pages.widgets.access import is_admin, save_settings
-from pages.widgets.library_collections import confirm
+from pages.widgets.library_confirm import confirm
 from pages.widgets.table import table
 from pages.widgets.translate import t
 

@@ -10,7 +10,8 @@ from core.library.compare import Change, compare
 from core.library.history import Listing
 from core.types import Run
 from pages.widgets import jobs
-from pages.widgets.library_collections import confirm, experience
+from pages.widgets.library_collections import experience
+from pages.widgets.library_confirm import confirm
 from pages.widgets.outcomes import problems
 from pages.widgets.panel import button, panel
 from pages.widgets.results import heading

@@ -111,6 +111,16 @@ def test_knowledge_and_projects_are_indexed(app, stored, visit, web, tmp_path):
     expect(page.get_by_text("Documents: 1 · Passages: 1 · category: tides")).to_be_visible()
     expect(page.get_by_text("Problems: 1")).to_be_visible()
     press(page, "Dismiss")
+    press(page, "Metadata")
+    page.get_by_label("Field").last.fill("region")
+    page.get_by_label("Value").last.fill("华东")
+    press(page, "Save")
+    expect(page.get_by_text("category: tides · region: 华东")).to_be_visible()
+    page.keyboard.press("Escape")
+    page.get_by_test_id("stDataFrame").click(position={"x": 16, "y": 52})
+    press(page, "Remove the ticked documents")
+    press(page, "Delete for good")
+    expect(page.get_by_text("Documents: 0")).to_be_visible()
 
     (folder := tmp_path / "tool").mkdir()
     (folder / "main.py").write_text("print('tide')")
@@ -120,6 +130,10 @@ def test_knowledge_and_projects_are_indexed(app, stored, visit, web, tmp_path):
     press(page, "Add and index")
     expect(page.get_by_text("“tool” is up to date.")).to_be_visible()
     expect(page.get_by_text("It may hold secrets.")).to_be_attached()
+    press(page, "Delete")
+    press(page, "Delete for good")
+    expect(page.get_by_label("Full path of the folder")).to_be_visible()
+    assert (folder / "main.py").exists()
     assert page.foreign_requests == []
 
 
