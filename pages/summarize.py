@@ -55,7 +55,6 @@ with st.form("summarize", border=False):
     files = st.file_uploader(
         t("Files: PDF, Word, Excel, PowerPoint, CSV, HTML, Markdown or text"),
         accept_multiple_files=True,
-        max_upload_size=int(desk.settings.limits.upload_mb) + 1,  # core names the exact limit
     )
     if pins:
         pins = st.multiselect(

@@ -15,7 +15,8 @@ from pages.widgets.translate import t, translator
 def export_menu(run: Run) -> None:
     files = [(format, partial(export, run, name, translator())) for name, format in FORMATS.items()]
     files.append((Format(t("Run file"), SUFFIX, "application/json"), partial(run_file, run)))
-    with st.popover(t("Export"), icon=":material/download:"), st.container(gap="xxsmall"):
+    menu = st.popover(t("Export"), icon=":material/download:")
+    with menu.container(gap=None, key="export-formats"):
         for format, build in files:
             st.download_button(
                 format.title,

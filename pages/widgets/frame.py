@@ -4,8 +4,11 @@ import json
 from pathlib import Path
 
 import streamlit as st
+from markupsafe import Markup
 
+from core.export.charts import SIGNAL_COLOURS
 from pages.widgets.access import is_shared
+from pages.widgets.text import dotted, plain
 from pages.widgets.translate import LANGUAGES, language, t
 
 HERE = Path(__file__).parent
@@ -26,8 +29,6 @@ def dress() -> None:
     st.logo(str(HERE / "logo.svg"), size="large")
     st.html(f"<style>{(HERE / 'style.css').read_text('utf-8')}{_generated_styles()}</style>")
     with st.container(key="corner", horizontal=True, vertical_alignment="center", gap="xsmall"):
-        if is_shared():
-            st.html(f'<a class="sd" href="sign-out">{t("Sign out")}</a>', width="content")
         st.segmented_control(
             t("Language"),
             LANGUAGES,
@@ -40,7 +41,9 @@ def dress() -> None:
         )
         _tell_browser()
     if is_shared():
-        st.caption(t("This server is shared: everyone who signs in sees the same history."))
+        shared = t("This server is shared: everyone who signs in sees the same history.")
+        sign_out = Markup('<a href="sign-out">{}</a>').format(t("Sign out"))
+        plain(dotted([shared, sign_out]), "caption")
 
 
 def _tell_browser() -> None:
@@ -52,8 +55,6 @@ def _tell_browser() -> None:
 
 
 def _generated_styles() -> str:
-    from core.export.charts import SIGNAL_COLOURS
-
     rules = [
         f":root {{ --{signal}: {colour}; }} .st-key-signal-{signal} {{ --signal: {colour}; }}"
         for signal, colour in SIGNAL_COLOURS.items()

@@ -6,7 +6,12 @@ from core.errors import Cause
 from core.messages import say
 from core.types import Problem
 from pages.widgets.text import Tone, html, link, shortened
-from pages.widgets.translate import t, translated
+from pages.widgets.translate import t, translated, translated_name
+
+_PROBLEM = Markup(
+    '<div class="sd-notice sd-{tone}" role="status">{source}{message}'
+    "<details><summary>{question}</summary>{answer}</details></div>"
+)
 
 # Each cause's name, and what to do about it.
 ANSWERS: dict[Cause, tuple[str, str]] = {
@@ -149,17 +154,13 @@ ANSWERS: dict[Cause, tuple[str, str]] = {
 
 def problem_html(problem: Problem, tone: Tone = "warning") -> Markup:
     """The message, with its answer one click away."""
-    return Markup(
-        '<div class="sd-notice sd-{}" role="status">{}{}'
-        "<details><summary>{}</summary>{}</details></div>"
-    ).format(
-        tone,
-        Markup("<b>{}</b>").format(link(problem.source, shortened(translated(problem.source), 120)))
-        if problem.source
-        else "",
-        translated(problem.message),
-        t("What can I do?"),
-        translated(ANSWERS[problem.kind][1]),
+    source = link(problem.source, shortened(translated_name(problem.source), 120))
+    return _PROBLEM.format(
+        tone=tone,
+        source=Markup("<b>{}</b>").format(source) if problem.source else "",
+        message=translated(problem.message),
+        question=t("What can I do?"),
+        answer=translated(ANSWERS[problem.kind][1]),
     )
 
 

@@ -9,6 +9,7 @@ import streamlit as st
 from core.errors import Cause, SiftdeskError
 from core.types import Problem, Run
 from core.workbench import Workbench
+from pages.widgets.access import role
 from pages.widgets.help import show_problem
 from pages.widgets.progress import progress
 from pages.widgets.runner import Job, Runner, Work
@@ -39,6 +40,8 @@ def wait(work: Callable[[Workbench], Awaitable[T]]) -> T:
 
 def start(work: Work, label: str, page: str = "") -> NoReturn:
     """Run `work(desk, on_event)` in the background and show it, on this page unless told."""
+    if role() is None:  # a fragment runs without the frame, which checks this
+        st.rerun()
     job = runner().start(work, label, page or _this_page())
     job.ended.wait(QUICK_SECONDS)
     show(job.link, job.page)
@@ -94,7 +97,7 @@ def outcome() -> Any:
         progress(job)
     elif job and job.error:
         _show_failure(job.error)
-    elif job and not job.run:
+    elif job and (job.run is None or not isinstance(job.result, Run | None)):
         return job.result
     else:
         with explained():

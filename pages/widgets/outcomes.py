@@ -14,7 +14,7 @@ from pages.widgets.panel import button, panel
 from pages.widgets.runner import Work
 from pages.widgets.source import open_source
 from pages.widgets.text import Tone, badge, block, dotted, html, link, literal, shortened
-from pages.widgets.translate import t, translated
+from pages.widgets.translate import t, translated, translated_name
 
 MIRROR = "https://hf-mirror.com"
 OPEN_PROBLEMS = 2
@@ -78,7 +78,7 @@ def outcomes(run: Run) -> None:
 
 def _row(outcome: Outcome, names: dict[str, str]) -> Markup:
     states = {"used": t("Used"), "skipped": t("Skipped"), "failed": t("Failed")}
-    source = shortened(translated(outcome.source), 100)
+    source = shortened(translated_name(outcome.source), 100)
     name = shortened(names.get(outcome.document_id or "", ""), 100)
     details = [
         source if name and name != source else None,

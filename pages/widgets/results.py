@@ -26,7 +26,7 @@ def heading(run: Run, *facts: str | None, new: str = "", unnamed: str = "") -> N
     tokens = run.usage.prompt_tokens + run.usage.completion_tokens
     spent = t("{tokens} tokens in {calls} calls", tokens=f"{tokens:,}", calls=run.usage.chat_calls)
     line = [*facts, spent if tokens else None, t("{seconds} s", seconds=f"{run.seconds:.1f}")]
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", key="heading"):
         name = shortened(run.title or run.request or unnamed, 200)
         html(Markup('<h2 dir="auto">{}</h2>').format(name), block(dotted(line), "caption"))
         export_menu(run)
@@ -60,7 +60,8 @@ def results(
         main, side = st.columns([3, 1], gap="large")
     with main:
         if above:
-            above(selection)
+            with st.container():  # so that the tabs keep their place as its content changes
+                above(selection)
         tabs = st.tabs(list(views), key=f"tabs-{run.id}", on_change="rerun")
         for tab, view in zip(tabs, views.values(), strict=True):
             if tab.open:

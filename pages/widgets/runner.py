@@ -1,6 +1,7 @@
 """Runs jobs on one background loop, for every session. Nothing here calls Streamlit."""
 
 import asyncio
+import gc
 import logging
 import threading
 import uuid
@@ -158,3 +159,4 @@ class Runner:
 async def _load_models(desk: Workbench) -> None:
     await asyncio.sleep(WARM_AFTER_SECONDS)
     await desk.services.models.warm()
+    gc.freeze()  # or a slider would wait whenever the collector walks through torch's objects

@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 from markupsafe import Markup
 
+from core.export.charts import CHARTS, has_marks
 from core.export.columns import column_title
 from core.library.ratings import Presets
 from core.ranking.fusion import Selection
@@ -115,8 +116,6 @@ def why_hidden(reason: str) -> str:
 
 
 def charts(run: Run, selection: Selection[Any]) -> None:
-    from core.export.charts import CHARTS, has_marks
-
     figures = {draw.__name__: draw(selection, run.controls, translator()) for draw in CHARTS}
     for name, figure in figures.items():
         if has_marks(figure):

@@ -13,7 +13,7 @@ CONTEXT = 30_000  # characters on either side; a whole book would stall the brow
 
 def open_source(document: Document, quote: Quote | None = None) -> None:
     """Open the viewer in a dialog. Call it when a button has just been pressed."""
-    st.dialog(t("Source"), width="large")(source_view)(document, quote)
+    st.dialog(t("Source"), width="medium")(source_view)(document, quote)
 
 
 def source_view(document: Document, quote: Quote | None = None, key: str = "source") -> None:

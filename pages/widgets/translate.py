@@ -33,6 +33,11 @@ def translated(message: str) -> str:
     return translator()(message)
 
 
+def translated_name(name: str) -> str:
+    """A provider's or a stage's name. A file that is named like a message stays as typed."""
+    return fill(language(), name)
+
+
 def translator() -> Callable[[str], str]:
     """`translated`, bound to this session's language, for use outside the script's thread."""
     return in_chinese if language() == "zh" else str

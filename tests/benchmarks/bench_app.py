@@ -43,7 +43,7 @@ PLAIN_CONFIG = '[server]\naddress = "127.0.0.1"\n[browser]\ngatherUsageStats = f
 
 WATCH = """() => { window.repaint = new Promise(resolve => {
   let pressed, painted, quiet;
-  document.addEventListener("keydown", event => pressed = event.timeStamp, {once: true, capture: true});
+  addEventListener("keydown", event => pressed = event.timeStamp, {once: true, capture: true});
   const observer = new MutationObserver(() => {
     requestAnimationFrame(() => setTimeout(() => painted = performance.now()));
     clearTimeout(quiet);
