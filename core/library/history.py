@@ -44,9 +44,6 @@ class Listing(BaseModel):
         return self.title or self.request
 
 
-_LIST = f"SELECT {', '.join(Listing.model_fields)} FROM runs"
-
-
 class Pin(BaseModel, frozen=True):
     """A pinned finding, which can be replayed into a later run."""
 
@@ -97,23 +94,23 @@ class History:
     def save_view(self, run: Run) -> None:
         """Store only the controls and marks. A run that was deleted or never saved stays so."""
         with self._database.transaction() as connection:
-            if connection.execute("UPDATE runs SET id = id WHERE id = ?", [run.id]).rowcount:
+            connection.execute("BEGIN IMMEDIATE")
+            if connection.execute("SELECT 1 FROM runs WHERE id = ?", [run.id]).fetchone():
                 _write_view(connection, run)
 
     def load(self, run_id: str) -> Run:
-        self._check_running()
+        listed = self._list("id = ?", [run_id])
         with self._database.transaction() as connection:
             connection.execute("BEGIN")  # one snapshot, even while a checkpoint is written
             row = connection.execute(
-                "SELECT kind, title, state, document_ids, result.body, view.body AS view FROM runs"
-                " JOIN run_results result ON result.run_id = id"
-                " JOIN run_views view ON view.run_id = id WHERE id = ?",
+                "SELECT document_ids, result.body, view.body AS view FROM run_results result"
+                " JOIN run_views view USING (run_id) WHERE run_id = ?",
                 [run_id],
             ).fetchone()
             documents = dict(
                 connection.execute("SELECT id, body FROM run_documents WHERE run_id = ?", [run_id])
             )
-        if row is None:
+        if not (listed and row):
             message = say("This run is not in the history. It was deleted or never saved.")
             raise SiftdeskError(Cause.NOT_FOUND, message)
         try:
@@ -121,8 +118,8 @@ class History:
             fields["documents"] = [
                 json.loads(documents[i]) for i in json.loads(row["document_ids"])
             ]
-            fields |= {"title": row["title"], "state": row["state"]}
-            return self._kinds[row["kind"]].model_validate(fields)
+            fields |= {"title": listed[0].title, "state": listed[0].state}
+            return self._kinds[listed[0].kind].model_validate(fields)
         except (KeyError, json.JSONDecodeError, ValidationError) as error:
             message = say("This run cannot be opened: it is damaged or needs a newer Siftdesk.")
             raise SiftdeskError(Cause.STORAGE, message) from error
@@ -131,25 +128,17 @@ class History:
         self, words: str = "", *, kind: str | None = None, limit: int = 50, offset: int = 0
     ) -> list[Listing]:
         """Runs, newest first, with all the words in their name, request, conclusion or titles."""
-        self._check_running()
-        with self._database.transaction() as connection:
-            rows = connection.execute(
-                f"{_LIST} WHERE kind = coalesce(?, kind) AND NOT EXISTS (SELECT 1 FROM json_each(?)"
-                " WHERE NOT instr(folded_text, value) AND NOT instr(folded_title, value))"
-                " ORDER BY created DESC LIMIT ? OFFSET ?",
-                [kind, json.dumps(fold(words).split(), ensure_ascii=False), limit, offset],
-            )
-            return [Listing(**row) for row in rows]
+        return self._list(
+            "kind = coalesce(?, kind) AND NOT EXISTS (SELECT 1 FROM json_each(?)"
+            " WHERE NOT instr(folded_text, value) AND NOT instr(folded_title, value))",
+            [kind, json.dumps(fold(words).split(), ensure_ascii=False)],
+            limit,
+            offset,
+        )
 
     def versions(self, run: Run) -> list[Listing]:
-        """The other runs of the same kind and request, newest first."""
-        with self._database.transaction() as connection:
-            rows = connection.execute(
-                f"{_LIST} WHERE kind = ? AND request = ? AND id != ?"
-                " ORDER BY created DESC LIMIT 50",
-                [run.kind, _request(run), run.id],
-            )
-            return [Listing(**row) for row in rows]
+        """The latest other runs of the same kind and request, newest first."""
+        return self._list("kind = ? AND request = ? AND id != ?", [run.kind, _request(run), run.id])
 
     def rename(self, run_id: str, title: str) -> None:
         with self._database.transaction() as connection:
@@ -158,7 +147,7 @@ class History:
     async def delete(self, *run_ids: str) -> None:
         """Delete runs for good, with their cached replies, index entries, pins and ratings."""
         services = self._services
-        if await asyncio.to_thread(self._check_running) & set(run_ids):
+        if await asyncio.to_thread(any, (is_live(services.folder, id_) for id_ in run_ids)):
             raise SiftdeskError(Cause.BAD_INPUT, say("Stop the run before you delete it."))
         # With history off the services have no disk cache, but it still holds the older runs.
         with closing(Cache(Database(services.folder, "cache"))) as on_disk:
@@ -175,9 +164,8 @@ class History:
             message = say("History is off. Switch on “Keep history” in Settings to import a run.")
             raise SiftdeskError(Cause.BAD_SETTINGS, message)
         run = read_run_file(content, self._kinds, settings.limits)
-        with self._database.transaction() as connection:
-            if connection.execute("SELECT 1 FROM runs WHERE id = ?", [run.id]).fetchone():
-                run.id = Run(kind=run.kind).id
+        if self._list("id = ?", [run.id]):
+            run.id = Run(kind=run.kind).id
         self.save(run)
         return run
 
@@ -200,19 +188,24 @@ class History:
             if isinstance(quote, Scored) and quote.id == pin.finding_id
         ]
 
-    def _check_running(self) -> set[str]:
-        """Mark the runs whose process has died as interrupted, and return those still at work."""
+    def _list(
+        self, where: str, values: Sequence[object], limit: int = 50, offset: int = 0
+    ) -> list[Listing]:
+        """A run whose process has died is listed as interrupted. No write is needed for that."""
         with self._database.transaction() as connection:
-            ids = {
-                id_ for (id_,) in connection.execute("SELECT id FROM runs WHERE state = 'running'")
-            }
-            live = {id_ for id_ in ids if is_live(self._services.folder, id_)}
-            for id_ in ids - live:
-                connection.execute(
-                    "UPDATE runs SET state = 'interrupted' WHERE id = ? AND state = 'running'",
-                    [id_],
-                )
-        return live
+            # Asked first: a run that ends in between is then read as ended, not as dead.
+            unended = connection.execute("SELECT id FROM runs WHERE state = 'running'").fetchall()
+            dead = {id_ for (id_,) in unended if not is_live(self._services.folder, id_)}
+            rows = connection.execute(
+                f"SELECT {', '.join(Listing.model_fields)} FROM runs WHERE {where}"
+                " ORDER BY created DESC LIMIT ? OFFSET ?",
+                [*values, limit, offset],
+            )
+            listings = [Listing(**row) for row in rows]
+        for listing in listings:
+            if listing.state == "running" and listing.id in dead:
+                listing.state = "interrupted"
+        return listings
 
 
 def _request(run: Run) -> str:

@@ -36,7 +36,8 @@ def _drop(sign: FileLock) -> None:
 def is_live(folder: Path, run_id: str) -> bool:
     sign = _life_sign(folder, run_id)
     try:
-        sign.acquire()
+        if Path(sign.lock_file).exists():
+            sign.acquire()
     except Timeout:
         return True
     _drop(sign)

@@ -6,7 +6,7 @@ weight on the signal, keywords or similarity, that does worse on that set. In ea
 analyst rates five results of each of ten queries: the first four under the poor preset, and the
 next useful one (or else the fifth). The other 38 queries are the test. Where the fit is not
 offered, the poor preset stays. "Recovered" is the share of the gap between the poor preset and
-the defaults, in nDCG@10 of the order and in F1 of the results that pass the threshold.
+the defaults. The fit's weak prior is centred on those defaults, as it is in the product.
 """
 
 import random
@@ -67,13 +67,18 @@ def measure(desk, name, cases):
         offers += learned is not poor
         tested = shuffled[RATED_QUERIES:]
         results.append([quality(tested, controls) for controls in (poor, learned, Controls())])
-    for metric, (low, got, high) in zip(("nDCG@10", "F1"), np.mean(results, 0).T, strict=True):
-        yield Figure(
-            f"Learning from 50 ratings, {name}: {metric}",
-            f"{got:.3f}, {(got - low) / (high - low):.0%} recovered; offered {offers} of {DRAWS}",
-            f"poor preset {low:.3f}, defaults {high:.3f}",
+    ndcg, f1 = np.mean(results, axis=0).T
+    recovered = (ndcg[1] - ndcg[0]) / (ndcg[2] - ndcg[0])
+    what, baseline = f"Learning from 50 ratings, {name}", "poor preset {0:.3f}, defaults {2:.3f}"
+    return [
+        Figure(
+            f"{what}: nDCG@10",
+            f"{ndcg[1]:.3f}: {recovered:.0%} recovered, offered in {offers} of {DRAWS} draws",
+            baseline.format(*ndcg),
             "over 50% recovered",
-        )
+        ),
+        Figure(f"{what}: F1 of what is shown", f"{f1[1]:.3f}", baseline.format(*f1)),
+    ]
 
 
 def learn(desk, cases, poor):

@@ -123,6 +123,7 @@ async def test_a_full_disk_costs_neither_the_result_nor_earlier_runs(history, mo
     assert run.state == "done"
     assert "disk is full" in run.problems[0].message
     assert history.load(earlier.id) == earlier
+    assert [listing.state for listing in history.find()] == ["interrupted", "done"]
 
 
 async def test_text_that_is_not_valid_unicode_costs_no_result(history):
