@@ -1,5 +1,6 @@
 """A user's file as bytes, and bytes as text."""
 
+import re
 from pathlib import Path
 
 from core.errors import Cause, SiftdeskError
@@ -7,7 +8,9 @@ from core.messages import say
 from core.settings.general import Limits
 from core.types import Upload
 
-_TEXT_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "gb18030", "cp950", "cp1252"]
+# Labels that browsers read as a wider encoding, since pages use characters beyond them.
+_SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "cp950", "iso-8859-1": "cp1252"}
+_CONTROL = re.compile(r"[\0-\x08\x0e-\x1a]")
 
 
 def load_file(source: Path | Upload, limits: Limits) -> bytes:
@@ -30,21 +33,29 @@ def load_file(source: Path | Upload, limits: Limits) -> bytes:
 
 
 def decode_page(content: bytes, charset: str | None = None) -> str:
-    """Honours a byte order mark, the server's charset and a meta tag, and otherwise detects."""
+    """By byte order mark, the server's charset, UTF-8 or the meta tag, and otherwise detected."""
+    from bs4.dammit import EncodingDetector
+
+    head = content[:128_000]  # long scripts may come before the meta tag
+    meta = EncodingDetector.find_declared_encoding(head, is_html=True, search_entire_document=True)
+    return _decode(content, [charset, "utf-8", meta])
+
+
+def decode_text(content: bytes, charset: str | None = None) -> str:
+    """Plain text declares nothing, and a detector misreads GBK that is short or mostly ASCII."""
+    text = _decode(content, [charset, "utf-8", "gb18030"])
+    if len(_CONTROL.findall(text[:8000])) > 2 + len(text[:8000]) / 100:
+        raise unsupported()
+    return text
+
+
+def _decode(content: bytes, encodings: list[str | None]) -> str:
     from bs4 import UnicodeDammit
 
-    given = [charset] if charset else []
-    return UnicodeDammit(content, user_encodings=given, is_html=True).unicode_markup or ""
+    class Decoder(UnicodeDammit):
+        CHARSET_ALIASES = UnicodeDammit.CHARSET_ALIASES | _SUPERSETS
 
-
-def decode_text(content: bytes) -> str:
-    """Plain text declares no encoding, and a short list is too little to choose among them all."""
-    from charset_normalizer import from_bytes
-
-    match = from_bytes(content, cp_isolation=_TEXT_ENCODINGS, preemptive_behaviour=False).best()
-    if match is None:
-        raise unsupported()
-    return str(match)
+    return Decoder(content, user_encodings=list(filter(None, encodings))).unicode_markup or ""
 
 
 def unsupported() -> SiftdeskError:

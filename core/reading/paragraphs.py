@@ -70,6 +70,11 @@ def _joint(lines: list[Line], index: int, pitch: float, body: float) -> str:
     room = max((other.right for other in column), default=0) - line.right
     next_word = 2 if _WIDE.match(below.text) else len(below.text.partition(" ")[0]) / 2 + 1
     is_full = room < next_word * line.size and line.right - line.left > line.size * 13
+    # The longest row of a table or a list is full too, but its neighbours end elsewhere.
+    is_full &= (
+        line.right - line.left > line.size * 28
+        or sum(abs(other.right - line.right) < line.size * 3 for other in column) >= 3
+    )
     is_indented = below.left > line.left + line.size or drop < 0
     if is_full and not (has_ended and is_indented):
         return " "
@@ -109,5 +114,6 @@ def _edges(page: list[Line]) -> list[Line]:
 
 
 def _clean(text: str) -> str:
+    text = re.sub(r"(?: ?\.){6,}+", " …", text)  # the dots that lead to a page number
     text = _LOOKALIKES.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
     return _UNPRINTED.sub("", text)

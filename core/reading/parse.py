@@ -1,11 +1,16 @@
 """Bytes to a document. The format is told from the content, not from the name."""
 
 import asyncio
+import logging
 import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from importlib import import_module
 from pathlib import PurePath
 
+from core.errors import Cause, SiftdeskError
+from core.messages import say
 from core.reading.archives import is_archive
 from core.reading.files import decode_page, decode_text, empty, unsupported
 from core.settings.general import Limits
@@ -17,16 +22,7 @@ _HTML = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _PAGE_TAG = re.compile(rb"<(?:html|head|body|p|div|br|title|table)[\s>/]", re.IGNORECASE)
-_MEDIA = (
-    b"\x89PNG",
-    b"\xff\xd8\xff",
-    b"GIF8",
-    b"RIFF",
-    b"\x1f\x8b",
-    b"Rar!",
-    b"7z\xbc",
-    b"\x7fELF",
-)
+_MEDIA = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"\x1f\x8b", b"Rar!", b"7z\xbc")
 # Parsers mostly hold the GIL: with more threads, the first page would be ready no sooner than the
 # last. With one, a long file would hold up every page.
 _WORKERS = ThreadPoolExecutor(3, thread_name_prefix="parse")
@@ -45,6 +41,8 @@ def parse_document(
 
     `name` is the title where the content has none. `url` is the address that it came from.
     """
+    if not content:
+        raise empty()
     suffix = PurePath(name).suffix.lower()
     if _is_html(content, suffix, media_type):
         from core.reading.html.page import read_html
@@ -63,8 +61,7 @@ def parse_document(
     else:
         from core.reading.plain import read_plain
 
-        text = decode_page(content, charset) if charset else decode_text(content)
-        document = read_plain(text, suffix, url)
+        document = read_plain(decode_text(content, charset), suffix, url)
     if not document.text.strip():
         raise empty()
     return document.model_copy(update={"url": url, "title": document.title or name})
@@ -81,8 +78,21 @@ def _is_html(content: bytes, suffix: str, media_type: str) -> bool:
 
 
 async def in_worker(parse: Callable[[], Document]) -> Document:
-    """Run a parser off the event loop."""
-    return await asyncio.get_running_loop().run_in_executor(_WORKERS, parse)
+    """Run a parser off the event loop. If it trips, that costs this source and not the run."""
+    try:
+        return await asyncio.get_running_loop().run_in_executor(_WORKERS, parse)
+    except SiftdeskError:
+        raise
+    except Exception as error:
+        logging.getLogger("siftdesk").debug("A parser failed", exc_info=True)
+        message = say("The content could not be parsed ({reason}).", reason=type(error).__name__)
+        raise SiftdeskError(Cause.DAMAGED, message) from error
+
+
+@cache
+def warm_up() -> None:
+    """Load the HTML parser while the first pages are on their way."""
+    _WORKERS.submit(import_module, "core.reading.html.page")
 
 
 def cut(document: Document, most: int) -> Document:

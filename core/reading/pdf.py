@@ -36,7 +36,7 @@ def read_pdf(content: bytes, limits: Limits) -> Document:
         Document(text=text, format="pdf", page_starts=starts),
         title=properties.get("Title", ""),
         author=properties.get("Author", ""),
-        created=properties.get("CreationDate", ""),
+        saved=properties.get("CreationDate", ""),
     )
 
 
@@ -87,7 +87,12 @@ def _is_picture(page: pdfium.PdfPage) -> bool:
 def _measure(characters: object, words: str, first: int, last: int) -> Line:
     raw = pdfium.raw
     first, last = (raw.FPDFText_GetCharIndexFromTextIndex(characters, i) for i in (first, last))
-    left, right, y, matrix = ctypes.c_double(), ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX()
+    left, right, y, matrix = (
+        ctypes.c_double(),
+        ctypes.c_double(),
+        ctypes.c_double(),
+        raw.FS_MATRIX(),
+    )
     raw.FPDFText_GetCharOrigin(characters, last, right, y)
     raw.FPDFText_GetCharOrigin(characters, first, left, y)
     raw.FPDFText_GetMatrix(characters, first, matrix)

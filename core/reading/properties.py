@@ -14,10 +14,11 @@ _PLACEHOLDER = re.compile(
 )
 
 
-def with_properties(document: Document, *, title: str, author: str, created: str) -> Document:
+def with_properties(document: Document, *, title: str, author: str, saved: str) -> Document:
     """Without a title of its own, it takes the heading that it opens with."""
-    heading = re.match(r"#+ (.{1,300})", document.text)
-    published = first_date(created)
+    is_workbook = document.format in ("xlsx", "ods")  # its headings are only the sheets' names
+    heading = None if is_workbook else re.match(r"#+ (.{1,300})", document.text)
+    published = first_date(saved)
     return document.model_copy(
         update={
             "title": _meant(title) or (heading[1] if heading else ""),

@@ -3,8 +3,11 @@
 import asyncio
 import re
 import time
+from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
+from itertools import pairwise
 from pathlib import Path, PureWindowsPath
+from typing import NamedTuple
 
 from core.concurrency import running
 from core.errors import Cause, SiftdeskError
@@ -31,93 +34,105 @@ class Reading(Run):
         return [_row(document, with_links) for document in self.documents]
 
 
+class _Fate(NamedTuple):
+    names: list[str]  # the source's, then those of its repeats
+    result: Document | SiftdeskError
+    seconds: float
+
+
 async def read_each(
     sources: Sequence[Source], services: Services, report: Reporter
 ) -> AsyncIterator[Document]:
     """Yield each new document the moment it is ready, and add it to the run."""
-    limits = services.settings.limits
-    repeated = _repeats(sources)
-    total = len(sources) - len(repeated)
-    if total > limits.sources:
-        message = say(
-            "{count} sources are over the limit of {limit}.", count=total, limit=limits.sources
-        )
+    groups: defaultdict[object, list[Source]] = defaultdict(list)
+    for position, source in enumerate(sources):
+        groups[_page_of(source) if isinstance(source, str) else position].append(source)
+    total, limit = len(groups), services.settings.limits.sources
+    if total > limit:
+        message = say("{count} sources are over the limit of {limit}.", count=total, limit=limit)
         raise SiftdeskError(Cause.TOO_LARGE, message)
     seen: set[str] = set()
-    work = (_read(source, services) for i, source in enumerate(sources) if i not in repeated)
-    async with running(work) as tasks:
-        if total:
-            await report.status(STAGE, say("Reading {count} sources", count=total), 0, total)
+
+    async def status(done: int) -> None:
+        message = say("Read {done} of {total}", done=done, total=total)
+        await report.status(STAGE, message, done, total)
+
+    async with running(_read(group, services) for group in groups.values()) as tasks:
+        if tasks:
+            await status(0)
         for done, task in enumerate(asyncio.as_completed(tasks), 1):
-            name, result, seconds = await task
-            is_new = isinstance(result, Document) and result.id not in seen
-            if isinstance(result, SiftdeskError):
-                await report.failed(STAGE, name, result, seconds)
-            else:
-                seen.add(result.id)
-                _record(report, name, result, seconds, is_new)
-            await report.status(
-                STAGE, say("Read {done} of {total}", done=done, total=total), done, total
-            )
-            if is_new and isinstance(result, Document):
-                yield result
+            document = await _record(await task, seen, report)
+            await status(done)
+            if document:
+                yield document
 
 
-def _repeats(sources: Sequence[Source]) -> set[int]:
-    """The positions of addresses that were given before, apart from their fragment."""
-    first: dict[str, int] = {}
-    return {
-        position
-        for position, source in enumerate(sources)
-        if isinstance(source, str)
-        and first.setdefault(re.sub(r"#(?![/!]).*", "", with_scheme(source)), position) != position
-    }
+def _page_of(address: str) -> str:
+    """Without its fragment, unless that is a route to another page."""
+    return re.sub(r"#(?![/!]).*", "", with_scheme(address))
 
 
-async def _read(source: Source, services: Services) -> tuple[str, Document | SiftdeskError, float]:
-    started, limits = time.monotonic(), services.settings.limits
-    name = source if isinstance(source, str) else source.name
+async def _read(group: list[Source], services: Services) -> _Fate:
+    started, limits, source = time.monotonic(), services.settings.limits, group[0]
     result: Document | SiftdeskError
     try:
         if isinstance(source, Document):
-            name = source.url or name
             result = source if source.text.strip() else empty()
         elif isinstance(source, str):
-            result = await read_url(with_scheme(source), services)
+            result = cut(await read_url(with_scheme(source), services), limits.content_characters)
         else:
             result = await in_worker(lambda: _read_file(source, limits))
     except SiftdeskError as error:
         result = error
-    if isinstance(result, Document) and not isinstance(source, Document):
-        result = cut(result, limits.content_characters)
-    return name, result, time.monotonic() - started
+    return _Fate(list(dict.fromkeys(map(_name, group))), result, time.monotonic() - started)
 
 
 def _read_file(source: Path | Upload, limits: Limits) -> Document:
-    name = PureWindowsPath(source.name).name  # some browsers send the folder too
-    return parse_document(load_file(source, limits), name=name, limits=limits)
+    document = parse_document(load_file(source, limits), name=_name(source), limits=limits)
+    return cut(document, limits.content_characters)
 
 
-def _record(report: Reporter, name: str, document: Document, seconds: float, is_new: bool) -> None:
+def _name(source: Source) -> str:
+    if isinstance(source, Document):
+        return source.url or source.name
+    # A file's folder stays out of the run, also where a browser sends it along.
+    return source if isinstance(source, str) else PureWindowsPath(source.name).name
+
+
+async def _record(fate: _Fate, seen: set[str], report: Reporter) -> Document | None:
+    """Give each name its outcome. Returns the document unless it was seen before."""
+    names, document, seconds = fate
+    if isinstance(document, SiftdeskError):
+        for name in names:
+            await report.failed(STAGE, name, document, seconds)
+        return None
+    is_new = document.id not in seen
+    for name in names:
+        is_repeat = document.id in seen
+        seen.add(document.id)
+        report.outcome(
+            Outcome(
+                stage=STAGE,
+                source=name,
+                state="skipped" if is_repeat else "used",
+                reason=say("The same as another source.") if is_repeat else _caveat(document),
+                seconds=seconds,
+                document_id=document.id,
+            )
+        )
     if all(document.id != other.id for other in report.run.documents):
         report.run.documents.append(document)
-    reason = ""
-    if not is_new:
-        reason = say("The same as another source.")
-    elif document.fidelity == "truncated":
-        reason = say("Only the first {count} characters were kept.", count=len(document.text))
-    elif document.fidelity == "retelling":
-        reason = say("A model's retelling, not the page's own words.")
-    report.outcome(
-        Outcome(
-            stage=STAGE,
-            source=name,
-            state="used" if is_new else "skipped",
-            reason=reason,
-            seconds=seconds,
-            document_id=document.id,
-        )
-    )
+    return document if is_new else None
+
+
+def _caveat(document: Document) -> str:
+    if document.fidelity == "truncated":
+        return say("Only the first {count} characters were kept.", count=len(document.text))
+    if document.fidelity == "retelling":
+        return say("A model's retelling, not the page's own words.")
+    if missing := sum(a == b for a, b in pairwise([*document.page_starts, len(document.text)])):
+        return say("Pages with no text, being blank or scanned: {count}.", count=missing)
+    return ""
 
 
 def _row(document: Document, with_links: bool) -> Row:

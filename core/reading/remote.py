@@ -19,7 +19,7 @@ from core.reading.walls import check_text, refusal
 from core.services import Services
 from core.settings.base import Endpoint
 from core.settings.readers import ReaderName
-from core.types import Document
+from core.types import Document, digest
 
 # A page's failure is not the service's, so it is returned, and does not trip the breaker.
 Page = Document | SiftdeskError
@@ -35,14 +35,18 @@ _RETELL = (
 
 
 async def read_remotely(reader: ReaderName, url: str, services: Services) -> Document:
-    """The caller has checked that the address is public."""
-    read = {"jina": _jina, "kimi": _kimi, "grok": _grok}[reader]
-    page = await read(url, services)
+    """The caller has checked that the address is public. A page is paid for once a day."""
+    endpoint = getattr(services.settings.readers, reader)
+    key = digest("reader", reader, url, endpoint.model_dump(exclude={"api_key"}))
+    if cached := await services.cache.get(key):
+        return Document.model_validate_json(cached.value)
+    page = await {"jina": _jina, "kimi": _kimi, "grok": _grok}[reader](url, services)
     if isinstance(page, SiftdeskError):
         raise page
     check_text(page.title, page.text)
-    if not page.text.strip():
+    if not page.text:
         raise empty()
+    await services.cache.put(key, page.model_dump_json().encode())
     return page
 
 
@@ -130,8 +134,14 @@ def _keyed(endpoint: Endpoint, service: Service) -> Endpoint:
 
 
 def _page(url: str, title: str | None, markdown: str | None) -> Document:
-    page = read_markdown(markdown or "", url)
-    return page.model_copy(update={"url": url, "title": title or page.title, "private": False})
+    page = read_markdown(_storable(markdown), url)
+    title = _storable(title) or page.title
+    return page.model_copy(update={"url": url, "title": title, "private": False})
+
+
+def _storable(text: str | None) -> str:
+    """JSON can spell half a surrogate pair, which UTF-8 cannot hold."""
+    return (text or "").encode(errors="replace").decode()
 
 
 def _bare(url: str) -> str:

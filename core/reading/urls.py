@@ -11,25 +11,23 @@ from core.text.tokens import CJK
 if TYPE_CHECKING:
     from tldextract import ExtractResult
 
-_STOP = r"\s<>\"`\\|，。；、！？“”‘’《》【】「」『』…"
-_PORT = r"(?::\d{1,5})?"
+_HOST = r"(?:[a-z\d-]{1,63}\.){1,9}[a-z\d-]{1,63}|localhost"
+# An address inside another, as in an archive's or a redirect's, follows / or =.
+_NEXT = (
+    r"[,;和与及或]{0,3}(?<![=/])https?://"
+    r"|[,;](?:www\.|(?:[a-z\d-]{1,63}\.){1,5}[a-z]{2,9}(?:[/,;\s]|$))"
+)
+_NARROW = rf"(?!{_NEXT})(?:[^\W{CJK}]|[-.~!$&'*+,;=:@/?#%]|\([^()\s]{{0,200}}\)|\[\w{{0,50}}\])"
+_WIDE = rf"(?:{_NARROW}|(?!{_NEXT})[{CJK}·])"
+# Chinese straight after a Latin word is the sentence going on, except in an encyclopedia's title.
+_PATH = rf"/(?:wiki|item)/{_WIDE}*+|[/?#](?:{_NARROW})*+(?:(?<=[/=_#+-]){_WIDE}*+)?"
 _URL = re.compile(
     r"\[[^\[\]\n]{0,300}\](?=\(https?://)"  # a Markdown label is not an address of its own
-    rf"|(?P<scheme>https?://)(?P<host>[^{_STOP}/?#,;()（）]+)(?P<path>[/?#](?:(?![,;]+(?:https?://|www\.)"
-    rf"|[,;]+(?:[a-z\d-]{{1,63}}\.){{1,5}}[a-z]{{2,9}}/)[^{_STOP}])*)?"
-    rf"|(?<![a-z\d@./\\_-])(?P<bare>(?:(?:[a-z\d-]{{1,63}}\.){{1,9}}[a-z\d-]{{1,63}}|localhost){_PORT})"
-    rf"(?![a-z\d@_-])(?P<rest>[/?](?:(?![,;]+(?:https?://|(?:[a-z\d-]{{1,63}}\.){{1,5}}[a-z]{{2,9}}))"
-    rf"[^{_STOP}])*)?",
+    rf"|(?P<full>https?://(?:[\w.%:-]{{1,200}}@)?(?:\[[\da-f:.]{{2,45}}\]|[a-z\d_.-]++|[\w.-]++)"
+    rf"(?::\d{{1,5}})?(?:{_PATH})?)"
+    rf"|(?<![a-z\d@./\\_-])(?P<host>{_HOST})(?![a-z\d@_-])(?P<rest>(?::\d{{2,5}})?(?:{_PATH})?)",
     re.IGNORECASE,
 )
-_PROSE_AFTER_HOST = re.compile(rf"(?<=[a-z\d])[{CJK}：].*", re.IGNORECASE)
-# Chinese inside a path follows a separator, as in /wiki/长江; straight after a word it is prose.
-_PROSE_AFTER_PATH = re.compile(
-    rf"(?:\.(?:s?html?|php|aspx?|jsp|pdf|docx?|xlsx?|pptx?|txt|md)|(?<=[/=_-])[a-z]*\d{{3,40}})"
-    rf"(?=[{CJK}：（])",
-    re.IGNORECASE,
-)
-_CLOSERS = {")": "(", "]": "[", "}": "{", "）": "（"}
 # Top-level domains that, with no path or www, are far more often the end of a file's name.
 _FILE_ENDINGS = frozenset({"md", "py", "sh", "rs", "zip", "mov", "pl", "ps", "so", "cc", "java"})
 _SCHEME = re.compile(r"[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
@@ -37,21 +35,12 @@ _SCHEME = re.compile(r"[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
 
 def find_urls(text: str) -> list[str]:
     """Each address once, in order, with a scheme."""
-    found = []
-    position = 0
-    while match := _URL.search(text, position):
-        position = match.end()
-        if match["scheme"]:
-            host = _PROSE_AFTER_HOST.sub("", match["host"])
-            url = match["scheme"].lower() + host
-            url += _path(match["path"] or "") if host == match["host"] else ""
-        elif match["bare"] and _is_host(match["bare"], has_path=bool(match["rest"])):
-            url = match["bare"] + _path(match["rest"] or "")
-        else:
-            continue
-        position = match.start() + len(url)
-        found.append(with_scheme(url.rstrip(".,;:!?'*：")))
-    return list(dict.fromkeys(url for url in found if not url.endswith("://")))
+    found = (
+        with_scheme(match[0].rstrip(".,;:!?'*"))
+        for match in _URL.finditer(text)
+        if match["full"] or (match["host"] and _is_host(match["host"], len(match["rest"]) > 1))
+    )
+    return list(dict.fromkeys(found))
 
 
 def with_scheme(address: str) -> str:
@@ -64,25 +53,9 @@ def with_scheme(address: str) -> str:
     return f"{'http' if literal_address(host) or is_loopback(host) else 'https'}://{address}"
 
 
-def _path(path: str) -> str:
-    """Up to where the surrounding prose resumes."""
-    if ending := _PROSE_AFTER_PATH.search(path):
-        path = path[: ending.end()]
-    depth = dict.fromkeys(_CLOSERS.values(), 0)
-    for index, character in enumerate(path):
-        if character in depth:
-            depth[character] += 1
-        elif opener := _CLOSERS.get(character):
-            if not depth[opener]:
-                return path[:index]
-            depth[opener] -= 1
-    return path
-
-
-def _is_host(candidate: str, has_path: bool) -> bool:
-    host, _, port = candidate.partition(":")
+def _is_host(host: str, has_path: bool) -> bool:
     if host.lower() == "localhost" or (host.count(".") == 3 and literal_address(host)):
-        return bool(port or has_path)
+        return has_path
     parts = _domains()(host.lower())
     if not (parts.domain and parts.suffix):
         return False

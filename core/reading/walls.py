@@ -41,6 +41,12 @@ _NEEDS_SCRIPT = re.compile(
     r"|(?:请|需要)(?:启用|开启|打开).{0,8}javascript|^\W*(?:loading|(?:正在)?加载中?)\W*$",
     re.IGNORECASE | re.MULTILINE,
 )
+# Words in quotation marks, or in a line that talks about others, are not said to the reader.
+_REPORTED = re.compile(
+    r'“[^”\n]*”|"[^"\n]*"|「[^」\n]*」|`[^`]*`|^.*(?:\b(?:said|says|found|reported|according to|sites'
+    r"|websites|users|people)\b|记者|网友|表示|报道|(?:不少|部分|许多|有)用户).*",
+    re.MULTILINE | re.IGNORECASE,
+)
 _CHALLENGE_MARKUP = re.compile(
     r"_cf_chl_opt|captcha-delivery\.com|px-captcha|_Incapsula_Resource|awswaf|acw_sc__v2|__jsl_"
 )
@@ -52,8 +58,7 @@ def check_text(title: str, text: str) -> None:
     """Raise if this is a notice and not the content."""
     if len(text) > _MOST_TOKENS * 8 or (size := count_tokens(text)) > _MOST_TOKENS:
         return
-    # Words in quotation marks are being reported, not said to the reader.
-    said = re.sub(r'“[^”\n]*”|"[^"\n]*"|「[^」\n]*」|`[^`]*`', " ", simplify(f"{title}\n{text}"))
+    said = _REPORTED.sub(" ", simplify(f"{title}\n{text}"))
     if _BOT_CHECK.search(said):
         raise _blocked()
     if size < _MOST_TOKENS / 2 and _LOGIN.search(said):

@@ -8,14 +8,14 @@ from core.errors import Cause, SiftdeskError
 from core.messages import say
 from core.net.guard import page_url
 from core.net.masking import redact
-from core.reading.parse import cut, in_worker, parse_document
+from core.reading.parse import cut, in_worker, parse_document, warm_up
 from core.reading.remote import read_remotely
 from core.reading.walls import refusal
 from core.services import Services
 from core.types import Document
 
 # No other reader may, or could, do better after these.
-_FINAL = (Cause.PRIVATE_ADDRESS, Cause.BAD_INPUT, Cause.TOO_LARGE, Cause.ENCRYPTED)
+_FINAL = (Cause.PRIVATE_ADDRESS, Cause.BAD_INPUT, Cause.TOO_LARGE, Cause.NOT_FOUND)
 
 
 async def read_url(url: str, services: Services) -> Document:
@@ -33,15 +33,14 @@ async def read_url(url: str, services: Services) -> Document:
             if error.kind in _FINAL:
                 break
     if not failures:
-        message = say(
-            "This address is not public, so no service may see it. Add the direct reader."
-        )
+        message = say("No service may see this private address. Add the direct reader.")
         raise SiftdeskError(Cause.PRIVATE_ADDRESS, message)
     reasons = " ".join(dict.fromkeys(failure.message for failure in failures))
     raise SiftdeskError(failures[0].kind, reasons, host=failures[0].host)
 
 
 async def _read_directly(url: str, services: Services) -> Document:
+    warm_up()
     response = await services.http.fetch(url)
     if not response.is_success:
         raise refusal(response.status_code, response.url.host, response.content[:200_000])
@@ -51,7 +50,7 @@ async def _read_directly(url: str, services: Services) -> Document:
             response.content,
             name=unquote(address.path.rstrip("/").rpartition("/")[2]) or address.host,
             limits=services.settings.limits,
-            url=str(address),
+            url=url if address == page_url(url) else str(address),
             media_type=response.headers.get("content-type", "").lower(),
             charset=response.charset_encoding,
         )

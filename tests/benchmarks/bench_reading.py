@@ -56,7 +56,9 @@ async def run(data):
     figures += [_structure(name, pages) for name in STRUCTURES]
     ours, theirs = (seconds[side] / len(pages) * 1000 for side in seconds)
     figures.append(
-        Figure("Reading, time a page", f"{ours:.0f} ms", f"trafilatura {theirs:.0f} ms", "1.5 times")
+        Figure(
+            "Reading, time a page", f"{ours:.0f} ms", f"trafilatura {theirs:.0f} ms", "1.5 times"
+        )
     )
     return [*figures, _long_pdf()]
 

@@ -73,7 +73,9 @@ def fit(examples, strength=0.04):
         sample_weight=stakes * 45_000 / stakes.sum(),
     )
     table = (model.coef_.reshape(len(names), len(kinds)) * scales).round(2).tolist()
-    return {name: dict(zip(kinds, row, strict=True)) for name, row in zip(names, table, strict=True)}
+    return {
+        name: dict(zip(kinds, row, strict=True)) for name, row in zip(names, table, strict=True)
+    }
 
 
 def main(data):

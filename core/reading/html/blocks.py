@@ -20,6 +20,7 @@ _BOXES = frozenset(
     summary table caption td th tr ul""".split()  # noqa: SIM905
 )
 _CONTROLS = frozenset({"a", "button", "label"})
+_CODE_LINES = ("div", "p", "li", "tr")
 _LANGUAGE = re.compile(r"\b(?:language|lang|highlight(?:-source)?)-([\w+#]+)")
 _LOOKS_MARKED_UP = re.compile(r"#{1,6} |\||```|~~~")
 
@@ -200,7 +201,9 @@ def _code(element: HtmlElement) -> str:
         if event == "start":
             text = "\n" if node.tag == "br" else node.text
         else:
-            is_line = node.tag in ("div", "p", "li", "tr") or "line" in node.get("class", "").split()
+            is_line = (
+                node.tag in ("div", "p", "li", "tr") or "line" in node.get("class", "").split()
+            )
             text = "" if node is element else node.tail or ""
             if is_line and not pieces[-1].endswith("\n") and not text.startswith("\n"):
                 text = "\n" + text

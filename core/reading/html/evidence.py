@@ -60,7 +60,7 @@ def _chosen(blocks: list[Block], extracted: str) -> Vector:
             shares.append(sum(map(pairs.__contains__, pairwise(own))) / (len(own) - 1))
         else:
             shares.append(bool(own) and own[0] in singles)
-    return np.array(shares, dtype=float) ** 2  # a few common pairs are chance
+    return np.asarray(np.square(shares, dtype=float))  # a few common pairs are chance
 
 
 def _choice(regions: Regions, chosen: Vector) -> Columns:
@@ -129,8 +129,8 @@ def _structure(regions: Regions, known: Columns, is_thread: bool) -> Columns:
     columns = {
         "length": _scaled(size),
         "clickable": clickable,
-        "has a link": (clickable > 0) * 1.0,
-        "lookalikes have links": regions.among_lookalikes((clickable > 0) * 1.0) / alike,
+        "has a link": np.ceil(clickable),
+        "lookalikes have links": regions.among_lookalikes(np.ceil(clickable)) / alike,
         "furniture": furniture,
         "previous clickable": np.append(0, clickable[:-1]),
         "position": np.cumsum(size) / size.sum(),

@@ -18,7 +18,7 @@ _DATE_TAGS = """article:published_time og:published_time citation_publication_da
     datepublished dc.date.issued dcterms.issued pubdate publishdate publish_date publish-date
     firstpublishedtime parsely-pub-date sailthru.date og:release_date dc.date dcterms.created date
     """.split()  # noqa: SIM905
-_AUTHOR_TAGS = ("citation_author", "dc.creator", "author", "article:author", "byl", "parsely-author")
+_AUTHOR_TAGS = ("dc.creator", "author", "article:author", "byl", "parsely-author")
 _THREAD_TYPE = re.compile(r"Discussion|QAPage|Discourse|Discuz|vBulletin|phpBB")
 _THREAD_ADDRESS = re.compile(
     r"forum|bbs|thread|viewtopic|discuss|communit|/(?:topic|questions?|comments|t)/", re.IGNORECASE

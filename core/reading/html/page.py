@@ -1,16 +1,16 @@
 """HTML to a document: trafilatura finds the main content, and the page's own markup shapes it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import compress, count, pairwise
 
 import numpy as np
 import trafilatura
+from lxml.etree import strip_attributes
 from lxml.html import HtmlElement
 from trafilatura.settings import Document as Extraction
 
 from core.reading.html.blocks import Block, Layout, lay_out
-from core.reading.html.evidence import Columns, gather
+from core.reading.html.evidence import gather
 from core.reading.html.metadata import Metadata
 from core.reading.html.regions import Regions
 from core.reading.html.repair import Mask, beliefs, main_content
@@ -54,7 +54,8 @@ def read_html(html: str, url: str) -> Document:
 
 
 def extract(root: HtmlElement) -> str:
-    """The text that trafilatura takes. It works on a copy, and keeps no state between pages."""
+    """The text that trafilatura takes. It keeps no state between pages."""
+    strip_attributes(root, "colspan", "rowspan")  # it would expand them, without a bound
     try:
         found = trafilatura.bare_extraction(
             root, fast=True, include_comments=False, output_format="xml"

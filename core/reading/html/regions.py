@@ -96,7 +96,7 @@ class Regions:
 def between(values: Vector, start: Indexes, end: Indexes) -> Vector:
     """The sum over each range of blocks."""
     sums = np.append(0, np.cumsum(values))
-    return sums.take(end, mode="clip") - sums.take(start, mode="clip")
+    return np.asarray(sums.take(end, mode="clip") - sums.take(start, mode="clip"))
 
 
 def _containers(boxes: list[Box], own: Indexes) -> list[Indexes]:
@@ -134,7 +134,7 @@ def _describe(box: Box) -> tuple[str, set[int]]:
         or _HIDING_STYLE.search(get("style", ""))
     )
     labels = f"{'hidden' * bool(is_hidden)} {get('id', '')} {get('role', '')} {get('itemprop', '')}"
-    return _read_names(box.element.tag, get("class", "")[:200], labels[:200])
+    return _read_names(str(box.element.tag), get("class", "")[:200], labels[:200])
 
 
 @lru_cache(maxsize=4096)

@@ -1,16 +1,15 @@
 """Tables of data as Markdown, with every value under its header."""
 
 import re
-from itertools import zip_longest
 
 from lxml.etree import iterwalk
 from lxml.html import HtmlElement
 
-from core.reading.markdown import pipe_table
+from core.reading.markdown import LONGEST_REPEAT, pipe_table
 
 _BREAKS = frozenset({"br", "p", "div", "li", "dt", "dd", "tr", "td", "h3", "h4", "h5", "h6"})
 _LONGEST_CELL = 600  # without a header, a longer cell is a column of the page's layout
-_WIDEST_SPAN = 60
+_WIDEST_SPAN, _LONGEST_SPAN = 60, 500
 
 
 def is_data(table: HtmlElement) -> bool:
@@ -39,28 +38,22 @@ def table_markdown(table: HtmlElement) -> str:
                 line.append(above[0])
             if cell is None:
                 break
-            text, last = _text(cell), number + _span(cell, "rowspan", len(rows)) - 1
+            text, last = _text(cell), number + _span(cell, "rowspan", _LONGEST_SPAN) - 1
             is_banner = len(cells) == 1 and not line
-            for _ in range(1 if is_banner else _span(cell, "colspan", _WIDEST_SPAN)):
-                hanging[len(line)] = (text, last)
+            room = 1 if is_banner else max(1, _WIDEST_SPAN - len(line))
+            for column in range(len(line), len(line) + _span(cell, "colspan", room)):
                 line.append(text)
+                text = text[:LONGEST_REPEAT]
+                if column < _WIDEST_SPAN:
+                    hanging[column] = (text, last)
         grid.append(line)
     caption = [_text(element) for element in table.iterfind("caption")]
-    while len(grid[0]) == 1 and len(grid) > 2:  # a title in the first row
-        caption.append(grid.pop(0)[0])
-        rows.pop(0)
-    depth = _header_depth(rows)
-    header = [
-        " / ".join(dict.fromkeys(filter(None, column)))
-        for column in zip_longest(*grid[:depth], fillvalue="")
-    ]
-    body = [line for line in grid[depth:] if any(line)]
-    return "\n\n".join(filter(None, [*caption, pipe_table([header, *body])]))
+    return "\n\n".join(filter(None, [*caption, pipe_table(grid, _header_depth(rows))]))
 
 
 def _header_depth(rows: list[list[HtmlElement]]) -> int:
     """Rows below the first belong to the header only where they divide a merged heading."""
-    depth = 1
+    depth = 1 + (len(rows[0]) == 1)  # below a title row
     while depth < min(4, len(rows) - 1):
         above = rows[depth - 1]
         is_marked = all(cell.tag == "th" or not _text(cell) for cell in rows[depth])

@@ -10,20 +10,25 @@ from core.messages import say
 from core.reading.files import empty
 
 _UNSEEN = ("style", "svg", "template", "select", "textarea", "iframe", "canvas", "video", "audio")
-# A browser reads on after these; libxml2 may not.
-_PREMATURE_END = re.compile(rb"</(?:body|html)\s{0,9}>", re.IGNORECASE)
+# A browser reads on after </html>, and old pages leave thousands of <font> tags open.
+_IGNORED_TAG = re.compile(rb"</(?:body|html)\s{0,9}>|</?font(?:\s[^<>]{0,300})?>", re.IGNORECASE)
+_TOO_DEEP = "/*" * 513  # browsers stop nesting here too, and trafilatura's time grows with depth
+_MOST_TAGS = 1_000_000  # each takes over a kilobyte of memory
 _CONTROL = bytes(set(range(32)) - {9, 10, 13})
 _ORNAMENT = re.compile(r"headerlink|linenos|lineno\b|line-?numbers?-rows|\bgutter$|mw-editsection")
 
 
 def parse_html(html: str) -> HtmlElement:
-    content = _PREMATURE_END.sub(b"", html.encode(errors="replace").translate(None, _CONTROL))
+    if html.count("<") > _MOST_TAGS:
+        message = say("The page is over the limit of {limit} tags.", limit=_MOST_TAGS)
+        raise SiftdeskError(Cause.TOO_LARGE, message)
+    content = _IGNORED_TAG.sub(b"", html.encode(errors="replace").translate(None, _CONTROL))
     parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root: HtmlElement | None = etree.fromstring(content, parser)
-    if any("depth" in error.message for error in parser.error_log.filter_from_fatals()):
-        raise SiftdeskError(Cause.DAMAGED, say("The page's markup is nested too deeply to read."))
     if root is None:
         raise empty()
+    if root.xpath(_TOO_DEEP):
+        raise SiftdeskError(Cause.DAMAGED, say("The page's markup is nested too deeply to read."))
     return root
 
 
