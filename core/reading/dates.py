@@ -12,6 +12,7 @@ _SPELLINGS = [
     for pattern in (
         rf"{_YEAR} ?[-/.年] ?(?P<month>\d\d?) ?[-/.月] ?{_DAY}",
         rf"{_NAME} {_DAY},? {_YEAR}",
+        rf"{_YEAR} {_NAME} {_DAY}",
         rf"{_DAY}[ -]{_NAME},?[ -]{_YEAR}",
         rf"{_YEAR}(?P<month>\d\d)(?P<day>\d\d)(?:\d{{4}}|\d{{6}})?",
     )

@@ -33,6 +33,9 @@ _LOGIN = re.compile(
     r"|(?:订阅|付费|开通会员)后(?:即可|可|继续)*(?:查看|阅读)|仅限(?:会员|订阅用户|订户)",
     re.IGNORECASE | re.MULTILINE,
 )
+_TO_TAKE_PART = re.compile(  # asks for a login to write, not to read
+    r"^.*(?:to (?:post|reply|comment|leave|vote)|评论|回复|留言|发表).*", re.IGNORECASE | re.MULTILINE
+)
 _LOGIN_TITLE = re.compile(r"\b(?:log|sign)[ -]?(?:in|on)\b|登录|登入", re.IGNORECASE)
 _NEEDS_SCRIPT = re.compile(
     r"(?:need to|please|must) (?:enable|turn on) javascript|^\W*enable javascript"
@@ -51,7 +54,7 @@ _CHALLENGE_MARKUP = re.compile(
     r"_cf_chl_opt|captcha-delivery\.com|px-captcha|_Incapsula_Resource|awswaf|acw_sc__v2|__jsl_"
 )
 _MOST_TOKENS = 200  # of a notice with its explanation
-_BARE_TOKENS = 12
+_BARE_TOKENS = 6
 
 
 def check_text(title: str, text: str) -> None:
@@ -61,7 +64,7 @@ def check_text(title: str, text: str) -> None:
     said = _REPORTED.sub(" ", simplify(f"{title}\n{text}"))
     if _BOT_CHECK.search(said):
         raise _blocked()
-    if size < _MOST_TOKENS / 2 and _LOGIN.search(said):
+    if size < _MOST_TOKENS / 2 and _LOGIN.search(_TO_TAKE_PART.sub("", said)):
         raise _login_wall()
     if size < _MOST_TOKENS / 4 and _NEEDS_SCRIPT.search(said):
         raise _script_only()
@@ -73,10 +76,10 @@ def check_page(title: str, text: str, html: str, *, asks_password: bool, has_scr
     size = count_tokens(text[: _MOST_TOKENS * 8])
     if size < _MOST_TOKENS / 4 and _CHALLENGE_MARKUP.search(html):
         raise _blocked()
-    if asks_password and size < (_MOST_TOKENS if _LOGIN_TITLE.search(title) else _BARE_TOKENS):
+    if asks_password and size < _MOST_TOKENS and _LOGIN_TITLE.search(title):
         raise _login_wall()
-    if has_script and count_tokens(text[:200].replace(title, "")) < _BARE_TOKENS / 2:
-        raise _script_only()
+    if count_tokens(text[:200].replace(title, "")) < _BARE_TOKENS and (has_script or asks_password):
+        raise _script_only() if has_script else _login_wall()
 
 
 def refusal(status: int, host: str, body: bytes = b"") -> SiftdeskError:

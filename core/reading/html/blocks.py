@@ -72,7 +72,8 @@ class _Writer:
         self._box = 0
         self._pieces: list[str] = []
         self._links: list[HtmlElement] = []
-        self._clickable = self._controls = self._quotes = 0
+        self._controls: list[HtmlElement] = []
+        self._clickable = self._quotes = 0
         self._heading = self._marker = ""
         self._lists: list[int | None] = []  # the next number in each open list; None for bullets
 
@@ -88,8 +89,8 @@ class _Writer:
                 return False
             self._open(element)
         elif tag in _CONTROLS:
-            if tag != "a" or element.get("href") is not None:
-                self._controls += 1
+            if _is_clickable(element):
+                self._controls.append(element)
                 self._links.append(element)
         elif tag in ("head", "script", "title"):
             return False
@@ -116,8 +117,8 @@ class _Writer:
             self._close(element)
             box = self.layout.boxes[self._box]
             box.end, self._box = len(self.layout.blocks), box.parent
-        elif tag in _CONTROLS and (tag != "a" or element.get("href") is not None):
-            self._controls -= 1
+        elif self._controls and self._controls[-1] is element:
+            self._controls.pop()
         if text := element.tail:
             self._write(text)
 
@@ -190,6 +191,12 @@ class _Writer:
         if block.text.strip():
             self.layout.blocks.append(block)
             self._marker = ""
+
+
+def _is_clickable(control: HtmlElement) -> bool:
+    """A link or a button that is left unclosed swallows the page after it, which is still text."""
+    is_unclosed = len(control) and next(islice(control.iter("p", "div", "li"), 30, None), None) is not None
+    return not is_unclosed and (control.tag != "a" or control.get("href") is not None)
 
 
 def _code(element: HtmlElement) -> str:

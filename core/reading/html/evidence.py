@@ -22,6 +22,10 @@ _SMALL_PRINT = re.compile(
     r"|follow (?:us|him|her)|版权|版權|声明|聲明|责任编辑|责编|扫码|二维码|关注|分享|登录|点击"
     r"|上一篇|下一篇|相关|推荐|举报|icp"
 )
+_SITE_TALK = re.compile(
+    r"javascript|browser|logged in|register|last (?:edited|updated|post)|posts?:|joined|replies"
+    r"| ago\b|wrote:|said:|advertis|浏览器|注册|发表于|积分|帖子|编辑于?|广告"
+)
 _ASIDE_HEADING = re.compile(
     r"\W*(?:related|recommended|you (?:may|might)|more (?:from|stories|like|news|on|in)|most read"
     r"|(?:most )?popular|trending|latest|recent|similar|read (?:more|next|also)|also (?:read|on)"
@@ -105,6 +109,7 @@ def _wording(blocks: list[Block], title: str) -> Columns:
         "figure": [len(text) < 40 and any(map(str.isdigit, text)) for text in texts],
         "price": [len(text) < 80 and bool(_PRICE.search(text)) for text in texts],
         "opens with a link": [_opens_with_link(block) for block in blocks],
+        "about the site": [len(t) < 300 and bool(_SITE_TALK.search(t.lower())) for t in texts],
         "seen before": [first.setdefault(text, i) != i for i, text in enumerate(texts)],
         "repeated": [repeats[text] > 1 for text in texts],
         "often repeated": [repeats[text] > 3 for text in texts],
@@ -148,6 +153,7 @@ def _structure(regions: Regions, known: Columns, is_thread: bool) -> Columns:
         "lookalikes' sentences": regions.among_lookalikes(known["sentence"]) / alike,
         "lookalikes' teasers": regions.among_lookalikes(known["teaser"]) / alike,
         "among prices": np.minimum(1, between(known["price"], position - 4, position + 5)),
+        "lookalikes' spread": regions.among_lookalikes(unique**0.5) / (np.sqrt(unique).sum() + 1),
         "lookalikes repeated": regions.among_lookalikes(known["repeated"]) / alike,
     }
     for level, boxes in enumerate(regions.containers, 1):

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date, datetime, timedelta, timezone
 from html import unescape
+from itertools import islice
 from typing import Any
 
 from lxml.html import HtmlElement
@@ -42,7 +43,7 @@ class Metadata:
             name = tag.get("property") or tag.get("name") or tag.get("itemprop")
             if name and (content := _tidy(tag.get("content", ""))):
                 self._tags[name.lower()].append(content)
-        self._records = list(_structured_data(root))
+        self._records = list(islice(_structured_data(root), 100))
         self._account = _tidy(root.xpath("string(id('js_name'))"))  # WeChat's
         self._sent = self._account and _WECHAT_TIME.search(root.text_content())
         types = [str(record.get("@type")) for record in self._records]
@@ -63,7 +64,7 @@ class Metadata:
         candidates = [
             [self._account],
             self._tags["citation_author"],
-            *(_names(record.get("author")) for record in self._records),
+            *(self._names(record.get("author")) for record in self._records),
             *(self._tags[name] for name in _AUTHOR_TAGS),
             *([match[1] or match[2]] for line in lines if (match := _BYLINE.search(line))),
         ]
@@ -71,6 +72,16 @@ class Metadata:
             if names := [name for name in dict.fromkeys(names) if name and "://" not in name]:
                 return "; ".join(names)[:300]
         return ""
+
+    def _names(self, authors: object) -> list[str]:
+        """An author is a name, a record, or a reference to a record."""
+        names = []
+        for author in _listed(authors)[:50]:
+            if isinstance(author, dict):
+                known = (r for r in self._records if r.get("@id", "") == author.get("@id"))
+                author = author.get("name") or next(known, {}).get("name")
+            names.append(_tidy(unescape(author)) if isinstance(author, str) else "")
+        return names
 
     def _title(self) -> str:
         """The page's own headline, without the site's name."""
@@ -109,11 +120,6 @@ def _structured_data(root: HtmlElement) -> Iterator[dict[str, Any]]:
                 if isinstance(record, dict):
                     nested = [*_listed(record.get("@graph")), record.get("mainEntity")]
                     yield from (item for item in (record, *nested) if isinstance(item, dict))
-
-
-def _names(author: object) -> list[str]:
-    names = (item.get("name") if isinstance(item, dict) else item for item in _listed(author))
-    return [_tidy(unescape(name)) for name in names if isinstance(name, str)]
 
 
 def _listed(value: object) -> list[object]:

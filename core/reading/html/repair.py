@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from core.reading.html.blocks import Block
 from core.reading.html.evidence import Columns
-from core.reading.html.regions import Regions, Vector
+from core.reading.html.regions import FURNITURE, Regions, Vector
 
 Mask = NDArray[np.bool_]
 Weights = dict[str, dict[str, float]]  # by column of evidence, then by kind of page
@@ -35,11 +35,12 @@ def main_content(blocks: list[Block], regions: Regions, columns: Columns, belief
     size, is_link = regions.size, regions.clickable > 0.9
     kept = belief >= _threshold(belief, size)
     if size[~is_link].sum() < _SMALL_PAGE:
-        furniture = [columns[name] for name in ("navigation", "footer", "overlay", "hidden")]
-        kept = ~is_link & (np.max(furniture, axis=0) < 0.3)
+        furniture = [columns[name] for name in (*FURNITURE, "comments", "hidden")]
+        kept |= ~is_link & (np.max(furniture, axis=0) < 0.3)
     if size[kept & is_link].sum() < size[kept].sum() / 3:  # on an index, links are the content
         _drop_link_runs(blocks, kept, is_link)
     if kept.any():
+        _fill_gaps(regions, columns, kept, belief)
         _restore_structure(blocks, regions, columns, kept, belief)
         _restore_credits(blocks, kept)
         _drop_repeats(blocks, kept)
@@ -72,18 +73,30 @@ def _drop_link_runs(blocks: list[Block], kept: Mask, is_link: Mask) -> None:
             kept[run] = False
 
 
+def _fill_gaps(regions: Regions, columns: Columns, kept: Mask, belief: Vector) -> None:
+    """A short line that trafilatura took stays if the text around it does."""
+    around = regions.containers[0]
+    share = regions.inside(kept * regions.size, around) / regions.inside(regions.size, around)
+    is_text = (columns["chosen"] > 0.8) & (regions.clickable < 0.9)
+    kept |= is_text & (share > 0.8) & (belief > 0.1) & (columns["small print"] == 0)
+
+
 def _restore_structure(
     blocks: list[Block], regions: Regions, columns: Columns, kept: Mask, belief: Vector
 ) -> None:
-    """Tables and code within the content stay, and so does a heading above what stays."""
+    """Tables, code and headings among the content get the benefit of the doubt."""
     first, last = np.flatnonzero(kept)[[0, -1]]
     for index in reversed(range(len(blocks))):
-        kind = blocks[index].kind
+        kind, is_inside = blocks[index].kind, first < index < last
         if kind in ("table", "code") and regions.clickable[index] < 0.8:
-            is_near = first < index < last or kept[max(0, index - 2) : index + 3].any()
+            is_near = is_inside or kept[max(0, index - 2) : index + 3].any()
             kept[index] |= is_near and belief[index] > 0.05
         elif kind == "heading" and not columns["under an aside's heading"][index]:
-            kept[index] |= kept[index + 1 : index + 3].any() and belief[index] > 0.2
+            leads = kept[index + 1 : index + 3].any()
+            if leads and is_inside:
+                kept[index] |= belief[index] > 0.03
+            elif leads or (is_inside and not columns["comments"][index] + columns["sidebar"][index]):
+                kept[index] |= belief[index] > (0.2 if leads else 0.15)
 
 
 def _restore_credits(blocks: list[Block], kept: Mask) -> None:
