@@ -31,6 +31,7 @@ class Services:
 
 def _direct_debug_log(path: Path | None) -> None:
     log = logging.getLogger("siftdesk")
+    log.setLevel(logging.DEBUG if path else logging.NOTSET)
     for handler in [h for h in log.handlers if isinstance(h, RotatingFileHandler)]:
         log.removeHandler(handler)
         handler.close()
@@ -39,4 +40,3 @@ def _direct_debug_log(path: Path | None) -> None:
         handler = RotatingFileHandler(path, maxBytes=5_000_000, backupCount=1, encoding="utf-8")
         handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
         log.addHandler(handler)
-        log.setLevel(logging.DEBUG)

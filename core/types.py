@@ -1,6 +1,7 @@
 """The values that pass between the stages of every job."""
 
 import hashlib
+import re
 import uuid
 from bisect import bisect_right
 from collections.abc import Awaitable, Callable, Sequence
@@ -13,6 +14,8 @@ from pydantic import BaseModel, Field, JsonValue, SerializeAsAny, computed_field
 
 from core.errors import Cause, SiftdeskError
 from core.settings.scoring import Controls
+
+_OPENING = re.compile(r"[^\d@:=：\n]{1,40}(?![^\W\u3000-\U0010ffff]|[@.+-]\w)")
 
 
 def digest(*parts: object) -> str:
@@ -50,7 +53,9 @@ class Document(BaseModel, frozen=True):
 
     @property
     def name(self) -> str:
-        return self.title or self.url or self.text[:40].strip()
+        """With no title or address, the opening words, short of any that masking would hide."""
+        opening = _OPENING.match(self.text[:200].lstrip("# \n"))
+        return self.title or self.url or (opening[0].strip() if opening else "…")
 
     def page_at(self, offset: int) -> int | None:
         return bisect_right(self.page_starts, offset) or None

@@ -18,6 +18,10 @@ hypothesis_settings.load_profile("seeded")
 LOOPBACK = {"allowed_hosts": ["127.0.0.1"]}
 
 
+def pytest_addoption(parser):
+    parser.addoption("--fault-runs", type=int, default=36, help="jobs to run on the faulty web")
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path):
     """A new data folder, and an environment that child processes can inherit safely."""

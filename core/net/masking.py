@@ -11,7 +11,8 @@ _PATTERNS = {
     "key": r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----[\w\s+/=]*(?:-----END [A-Z ]{0,30}-----)?"
     r"|(?<![\w-])(?:(?:sk|pk|rk|ak|tvly|xai|pplx|xox[abprs]|glpat)-|(?:gh[pousr]|github_pat|hf|jina"
     r"|[sr]k_live|[sr]k_test)_|AKIA|ASIA|AIza|LTAI)[\w-]{12,}"
-    r"|(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]+|(?<=Bearer )[\w.~+/=-]{16,}",
+    r"|(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]+|(?<=Bearer )[\w.~+/=-]{16,}"
+    r"|(?<![\w+/.-])(?=[A-Za-z\d+/]{0,40}[A-Z][a-z\d]?[A-Z])[A-Za-z\d+/]{60,}={0,2}",  # base64
     "email": r"(?<![\w.+-])[\w.+-]{1,64}@[A-Za-z\d-]{1,63}(?:\.[A-Za-z\d-]{1,63})*\.[A-Za-z]{2,}",
     "identity": rf"{_EDGE}(?:[1-9]\d{{5}}(?:19|20)\d\d[01]\d[0-3]\d{{4}}[\dXx]"
     rf"|\d{{3}}-\d\d-\d{{4}}|[A-Z][12]\d{{8}}){_END}",

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from core.ranking.request import subject_terms
 from core.text.tokens import terms
 
-K1 = 0.6
+K1 = 0.7  # low: in a short passage, holding every term counts for more than repeating one
 B = 0.6
 # Rarity is judged as if this many unrelated texts were there too. Otherwise the subject of a few
 # pages, being in all of them, would count for nothing.
-IMAGINED_TEXTS = 200
+IMAGINED_TEXTS = 10
 CACHED_TERMS = 2_000_000
 
 

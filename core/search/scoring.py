@@ -20,11 +20,11 @@ async def rank(query: str, hits: Sequence[Hit], services: Services, report: Repo
     """The hits with their scores, less the Library's weak matches.
 
     A search by meaning returns its nearest passages however far they are, so these must reach
-    the minimum score of summaries.
+    more than chance gives.
     """
     texts = [f"{hit.title}\n{hit.snippet}".strip() for hit in hits]
     scores = await _scores(query, texts, services, report) if texts else []
-    least = services.settings.scoring.thresholds.final_score
+    least = services.settings.summary.off_topic_score
     kept = []
     for hit, score in zip(hits, scores, strict=True):
         if hit.entry_id is None or score.final_score >= least:

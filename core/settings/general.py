@@ -128,6 +128,14 @@ class Summaries(Section):
         title="Depth",
         description="In Full the chat model reads all, up to the budget; in Quick, the best third.",
     )
+    off_topic_score: float = Field(
+        0.23,
+        ge=0,
+        le=1,
+        title="Off-topic score",
+        description="Unrelated text scores up to this by chance. When nothing scores higher, "
+        "the minimum score starts here, so that no finding is shown.",
+    )
     budget_tokens: int = Field(
         300_000,
         ge=500,

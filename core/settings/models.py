@@ -46,7 +46,11 @@ CHAT_PRESETS: dict[str, dict[str, str | int]] = {
 }
 
 
-class Embedding(Endpoint):
+class Scoring(Endpoint):
+    timeout: float = Field(30, gt=0, title="Timeout", description="Seconds to wait for one reply.")
+
+
+class Embedding(Scoring):
     enabled: bool = Field(
         True, title="Use embeddings", description="Switch off to rank without similarity."
     )
@@ -69,7 +73,7 @@ class Embedding(Endpoint):
     )
 
 
-class Rerank(Endpoint):
+class Rerank(Scoring):
     enabled: bool = Field(
         True, title="Use the reranker", description="Switch off to rank without it."
     )

@@ -1,5 +1,6 @@
 """The brief with no chat model, and each finding's key points: the sources' own sentences."""
 
+import math
 import re
 from collections.abc import Sequence
 
@@ -17,7 +18,9 @@ from core.text.tokens import count_tokens, terms
 BRIEF_SENTENCES = 7
 _CONSIDERED = 12  # findings
 _NOVELTY = 0.35  # what a sentence loses for saying the same as one already chosen
-_SAME_SOURCE = 0.03  # and for each chosen sentence from its source
+_CROWDING = 0.03  # and for each chosen one from its source, or on its question
+_SAME_POINT = 0.95
+_SHORTEST_BRIEF = 4  # with fewer findings than this, one may give several sentences
 _WORTH_SAYING = 0.6  # of the best sentence's score
 _SHORTEST = 8  # tokens
 _LEANS_BACK = re.compile(
@@ -74,7 +77,7 @@ def as_quoted(finding: Finding) -> str:
 
 
 async def extract_brief(findings: Sequence[Finding], ranker: Ranker) -> list[BriefSentence]:
-    """Maximal marginal relevance (Carbonell and Goldstein, 1998), a sentence from each finding."""
+    """Maximal marginal relevance (Carbonell and Goldstein, 1998) over the findings' sentences."""
     options = [
         (finding, text)
         for finding in findings[:_CONSIDERED]
@@ -82,32 +85,42 @@ async def extract_brief(findings: Sequence[Finding], ranker: Ranker) -> list[Bri
     ]
     if not options:
         return []
-    worth, alike = await _worth(options, ranker), await _likeness(options, ranker)
+    (worth, part), alike = await _worth(options, ranker), await _likeness(options, ranker)
+    same_part = part[:, None] == part
+    same_finding, same_source = (
+        (keys := np.array([getattr(finding, name) for finding, _ in options]))[:, None] == keys
+        for name in ("id", "document_id")
+    )
+    # Each question of the request is held to its own best answer, so that none goes unanswered.
+    gain = np.where(worth >= _WORTH_SAYING * (same_part * worth).max(axis=1), worth, -np.inf)
+    most_from_one = math.ceil(_SHORTEST_BRIEF / len(findings))
     chosen: list[int] = []
-    gain = np.where(worth >= _WORTH_SAYING * worth.max(), worth, -np.inf)
     while len(chosen) < BRIEF_SENTENCES and np.isfinite(gain).any():
-        repeats = alike[:, chosen].max(axis=1) if chosen else 0
-        chosen.append(best := int(np.argmax(gain - _NOVELTY * repeats)))
-        for row, (finding, _) in enumerate(options):
-            if finding is options[best][0]:
-                gain[row] = -np.inf
-            elif finding.document_id == options[best][0].document_id:
-                gain[row] -= _SAME_SOURCE
-    # The best answer leads; the rest keep to their sources, in reading order.
+        repeats = _NOVELTY * alike[:, chosen].max(axis=1, initial=0)
+        crowding = _CROWDING * (1 * same_source[:, chosen] + same_part[:, chosen]).sum(axis=1)
+        chosen.append(int(np.argmax(gain - repeats - crowding)))
+        gain[same_finding[:, chosen].sum(axis=1) >= most_from_one] = -np.inf
+        gain[alike[chosen[-1]] >= _SAME_POINT] = gain[chosen[-1]] = -np.inf
+    # The source of the best answer leads, and each source's sentences keep their order.
     sources = [options[row][0].document_id for row in chosen]
-    picked = [options[row] for row in chosen]
-    picked[1:] = sorted(picked[1:], key=lambda o: (sources.index(o[0].document_id), o[0].start))
-    return [BriefSentence(text=text, finding_ids=[finding.id]) for finding, text in picked]
+    chosen.sort(key=lambda r: (sources.index(options[r][0].document_id), options[r][0].start, r))
+    return [BriefSentence(text=options[r][1], finding_ids=[options[r][0].id]) for r in chosen]
 
 
-async def _worth(options: Sequence[tuple[Finding, str]], ranker: Ranker) -> np.ndarray:
-    """Half the finding's score and half the sentence's own."""
-    own = np.array([finding.final_score for finding, _ in options])
-    if not names_a_subject(ranker.questions[0]):
-        return own
-    glance = await ranker.glance([text for _, text in options])
-    scores = await ranker.examine(glance, range(len(options)))
-    return np.asarray((own + [score.final_score for score in scores]) / 2)
+async def _worth(
+    options: Sequence[tuple[Finding, str]], ranker: Ranker
+) -> tuple[np.ndarray, np.ndarray]:
+    """Half the finding's score and half the sentence's own; and the question that it answers."""
+    worth = np.array([finding.final_score for finding, _ in options])
+    part = np.zeros(len(options))
+    if names_a_subject(ranker.questions[0]):
+        glance = await ranker.glance([text for _, text in options])
+        scores = await ranker.examine(glance, range(len(options)))
+        worth = (worth + np.array([score.final_score for score in scores])) / 2
+        if len(ranker.questions) > 1:
+            part = glance.promise[:, 1:].argmax(axis=1)
+    leans_back = np.array([bool(_LEANS_BACK.match(text)) for _, text in options])
+    return np.where(leans_back, worth * 0.85, worth), part
 
 
 async def _likeness(options: Sequence[tuple[Finding, str]], ranker: Ranker) -> np.ndarray:

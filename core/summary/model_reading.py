@@ -40,6 +40,8 @@ class ModelReading:
         self._is_quick = (run.options.get("depth") or self._settings.summary.depth) == "quick"
         self._room = room_for_sources(run.request, chat, self._settings)
         self._budget = self._settings.summary.budget_tokens
+        # Chunks wait here and not in the HTTP layer, so that a bad key can stop them.
+        self._calling = asyncio.Semaphore(self._settings.chat.concurrency)
         self._judging = asyncio.Lock()  # one reply at a time, so that ranking never waits long
         self._done = self._total = 0
         self.fatal: SiftdeskError | None = None
@@ -91,17 +93,16 @@ class ModelReading:
     async def _read_one(self, one: Pack, may_split: bool) -> None:
         started = time.monotonic()
         try:
-            if self.fatal:
-                raise self.fatal
-            usage = self._run.usage
-            leads = await read_pack(self._run.request, one, self._chat, self._settings, usage)
+            async with self._calling:
+                if self.fatal:
+                    raise self.fatal
+                usage = self._run.usage
+                leads = await read_pack(self._run.request, one, self._chat, self._settings, usage)
         except SiftdeskError as error:
             if error.kind is Cause.PROMPT_TOO_LONG and may_split and len(one.passages) > 1:
                 await self.read(one.passages, _tokens(one.passages) // 2)
             else:
-                self.fatal = error if error.kind in _ENDS_ALL_CALLS else self.fatal
-                self.unread.extend(one.passages)
-                await self._report.failed(STAGE, one.name, error, time.monotonic() - started)
+                await self._fall_back(one, error, time.monotonic() - started)
         else:
             self._record(one, bool(leads), time.monotonic() - started)
             self.leads.extend(leads)
@@ -110,6 +111,16 @@ class ModelReading:
                 self._checks.append(asyncio.ensure_future(self._check(leads, scores)))
         self._done += 1
         await self._show_progress()
+
+    async def _fall_back(self, one: Pack, error: SiftdeskError, seconds: float) -> None:
+        self.unread.extend(one.passages)
+        if self.fatal:  # it was reported once, and that is enough
+            self._report.outcome(
+                Outcome(stage=STAGE, source=one.name, state="skipped", reason=error.message)
+            )
+            return
+        self.fatal = error if error.kind in _ENDS_ALL_CALLS else None
+        await self._report.failed(STAGE, one.name, error, seconds)
 
     async def _check(self, leads: Sequence[Lead], scores: Sequence[Scores]) -> None:
         entailer = await self._services.models.entailer(self._report)

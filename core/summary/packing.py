@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby
 
 import numpy as np
@@ -47,13 +47,14 @@ class Pack:
         for _, group in groupby(lines, key=lambda line: line[1][0].document.id):
             own = list(group)
             document, shown_header = own[0][1][0].document, ""
-            text = [f"Source: {one_line(document.name)[:200]}"]
+            send = partial(outgoing, settings=settings, private=document.private)
+            text = [f"Source: {send(one_line(document.title))[:200]}"]
             for number, (passage, sentence) in own:
                 if passage.chunk.header and passage.chunk.header != shown_header:
-                    text.append(f"Table columns: {one_line(passage.chunk.header)[:500]}")
+                    text.append(f"Table columns: {send(one_line(passage.chunk.header))[:500]}")
                 shown_header = passage.chunk.header
-                text.append(f"[{number}] {one_line(passage.slice(sentence))}")
-            parts.append(outgoing("\n".join(text), settings, private=document.private))
+                text.append(f"[{number}] {send(one_line(passage.slice(sentence)))}")
+            parts.append("\n".join(text))
         return "\n\n".join(parts)
 
 

@@ -74,8 +74,11 @@ class Reducer:
     def _line(self, note: BriefSentence) -> str:
         cited = self._cited(note)
         private = any(self._run.document(finding.document_id).private for finding in cited)
-        line = f"({one_line(cited[0].title)[:100]}) {note.text}"
-        return outgoing(line, self._services.settings, private=private)
+        title, text = (
+            outgoing(one_line(part), self._services.settings, private=private)
+            for part in (self._run.document(cited[0].document_id).title, note.text)
+        )
+        return f"({title[:100]}) {text}" if title else text
 
     def _cited(self, sentence: BriefSentence) -> list[Finding]:
         return [self._findings[finding_id] for finding_id in sentence.finding_ids]

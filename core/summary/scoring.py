@@ -14,12 +14,14 @@ from core.ranking.fusion import Table, as_scores
 from core.ranking.keywords import term_counts
 from core.ranking.ranker import Glance, Ranker
 from core.services import Services
+from core.settings import Settings
 from core.summary.passages import Passage
 from core.text.tokens import is_chinese
 from core.types import Scores
 
 FIRST_LOOK = 3  # passages of each document that are reranked as it arrives
 LONG_DOCUMENT = 300  # passages
+SHARE_OF_BEST = 0.4
 
 
 class Scorer(Protocol):
@@ -44,6 +46,17 @@ class Scorer(Protocol):
     async def quotes(self, quotes: Sequence[Passage], among: Sequence[Passage]) -> list[Scores]:
         """All signals of spans that were chosen some other way."""
         ...
+
+
+def starting_threshold(best: float, settings: Settings) -> float:
+    """Where a run's minimum score starts: the setting, or higher when chance would pass that.
+
+    Scores under the off-topic score are worth showing only beside a modest best one, which says
+    that the sources are on the subject but answer in pieces.
+    """
+    chance = settings.summary.off_topic_score
+    useful = chance if best < chance else min(chance, round(SHARE_OF_BEST * float(best), 2))
+    return max(settings.scoring.thresholds.final_score, useful)
 
 
 def _texts(passages: Sequence[Passage]) -> list[str]:

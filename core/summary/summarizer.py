@@ -20,7 +20,7 @@ from core.summary.model_reading import ModelReading
 from core.summary.passages import Passage, quoted_passage, split_passages
 from core.summary.reducing import Reducer
 from core.summary.result import Finding, Summary
-from core.summary.scoring import Centrality, Relevance, Scorer
+from core.summary.scoring import Centrality, Relevance, Scorer, starting_threshold
 from core.summary.variety import merge_copies, quote_once
 from core.types import Document, Mark, Outcome, Scores, Source
 
@@ -130,7 +130,8 @@ class Summarizer:
         findings = quote_once(await self._scorer.first_look(passages))
         self._run.candidates.extend(findings)
         for finding in select(findings, self._run.controls, {}).kept:
-            await self._report.finding(finding)
+            if finding.final_score >= self._services.settings.summary.off_topic_score:
+                await self._report.finding(finding)
         await self._scorer.study(passages)
 
     def _in_order(self, document_ids: Sequence[str]) -> list[Passage]:
@@ -175,6 +176,8 @@ class Summarizer:
         finals = final_scores(signal_table(findings), self._run.controls.weights)
         for finding, final in zip(findings, finals.tolist(), strict=True):
             finding.final_score = final
+        least = starting_threshold(finals.max(initial=0), self._services.settings)
+        self._run.controls.thresholds.final_score = least
         findings.sort(key=lambda finding: (-finding.final_score, finding.id))
 
         def arrange() -> list[Finding]:

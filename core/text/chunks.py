@@ -12,7 +12,7 @@ CHARACTERS_A_TOKEN = 8  # at most, so that padding cannot make a chunk long
 
 _RULE_ROW = re.compile(r"\|[\s|:]*+-[\s|:-]*")
 # Where to cut a sentence that is too long, best first.
-_CUTS = (re.compile(r"[，、：]|[,;:]\s|\|"), re.compile(r"\s"))
+_CUTS = (re.compile(r"[，、：]|[,;:]\s|\|"), re.compile(r"\s(?!\d)"), re.compile(r"\W"))
 
 
 class Chunk(NamedTuple):

@@ -1,14 +1,11 @@
 """Run the benchmarks and print their table: python -m tests.benchmarks DATA_FOLDER [NAME...]"""
 
 import argparse
-import asyncio
-import importlib
-import os
-import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
-from unittest import mock
 
-from tests.support.isolation import isolated_environment
+from tests.benchmarks.measure import measure
 
 NAMES = sorted(
     path.stem.removeprefix("bench_") for path in Path(__file__).parent.glob("bench_*.py")
@@ -22,12 +19,9 @@ def main():
     arguments = parser.parse_args()
     print("| What | Siftdesk | Baseline | Goal |\n|---|---|---|---|")
     for name in arguments.names or NAMES:
-        with (
-            tempfile.TemporaryDirectory() as home,
-            mock.patch.dict(os.environ, isolated_environment(home), clear=True),
-        ):
-            benchmark = importlib.import_module(f"tests.benchmarks.bench_{name}")
-            for figure in asyncio.run(benchmark.run(arguments.data)):
+        # A process each, so that one's models and caches do not count in the next one's figures.
+        with ProcessPoolExecutor(1, get_context("spawn")) as process:
+            for figure in process.submit(measure, name, arguments.data).result():
                 print(f"| {' | '.join(figure)} |", flush=True)
 
 

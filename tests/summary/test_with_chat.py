@@ -109,7 +109,7 @@ async def test_a_bad_key_ends_the_calls_and_the_run_completes_by_extraction(desk
     summary = await desk.summarize("tidal pilot cost", [long_report()])
     assert (summary.brief, summary.findings[0].extract_method) == (f"{QUOTE} [1]", "fallback")
     assert [problem.kind for problem in summary.problems] == [Cause.BAD_KEY]
-    assert not any(map(is_reduce, web.requests))
+    assert len(web.requests) == 1
 
 
 async def test_with_no_evidence_no_brief_is_asked_for(desk_with, web):
