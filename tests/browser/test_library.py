@@ -77,6 +77,7 @@ def test_running_again_shows_what_changed(app, stored, visit, web):
     History(stored, KINDS).save(run)
     page = visit(app.url + "/library")
     find_run(page, "lithium")
+    expect(page.locator(".sd-row a")).to_have_text(["lithium price"])
     press(page, "Run again")
     change = page.locator(".sd-row", has_text="Before: " + sentence("75,000")).last
     expect(change).to_contain_text(sentence("81,000"))

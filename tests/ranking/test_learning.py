@@ -52,7 +52,9 @@ def test_runs_that_lacked_a_signal_are_learnt_from_too():
 
 def test_a_signal_that_no_rating_has_keeps_its_default_weight():
     lesson = learn(ratings(by_rerank, signals=["keyword_score", "rerank_score"]), Controls())
-    assert lesson.controls.weights.rag_similarity == Controls().weights.rag_similarity
+    defaults = dict(Controls().weights)
+    share = defaults["rag_similarity"] / sum(defaults.values())
+    assert lesson.controls.weights.rag_similarity == pytest.approx(share, abs=0.01)
 
 
 def test_opened_sources_move_the_fit_but_are_not_tested_on():
