@@ -37,7 +37,7 @@ _REPORTED = re.compile(
     r"\b(?:that|who|which|if|because|said|says)\b|表示|认为|認為|如果|因[为為]|[“\"「]"
 )
 _OPINION = re.compile(
-    r"[?？]\W*$|[:：]$|\b(?:I|we) (?:think|believe|feel|hope|recommend|suggest)\b|\bshould\b"
+    r"[?？]\W{0,3}$|[:：]$|\b(?:I|we) (?:think|believe|feel|hope|recommend|suggest)\b|\bshould\b"
     r"|\bthank|in (?:my|our) (?:view|opinion)|^(?:please|let['’]s|dear)\b"
     r"|我们?(?:认为|觉得|建议|希望)|应该|谢谢",
     re.IGNORECASE,
@@ -63,7 +63,7 @@ def checked_claim(claim: str, limits: Limits) -> str:
         )
         raise SiftdeskError(Cause.TOO_LARGE, message)
     if not re.search(r"\w", claim):
-        raise SiftdeskError(Cause.BAD_INPUT, say("Type a claim to check."))
+        raise SiftdeskError(Cause.BAD_INPUT, say("There is no claim here to check."))
     return " ".join(claim.split())
 
 

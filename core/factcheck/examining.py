@@ -1,5 +1,6 @@
 """What one source says about one part of a claim: the judge's odds, and the checks in code."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -83,12 +84,13 @@ class Examiner:
                 return judge.odds(await signals_of(hypothesis, excerpt, relevance, entailer))
 
             odds = await ask(claim)
-            rival = await find_rival(claim, source, pairings, odds, entailer, ask)
+            rival = await find_rival(claim, source, pairings, entailer, ask)
         checks, values = compare(claim, source, pairings, rival)
         if working:
             message = say("Worked out from the quote: {working}", working=working)
             checks.insert(0, CodeCheck(kind="derived", result="passed", message=message))
-        evidence = self.evidence(excerpt.lines, checks + self._wording_checks(excerpt), odds)
+        checks += await asyncio.to_thread(self._wording_checks, excerpt)  # it reads the whole page
+        evidence = self.evidence(excerpt.lines, checks, odds)
         if opinion:
             self._adopt(opinion, evidence, source)
         return Examined(evidence, values)
@@ -100,8 +102,12 @@ class Examiner:
         ]
         if names := missing_names(self.claim, excerpt.page.text):
             message = say("The source does not mention {names}.", names=", ".join(names))
-            checks.append(CodeCheck(kind="name", result="unmet", message=message))
-        if only_intended(self.claim, excerpt.premise):
+            # A page about another subject cannot refute the claim any more than support it.
+            is_subject = self.claim.casefold().find(names[0].casefold()) < len(self.claim) / 4
+            result: Literal["aside", "unmet"] = "aside" if is_subject else "unmet"
+            checks.append(CodeCheck(kind="name", result=result, message=message))
+        is_foreign = not same_language(self.claim, excerpt.premise)
+        if only_intended(self.claim, excerpt.lines[0].text if is_foreign else excerpt.premise):
             message = say("The source gives this as a plan or a forecast, not as a fact.")
             checks.append(CodeCheck(kind="intention", result="aside", message=message))
         return checks

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.grounding.denials import Voice, correction_start, frame, is_about_rumour
+from core.grounding.statements import figures_agree
 from core.grounding.wording import same_language
 from core.models.protocols import Embedder, Reranker
 from core.text.chunks import split_chunks
@@ -102,7 +103,9 @@ async def pick(
     chosen = own[:2]
     if rest := own[2:]:
         lacking = wanted.difference(*(line.terms for line in chosen))
-        chosen.append(max(rest, key=lambda line: len(line.terms & lacking)))
+        said = "\n".join(line.text for line in chosen)
+        completing = [line for line in rest if figures_agree(claim, f"{said}\n{line.text}")]
+        chosen.append(max(completing or rest, key=lambda line: len(line.terms & lacking)))
     rumours = [line for line in lines[:5] if line.voice != "asserted" and not repeats_count]
     return Excerpt(page, chosen, rumours[:3], own[:SHORTLIST])
 

@@ -8,8 +8,8 @@ from collections.abc import Awaitable, Callable, Iterator
 from typing import Literal, NamedTuple
 
 from core.factcheck.case import CodeCheck
-from core.grounding.judge import Odds, log_odds
-from core.grounding.quantities import Pairing, Quantity, rewrite, spelled
+from core.grounding.judge import Odds, views
+from core.grounding.quantities import Pairing, Quantity, respell, rewrite, spelled
 from core.grounding.wording import is_negated
 from core.messages import say
 from core.models.protocols import Entailer
@@ -19,7 +19,7 @@ from core.text.figures import Figure
 _MOST_VARIANTS = 4
 # The support that the claim needs with the passage's value in it. It takes more to tell against a
 # claim whose own value is in the passage too, and that claim must also trail by a clear lead.
-_SAME_THING = {True: 0.3, False: 0.6}
+_SAME_THING, _SURELY_SAME_THING = 0.4, 0.65
 _CLEAR_LEAD = 1.0  # log-odds
 
 
@@ -38,7 +38,6 @@ async def find_rival(
     claim: str,
     premise: str,
     pairings: list[Pairing],
-    own_odds: Odds,
     entailer: Entailer,
     judge: Callable[[str], Awaitable[Odds]],
 ) -> Variant | None:
@@ -46,14 +45,15 @@ async def find_rival(
     variants = list(_variants(claim, premise, pairings))[:_MOST_VARIANTS]
     if not variants or is_negated(claim) or _other_period(pairings):
         return None
+    premise = respell(premise, claim, pairings)
     hypotheses = [claim, *(variant.claim for variant in variants)]
-    (own, *entailed), _ = await log_odds([(premise, one) for one in hypotheses], entailer)
+    own, *entailed = (v.entailed for v in await views([(premise, h) for h in hypotheses], entailer))
     lead, best = max(zip(entailed, variants, strict=True), key=lambda pair: pair[0])
     is_missing = best.pairing.is_missing
     if not is_missing and lead < max(0, own + _CLEAR_LEAD):
         return None
-    support = max((await judge(best.claim)).support, own_odds.support * is_missing)
-    return best if support >= _SAME_THING[is_missing] else None
+    needed = _SAME_THING if is_missing else _SURELY_SAME_THING
+    return best if (await judge(best.claim)).support >= needed else None
 
 
 def compare(claim: str, source: str, pairings: list[Pairing], rival: Variant | None) -> Compared:
@@ -67,7 +67,7 @@ def compare(claim: str, source: str, pairings: list[Pairing], rival: Variant | N
         if rival and rival.pairing is pairing:
             result, found = "failed", rival.rival
             message = say(
-                "The claim says {claimed}, but the source says {found}.",
+                "The claim says “{claimed}”, but the source says “{found}”.",
                 claimed=claimed,
                 found=spelled(found, source),
             )
@@ -75,11 +75,11 @@ def compare(claim: str, source: str, pairings: list[Pairing], rival: Variant | N
             result = "aside"
             message = say("The source's figures are for another period than {day}.", day=claimed)
         elif pairing.is_missing:
-            result, message = "unmet", say("{claimed} is not in the quote.", claimed=claimed)
+            result, message = "unmet", say("“{claimed}” is not in the quote.", claimed=claimed)
         elif pairing.same:
             result, found = "passed", pairing.same[0]
             message = say(
-                "{claimed} agrees with the source's {found}.",
+                "“{claimed}” agrees with the source's “{found}”.",
                 claimed=claimed,
                 found=spelled(found, source),
             )

@@ -81,7 +81,8 @@ class Bench:
         documents = {line.document.id: line.document for page in pages for line in page.lines}
         quoted: defaultdict[str, str] = defaultdict(str)
         for one in case.candidates:
-            quoted[one.document_id] += f"{one.quote}\n"
+            for quote in (one, *one.context):
+                quoted[quote.document_id] += f"{quote.quote}\n"
         in_use = [document for id_, document in documents.items() if id_ in quoted]
         case.groups = await asyncio.to_thread(group_origins, in_use, quoted)
         for examined in by_part:
@@ -128,14 +129,7 @@ class Bench:
             return [(excerpt, None) for excerpt in excerpts[:MOST_JUDGED]]
         scores = (await self.reranker.score(claim, [one.premise for one in excerpts])).tolist()
         ranked = sorted(zip(excerpts, scores, strict=True), key=lambda pair: -pair[1])
-        kept = [
-            (
-                excerpt if score >= LEAST_RELEVANCE else excerpt._replace(lines=[], shortlist=[]),
-                score,
-            )
-            for excerpt, score in ranked
-            if score >= LEAST_RELEVANCE or excerpt.rumours
-        ]
+        kept = [(one, score) for one, score in ranked if score >= LEAST_RELEVANCE or one.rumours]
         return [*(kept or ranked[:1])][:MOST_JUDGED]
 
     async def _opinions(self, claim: str, excerpts: list[Excerpt]) -> dict[int, Opinion]:

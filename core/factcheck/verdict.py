@@ -143,7 +143,7 @@ def _checks_that_count(
         for one in evidence
         for check in one.checks
         if one.id not in corrections and (one.stance != "neutral" or check.result == "aside")
-        if check.result != "unmet"
+        if check.result != "unmet" and check.kind != "name"
     ]
 
 

@@ -11,27 +11,28 @@ Voice = Literal["asserted", "repeated", "denied"]
 
 _TALK = r"(?:claims?|reports?|rumou?rs?|allegations?|story|stories|posts?|videos?|speculation)"
 _RUMOUR = re.compile(
-    r"网传|网称|网曝|(?<![宣遗])传言|传闻|据传|谣传|误传|流言|网[上络]流传|疯传|热传|声称|谎称"
+    r"网传|网称|网曝|(?<![宣遗])传言|传闻|据传|谣传|误传|流言|[上络中群圈]流传|疯传|热传|声称|谎称"
     r"|未经证实|有(?:消息|网友|网民|帖子|视频|人|文章|自媒体)(?:发帖|爆料)?[称说]"
     r"|^\W*(?:谣言|说法)[:：]|^\W*(?:the )?(?:claim|myth)\W*:"
     r"|\b(?:rumou?r(?:s|ed)?|alleged(?:ly)?|purported(?:ly)?|supposedly|unverified|unconfirmed"
     r"|conspiracy theor\w+|circulat\w+ (?:widely )?on(?:line| social)|viral (?:post|video|claim"
     r"|message|image|photo)s?|(?:posts?|users|videos?|messages?|memes?|some|tweets?|articles?)\b"
-    r"[^.]{0,50}?\b(?:claim|alleg)\w*|posts? (?:say|said|read|state)s?|(?:claims?|belief) that)\b",
+    r"[^.]{0,50}?\b(?:claim|alleg)\w*|(?:claims?|belief) that|(?:reads?|says?|said) the (?:post"
+    r"|caption|meme)|(?-i:posts?|memes?|captions?) [^.]{0,60}?\b(?:say|read|state|suggest)s?)\b",
     re.IGNORECASE,
 )
 # These stand after what they deny.
 _IS_FALSE = (
     r"不实|[系是为属]谣言|不属实|并非事实|与事实不符|不符合事实|虚假(?:信息|消息)|假消息|假新闻"
-    r"|是假的|子虚乌有|纯属(?:捏造|虚构|编造|误)|[毫并]无(?:根据|依据|此事)|事实并非如此"
+    r"|是假的|假的[！!]|子虚乌有|纯属(?:捏造|虚构|编造|误)|[毫并]无(?:根据|依据|此事)|事实并非如此"
     r"|没有(?:科学)?(?:依据|根据)|系(?:伪造|编造|捏造|误传|误读)|说法是?(?:错误|不准确|不正确)"
     r"|\b(?:is|are|was|were|s|as|rated?) (?:\w+ly )?(?:false|fake|fabricated|incorrect|a myth"
-    r"|untrue|baseless|unfounded|a hoax)\b(?![ -](?:positive|negative))"
+    r"|untrue|baseless|unfounded|misleading|a hoax)\b(?![ -](?:positive|negative))"
     r"|(?:not|n['’]t) (?:true|the case)\b"
 )
 _DENIAL = re.compile(
-    rf"{_IS_FALSE}|辟谣|造谣|否认|没有证据"
-    r"|\b(?:(?:falsely|wrongly|incorrectly|mistakenly) (?:claim|sa|report|stat|alleg|suggest)\w+"
+    rf"{_IS_FALSE}|辟谣|[系属是]造谣|否认|没有证据"
+    r"|\b(?:(?:falsely|wrongly|incorrectly|mistakenly) (?:claim|sa|report|stat|alleg|suggest)\w*"
     rf"|(?:false|fake|bogus|baseless|unfounded) (?:news|{_TALK})|hoax|debunk\w*"
     r"|no (?:truth|evidence) (?:to|that)|den(?:y|ie[sd]) (?:that|it|this|\w+ing)"
     rf"|(?:den(?:y|ie[sd])|dismisse[sd]|reject(?:s|ed)) (?:\w+ ){{0,2}}{_TALK})\b"

@@ -21,6 +21,7 @@ _CHANGE = re.compile(
 _SHARE = re.compile(r"% of|cent of|\bshare\b|\baccount|\bmade up|占", re.IGNORECASE)
 _TOTAL = re.compile(r"\b(?:total|combined|together|in all)|共|合计|总计", re.IGNORECASE)
 _AGE = re.compile(r"\bage[d ]|\bold\b|\bwas \d\d when|岁", re.IGNORECASE)
+_BIRTH = re.compile(r"\bborn\b|生|[(（]", re.IGNORECASE)
 _MOST_OPERANDS = 6
 _DAY = 86_400
 
@@ -63,7 +64,8 @@ def _derivations(
         dates = [one for one in find_dates(quote, today) if one.days][:_MOST_OPERANDS]
         for one, other in combinations(dates, 2):
             earlier, later = sorted((one, other), key=lambda found: found.days or ())
-            yield from _durations(earlier, later, claimed.unit == "s", is_age)
+            if not is_age or _BIRTH.search(quote, max(0, earlier.start - 20), earlier.end + 4):
+                yield from _durations(earlier, later, claimed.unit == "s", is_age)
         return
     figures = [f for f in find_figures(quote) if f.low == f.high > 0 and not f.casual]
     for old, new in permutations(figures[:_MOST_OPERANDS], 2):

@@ -6,21 +6,23 @@ judge.json come from `python -m tests.benchmarks.fit_judge`.
 
 import json
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from core.grounding.statements import probabilities
-from core.grounding.wording import clauses, coverage, restates, same_language
+from core.grounding.opposites import opposite
+from core.grounding.statements import figures_agree, probabilities
+from core.grounding.wording import clauses, coverage, new_words, restates, same_language
 from core.models.protocols import Entailer
+from core.text.tokens import is_chinese
 
-Signals = dict[str, float]
-
-RESTATED = "restated"  # the one signal that is a rule, and not an input of the regression
 _RESTATED_SUPPORT = 0.9
+_VETOED_SUPPORT = 0.4
+_BASELESS = -4  # log-odds of entailment, which is about 2%
+_NEARLY_ALL = 0.85
 
 
 class Odds(NamedTuple):
@@ -28,54 +30,81 @@ class Odds(NamedTuple):
     refute: float = 0
 
 
+class View(NamedTuple):
+    """The model's log-odds for one premise and hypothesis."""
+
+    entailed: float
+    neutral: float
+    contradicted: float
+
+
+class Signals(NamedTuple):
+    inputs: dict[str, float]  # of the regression
+    is_restated: bool  # a sentence says the claim in the claim's own words
+    is_vetoed: bool  # whatever the regression says, this is not support
+
+
+async def views(pairs: Sequence[tuple[str, str]], entailer: Entailer) -> list[View]:
+    shares = probabilities(await entailer.logits(pairs)).clip(1e-4, 1 - 1e-4)
+    return [View(*row) for row in np.log(shares / (1 - shares)).tolist()]
+
+
 async def signals(
     claim: str, premise: str, sentences: Sequence[str], relevance: float | None, entailer: Entailer
 ) -> Signals:
-    """`sentences` are the premise's own, best first. `relevance` is the local reranker's."""
-    views = [(premise, claim), *((premise, clause) for clause in clauses(claim))]
-    alone = [(sentence, claim) for sentence in sentences[:2]]
-    entailed, contradicted = await log_odds([*views, *alone], entailer)
-    together = len(views)
-    found = {
-        "entailed": entailed[0],
-        "contradicted": contradicted[0],
-        "weakest_clause_entailed": min(entailed[:together]),
-        "any_clause_contradicted": max(contradicted[:together]),
-        "best_sentence_entailed": entailed[together],
-        "best_sentence_contradicted": contradicted[together],
-        "any_sentence_entailed": max(entailed[together:]),
-        "any_sentence_contradicted": max(contradicted[together:]),
+    """`sentences` are the premise's best one or two. `relevance` is the local reranker's."""
+    contrary = opposite(claim)
+    groups = [
+        [(premise, claim), (claim, sentences[0])],
+        [(premise, clause) for clause in clauses(claim)],
+        [(sentence, claim) for sentence in sentences],
+        [(premise, contrary), (sentences[0], contrary)] if contrary else [],
+    ]
+    found = iter(await views([pair for group in groups for pair in group], entailer))
+    (whole, backwards), by_clause, alone, opposed = ([next(found) for _ in g] for g in groups)
+    inputs = {
+        **whole._asdict(),
+        "entailed_backwards": backwards.entailed,
+        "contradicted_backwards": backwards.contradicted,
+        "weakest_clause_entailed": min(view.entailed for view in (whole, *by_clause)),
+        "any_sentence_entailed": max(view.entailed for view in alone),
+        "any_sentence_contradicted": max(view.contradicted for view in alone),
+        "has_opposite": float(bool(opposed)),
+        "opposite_entailed": max([0, *(view.entailed for view in opposed)]),
+        "figure_missing": float(not figures_agree(claim, premise)),
     }
     if relevance is not None:
-        found["relevance"] = math.log(relevance / (1 - relevance))
-    said = zip(sentences, entailed[together:], strict=False)
-    found[RESTATED] = any(entails > 0 and restates(claim, sentence) for sentence, entails in said)
+        inputs["relevance"] = math.log(relevance / (1 - relevance))
     if same_language(claim, premise):
-        found["coverage"] = coverage(claim, premise)
-    return found
+        inputs["new_words"] = math.log1p(new_words(claim, premise))
+        inputs["chinese"] = float(is_chinese(claim))
+
+    # The model is oddly unsure when the two texts are alike, so there its word is not needed.
+    is_restated = any(
+        restates(claim, text) and (view.entailed > 0 or coverage(text, claim) >= _NEARLY_ALL)
+        for text, view in zip(sentences, alone, strict=True)
+    )
+    prefers_opposite = bool(opposed) and (
+        sum(view.entailed for view in opposed) > whole.entailed + alone[0].entailed
+    )
+    is_gainsaid = inputs["any_sentence_entailed"] < 0 < inputs["any_sentence_contradicted"]
+    is_baseless = max(whole.entailed, inputs["any_sentence_entailed"]) < _BASELESS
+    return Signals(inputs, is_restated, prefers_opposite or is_gainsaid or is_baseless)
 
 
-async def log_odds(
-    pairs: Sequence[tuple[str, str]], entailer: Entailer
-) -> tuple[list[float], list[float]]:
-    """Of entailment and of contradiction, for each (premise, hypothesis)."""
-    shares = probabilities(await entailer.logits(pairs)).clip(1e-4, 1 - 1e-4)
-    entailed, _, contradicted = np.log(shares / (1 - shares)).T.tolist()
-    return entailed, contradicted
-
-
-def odds(found: Mapping[str, float]) -> Odds:
-    """By the regression that was fitted on just the signals at hand."""
-    found = dict(found)
-    is_restated = found.pop(RESTATED)
-    model = next(model for model in regressions() if model["weights"].keys() == found.keys())
-    scores = model["intercept"] + sum(np.multiply(model["weights"][n], v) for n, v in found.items())
-    support, _, refute = probabilities(np.array(scores)).tolist()
-    if is_restated and support < _RESTATED_SUPPORT:  # the model is oddly unsure of its own input
+def odds(found: Signals) -> Odds:
+    """By the regression that was fitted on just the inputs at hand."""
+    model = next(one for one in regressions() if one["weights"].keys() == found.inputs.keys())
+    weights = np.array([model["weights"][name] for name in found.inputs])
+    scores = np.array(list(found.inputs.values())) @ weights + model["intercept"]
+    support, _, refute = probabilities(scores).round(3).tolist()
+    if found.is_restated and support < _RESTATED_SUPPORT:
         return Odds(_RESTATED_SUPPORT, 0)
-    return Odds(round(support, 3), round(refute, 3))
+    if found.is_vetoed and not found.is_restated:
+        return Odds(min(support, _VETOED_SUPPORT), refute)
+    return Odds(support, refute)
 
 
 @cache
 def regressions() -> list[dict[str, Any]]:
-    return list(json.loads(files(__package__).joinpath("judge.json").read_bytes()))
+    return list(json.loads(files("core.grounding").joinpath("judge.json").read_bytes()))

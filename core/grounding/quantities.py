@@ -74,7 +74,7 @@ def respell(quote: str, statement: str, pairings: Iterable[Pairing]) -> str:
     return rewrite(
         quote,
         (
-            (found, spelled(pairing.claimed, statement))
+            (found, _with_bound(pairing.claimed, statement))
             for pairing in pairings
             for found in pairing.same
             if not _is_part_of(found, pairing.claimed)
@@ -82,10 +82,20 @@ def respell(quote: str, statement: str, pairings: Iterable[Pairing]) -> str:
     )
 
 
+def _with_bound(claimed: Quantity, statement: str) -> str:
+    """A date's span leaves out its "before" or "after"."""
+    words = spelled(claimed, statement)
+    if not (isinstance(claimed, Date) and claimed.bound):
+        return words
+    if words.isascii():
+        return f"a time {claimed.bound} {words}"
+    return words + ("之前" if claimed.bound == "before" else "之后")
+
+
 def _is_part_of(found: Quantity, claimed: Quantity) -> bool:
     """A month or a quarter inside the claimed year: a period of its own, unlike a day."""
     if isinstance(found, Date) and isinstance(claimed, Date):
-        return bool(found.months and not found.day and not claimed.months)
+        return bool(found.months and not (found.day or claimed.months or claimed.bound))
     return False
 
 

@@ -64,7 +64,9 @@ def _settle(statement: str, quote: str, has_model: bool) -> bool | list[tuple[st
     pairings = pair_quantities(statement, asserted)
     if not sentences or any(p.is_missing for p in pairings) or missing_names(statement, quote):
         return False
-    premise = _what_matters(statement, respell(asserted, statement, pairings))
+    premise = respell(asserted, statement, pairings)
+    if count_tokens(premise) > _SHORT_QUOTE or not has_model:
+        premise = _what_matters(statement, premise)
     if only_intended(statement, premise):
         return False
     if not has_model:
@@ -81,7 +83,7 @@ def _bare(text: str) -> str:
 def _what_matters(statement: str, quote: str) -> str:
     """The fewest sentences that hold all that the quote shares with the statement."""
     sentences = quote.split("\n")
-    if count_tokens(quote) <= _SHORT_QUOTE or "|" in quote or not same_language(statement, quote):
+    if "|" in quote or not same_language(statement, quote):
         return " ".join(sentences)
     held = [set(terms(sentence)) for sentence in sentences]
     wanted, kept = set(terms(statement)), set()

@@ -1,8 +1,11 @@
 """What the words alone say about a statement and a quote."""
 
 import re
+from itertools import pairwise
 
-from core.text.tokens import HAN, count_tokens, fold, is_chinese, simplify, terms
+from core.text.dates import find_dates
+from core.text.figures import find_figures
+from core.text.tokens import HAN, STOP_WORDS, count_tokens, fold, is_chinese, simplify, terms
 
 _NEGATION = re.compile(
     r"\b(?:no(?!\.)|not(?! only)|never|neither|nor|none|cannot|without|fail(?:s|ed)? to|unable)\b"
@@ -24,8 +27,11 @@ _CLAUSE_BREAK = re.compile(r"[，；]|[,;]\s")
 _NAME = re.compile(r"(?<![\w.'’-])[A-Z][\w.&-]*(?: [A-Z][\w.&-]*)*", re.ASCII)
 _CODE_NAME = re.compile(r"(?<![a-z\d])[a-z]{1,12}-?\d[a-z\d]*")
 _WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")
-_CAPITAL = re.compile(r"\b[A-Z]")
-_HAN = re.compile(f"[{HAN}]")
+_CHINESE_NAME = re.compile(
+    rf"\W*(((?![该这那本某一全我各多两此是在为])[{HAN}]{{2}})[{HAN}]{{0,2}}"
+    r"(?:省|(?<![上城股都超楼])市|县|公司|集团|银行|大学|科技|电子|汽车|医院|机场|大桥))"
+)
+_CHARACTERS_A_WORD = 1.7
 _PREFIX = 4  # letters that China and Chinese, or Russia and Russian, have in common
 
 
@@ -37,6 +43,17 @@ def coverage(statement: str, quote: str) -> float:
     """The share of the statement's terms that occur in the quote."""
     wanted = set(terms(statement))
     return len(wanted.intersection(terms(quote))) / max(1, len(wanted))
+
+
+def new_words(statement: str, quote: str) -> float:
+    """About how many of the statement's words the quote lacks."""
+    if not is_chinese(statement):
+        return len(set(terms(statement)).difference(terms(quote)))
+    # A character is known if it stands beside one of its neighbours in the quote too.
+    text, quote = re.sub(r"\W", "", fold(statement)), fold(quote)
+    pairs = [False, *(one + other in quote for one, other in pairwise(text)), False]
+    known = [any(both) or c in STOP_WORDS for c, both in zip(text, pairwise(pairs), strict=False)]
+    return known.count(False) / _CHARACTERS_A_WORD
 
 
 def is_negated(text: str) -> bool:
@@ -87,20 +104,32 @@ def only_intended(statement: str, quote: str) -> bool:
 
 
 def missing_names(statement: str, source: str) -> list[str]:
-    """Capitalised names, and codes such as H5N1, that the source has in no form."""
+    """Names that the source has in no form, and codes such as H5N1 where it has H7N9.
+
+    Abbreviations, and names in the other language, take too many forms and are left to the judge.
+    """
+    for quantity in (*find_dates(statement), *find_figures(statement)):
+        blank = " " * (quantity.end - quantity.start)
+        statement = statement[: quantity.start] + blank + statement[quantity.end :]
     folded = fold(source)
-    compact = re.sub(r"[\s-]", "", folded)
-    missing = [c for c in _CODE_NAME.findall(fold(statement)) if c.replace("-", "") not in compact]
-    if is_chinese(source) or _HAN.search(statement):
-        return [code for code in missing if not re.fullmatch(r"(?:q|h|fy|usd|rmb)\d+", code)]
+    codes = set(_CODE_NAME.findall(folded))
+    shapes = {re.sub(r"\d+", "0", code) for code in codes}
+    missing = [
+        code
+        for code in _CODE_NAME.findall(fold(statement))
+        if code not in codes and re.sub(r"\d+", "0", code) in shapes
+    ]
+    if is_chinese(source):
+        subject = _CHINESE_NAME.match(simplify(statement))
+        return [*missing, subject[1]] if subject and subject[2] not in folded else missing
     words = {word[:_PREFIX] for word in re.findall(r"\w+", folded.replace(".", ""))}
-    initials = "".join(_CAPITAL.findall(source)).lower()
     for match in _NAME.finditer(statement):
         parts = re.findall(r"\w+", match[0].lower().replace(".", ""))
-        if match.start() == 0 and match[0].istitle():
-            parts = parts[1:] if len(parts) == 1 or not terms(parts[0]) else parts
+        is_owner = statement.startswith(("'s", "’s"), match.end())
+        if match.start() == 0 and ((len(parts) == 1 and not is_owner) or not terms(parts[0])):
+            parts = parts[1:]  # any first word has a capital
         forms = [part[:_PREFIX] for part in parts] + ["".join(part[0] for part in parts)]
-        abbreviated = any(part in initials for part in parts) or len(match[0]) < 2
-        if parts and not abbreviated and not words.intersection(forms):
+        is_plain = all(re.fullmatch(r"[A-Z][a-z]+\.?", word) for word in match[0].split())
+        if terms(" ".join(parts)) and is_plain and not words.intersection(forms):
             missing.append(match[0].rstrip("."))
     return missing

@@ -79,6 +79,12 @@ _FIGURE = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _CHANGE = re.compile(r"(?:from|从|由) ?$", re.IGNORECASE)
+# "fell by 2 million to 1.4 billion" has two figures that share neither scale nor unit.
+_CHANGE_TO = re.compile(
+    r"((?:\b(?:by|rose|fell|grew|up|down|jumped|climbed|dropped|(?:in|de)creased|declined) "
+    r"|增长|下降|上涨|下跌|增加|减少)了?[$€£]?\d[\d.,]{0,20}(?:%| ?[a-z万亿]{1,8})? ?)"
+    r"(?:to(?= )|至)(?! ?[\d.]{1,9}%)"
+)
 _SHORT_SCALES = {"k": 1e3, "m": 1e6, "b": 1e9}
 
 
@@ -87,7 +93,7 @@ def find_figures(text: str) -> list[Figure]:
     characters = list(plain(text))
     for found in find_dates(text):
         characters[found.start : found.end] = "\0" * (found.end - found.start)
-    text = "".join(characters)
+    text = _CHANGE_TO.sub(lambda match: match[1].ljust(len(match[0]), "\0"), "".join(characters))
     figures = []
     for match in _FIGURE.finditer(text):
         if match["high"] and _CHANGE.search(text[max(0, match.start() - 5) : match.start()]):

@@ -46,7 +46,7 @@ def review(pending: Pending) -> None:
     settings = jobs.desk().settings
     st.caption(t("Nothing has been sent yet. Edit or untick any row, then confirm."))
     columns = {
-        "selected": st.column_config.CheckboxColumn(t("Check"), width=60),
+        "selected": st.column_config.CheckboxColumn(t("Check"), width=80),
         "claim": st.column_config.TextColumn(t("Claim"), width="large"),
     }
     if evidence is None:

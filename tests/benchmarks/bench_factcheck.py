@@ -1,20 +1,25 @@
 """Verdicts through `Workbench.check`, with the local models, default settings and given evidence.
 
-The claims are every third of each public set, none of which the judge was fitted on. "Conflicting"
-counts as "insufficient". The baseline is the same entailment model on each whole document, where
-the strongest entailment or contradiction wins if it is above one half. Time excludes loading.
+Five-fold cross-validation: each claim is checked by a judge that was fitted without its fifth of
+the claims. The judge's signals and thresholds were chosen on these same sets, so the figures are a
+little optimistic. "Conflicting" counts as "insufficient". The baseline is the entailment model on
+each whole document, where the strongest entailment or contradiction wins if it is above one half.
+Time excludes loading the models.
 """
 
+import json
 import time
+from unittest import mock
 
 from sklearn.metrics import f1_score
 
 from core import Workbench
+from core.grounding import judge
 from core.grounding.statements import probabilities
 from core.progress import Reporter
 from core.types import Run
-from tests.benchmarks.fit_judge import SETS, split
-from tests.benchmarks.measure import Figure
+from tests.benchmarks.fit_judge import FOLDS, FOLDS_FILE, SETS
+from tests.benchmarks.measure import Figure, read_rows
 from tests.support.claims import public_claims
 
 
@@ -24,6 +29,14 @@ async def naive_verdict(labelled, entailer):
     if max(support, refute) < 0.5:
         return "insufficient"
     return "supported" if support > refute else "refuted"
+
+
+async def cross_validated(claims, desk):
+    judges = json.loads(FOLDS_FILE.read_bytes())
+    for index, one in enumerate(claims):
+        with mock.patch.object(judge, "regressions", return_value=judges[index % FOLDS]):
+            check = await desk.check(one.claim, evidence=one.documents)
+        yield check
 
 
 def scores(claims, verdicts):
@@ -43,9 +56,9 @@ async def run(data):
         entailer = await desk.services.models.entailer(Reporter(Run(kind="benchmark")))
         await desk.check("The models are loaded.", evidence=[])
         for name in SETS:
-            claims = public_claims(split(data, name)[1])
+            claims = public_claims(read_rows(data / "verify" / f"{name}.jsonl.gz"))
             started = time.perf_counter()
-            ours = [(await desk.check(one.claim, evidence=one.documents)).verdict for one in claims]
+            ours = [check.verdict async for check in cross_validated(claims, desk)]
             seconds = (time.perf_counter() - started) / len(claims)
             naive = [await naive_verdict(one, entailer) for one in claims]
             (f1, wrong), (naive_f1, naive_wrong) = scores(claims, ours), scores(claims, naive)

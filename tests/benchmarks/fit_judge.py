@@ -1,16 +1,18 @@
 """Fit the local judge: python -m tests.benchmarks.fit_judge DATA_FOLDER
 
-Writes core/grounding/judge.json. The claims are two thirds of each set in DATA_FOLDER/verify and
-our own news claims; every third public claim is left for the benchmark, and cases.txt for the
-tests. One regression is fitted for each choice of the signals that can be missing: the reranker's
-relevance, and the share of words in common, which means nothing across languages.
+Writes core/grounding/judge.json, from the sets in DATA_FOLDER/verify and our own news claims.
+For the benchmark it also writes judge_folds.json: five more judges, each fitted without a fifth of
+the public claims. The claims in cases.txt are left for the tests.
+
+One regression is fitted for each choice of the signals that can be missing: the reranker's
+relevance, and the count of words that the page lacks, which means nothing across languages.
 """
 
 import asyncio
 import json
 import sys
 import tempfile
-from itertools import combinations
+from itertools import chain, combinations
 from pathlib import Path
 
 import numpy as np
@@ -30,16 +32,10 @@ from tests.benchmarks.measure import read_rows
 from tests.support.claims import own_claims, public_claims
 
 SETS = ("cfever", "scifact")
+FOLDS = 5
+FOLDS_FILE = Path(__file__).with_name("judge_folds.json")
 CLASSES = ("supported", "insufficient", "refuted")
-OPTIONAL = ("relevance", "coverage")
-# A refuted claim that is called supported costs more than any other mistake.
-CLASS_WEIGHTS = {0: 1, 1: 1, 2: 1.5}
-
-
-def split(data, name):
-    """The rows to fit on, and those to measure on."""
-    rows = read_rows(data / "verify" / f"{name}.jsonl.gz")
-    return [row for index, row in enumerate(rows) if index % 3], rows[::3]
+OPTIONAL = (["relevance"], ["new_words", "chinese"])
 
 
 async def examples_of(labelled, rationale, bench):
@@ -51,8 +47,7 @@ async def examples_of(labelled, rationale, bench):
         is_known = decides or rank > 0 or labelled.label == "insufficient"
         if excerpt.lines and is_known:
             signals = await signals_of(claim, excerpt, relevance, bench.entailer)
-            del signals[judge.RESTATED]
-            examples.append((signals, CLASSES.index(labelled.label) if decides else 1))
+            examples.append((signals.inputs, CLASSES.index(labelled.label) if decides else 1))
     return examples
 
 
@@ -60,14 +55,14 @@ def fit(examples):
     every = max((signals for signals, _ in examples), key=len)
     for count in range(len(OPTIONAL) + 1):
         for missing in combinations(OPTIONAL, count):
-            yield regression(examples, [name for name in every if name not in missing])
+            yield regression(examples, [name for name in every if name not in chain(*missing)])
 
 
 def regression(examples, names):
     usable = [(signals, label) for signals, label in examples if signals.keys() >= set(names)]
     scaler = StandardScaler()
     table = scaler.fit_transform([[signals[name] for name in names] for signals, _ in usable])
-    model = LogisticRegression(C=0.3, class_weight=CLASS_WEIGHTS)
+    model = LogisticRegression(C=0.3)
     model.fit(table, [label for _, label in usable])
     weights = model.coef_ / scaler.scale_
     return {
@@ -76,17 +71,32 @@ def regression(examples, names):
     }
 
 
+def write(path, value):
+    text = json.dumps(value).replace('{"intercept', '\n{"intercept')
+    path.write_text(text + "\n", encoding="utf-8")
+
+
 async def main(data):
-    rows = [row for name in SETS for row in split(data, name)[0]]
-    claims = [(one, [""]) for one in own_claims("news")]
-    claims += zip(public_claims(rows), (row["rationale"] for row in rows), strict=True)
+    claims = [(one, [""], None) for one in own_claims("news")]
+    for name in SETS:
+        rows = read_rows(data / "verify" / f"{name}.jsonl.gz")
+        for index, (one, row) in enumerate(zip(public_claims(rows), rows, strict=True)):
+            claims.append((one, row["rationale"], index % FOLDS))
     with tempfile.TemporaryDirectory() as home:
         services = Services(Settings(), Path(home))
         bench = await Bench.assemble(services, Reporter(Run(kind="fit")), private=False)
-        examples = [one for claim in claims for one in await examples_of(*claim, bench)]
+        examples = [
+            (example, fold)
+            for claim, rationale, fold in claims
+            for example in await examples_of(claim, rationale, bench)
+        ]
         await services.aclose()
-    text = ",\n".join(map(json.dumps, fit(examples))).replace('], "', '],\n  "')
-    Path(judge.__file__).with_suffix(".json").write_text(f"[{text}]\n", encoding="utf-8")
+
+    def without(left_out):
+        return list(fit([example for example, fold in examples if fold != left_out]))
+
+    write(Path(judge.__file__).with_suffix(".json"), without(FOLDS))
+    write(FOLDS_FILE, [without(fold) for fold in range(FOLDS)])
     print(f"Fitted on {len(examples)} pages of {len(claims)} claims.")
 
 

@@ -57,7 +57,7 @@ def test_a_draft_is_confirmed_first_and_then_coloured_by_verdict(app, visit, web
     expect(page.locator(".sd-draft .sd-success")).to_contain_text("has reopened.")
     expect(page.locator(".sd-draft .sd-error")).to_contain_text(wrong)
     page.get_by_role("button", name="Refuted").click()
-    expect(page.locator(".sd-notice")).to_contain_text("but the source says $9 million")
+    expect(page.locator(".sd-notice")).to_contain_text("but the source says “$9 million”")
     assert not any("visit" in request.target for request in web.requests)
 
 

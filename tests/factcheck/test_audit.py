@@ -7,7 +7,10 @@ from tests.support.claims import searching
 from tests.support.isolation import NO_MODELS
 
 SOURCE = Document(text="临江图书馆于2018年开馆。馆内藏书80万册。")
-SHEET = "核查清单;;\n\n编号;说法;verdict\n007;临江图书馆于2018年开馆。;旧\n008;临江图书馆藏书800万册。;\n009;;空\n"
+SHEET = (
+    "核查清单;;\n\n编号;说法;verdict\n"
+    "007;临江图书馆于2018年开馆。;旧\n008;临江图书馆藏书800万册。;\n009;;空\n"
+)
 
 
 async def test_only_confirmed_queries_are_sent_and_they_are_masked(make_desk, web):

@@ -95,6 +95,7 @@ def test_figures_are_compared_by_what_they_mean(claimed, found, agreement):
 
 def test_a_change_is_two_figures_and_not_a_range():
     assert [one[2:4] for one in find_figures("from 4 to 5 million")] == [(4e6, 4e6), (5e6, 5e6)]
+    assert [one[2:5] for one in find_figures("up 5% to $2bn")] == [(5, 5, "%"), (2e9, 2e9, "USD")]
 
 
 @given(number_soup | st.text())
