@@ -79,10 +79,9 @@ def outline(run: Run, translate: Translate = str, *, scoring: bool = True) -> li
         translate(say("What failed or was left out")): [
             _block("item", f"{source}: {translate(reason)}") for source, reason in gaps(run)
         ],
-        translate(say("How the results were scored")): list(_scoring(run, translate))
-        if scoring
-        else [],
     }
+    if scoring and run.shown():
+        sections[translate(say("How the results were scored"))] = list(_scoring(run, translate))
     for heading, content in sections.items():
         if content:
             blocks += [_block("heading", heading), *content]
@@ -168,8 +167,6 @@ def _source(document: Document, translate: Translate) -> Block:
 
 
 def _scoring(run: Run, translate: Translate) -> Iterator[Block]:
-    if not run.shown():
-        return
     controls = run.controls
     rule = say(
         "Shown: at most {count} results with a score of {threshold} or more, and any that were "

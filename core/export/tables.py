@@ -16,7 +16,9 @@ Table = Iterable[Sequence[Cell]]  # the header, then the rows
 _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 _NUMBER = re.compile(r"[+-]?(?:\d[\d,]*(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?%?")
 _LONGEST_CELL = 32_767  # Excel's limit
-_SAMPLED_ROWS = 100
+_SAMPLED_ROWS = 100  # for the widths of the columns
+_WIDEST_COLUMN = 60
+_MOST_LINES = 10
 
 
 def table_of(rows: Sequence[Row]) -> list[list[Cell]]:
@@ -45,17 +47,18 @@ def write_xlsx(sheets: Mapping[str, Table], file: BinaryIO) -> None:
     options = {"constant_memory": True, "remove_timezone": True, "nan_inf_to_errors": True}
     with xlsxwriter.Workbook(file, options | {"default_date_format": "yyyy-mm-dd"}) as book:
         heading = book.add_format({"bold": True, "bg_color": "#E8EEF4", "bottom": 1})
-        body = book.add_format({"text_wrap": True, "valign": "top"})
+        body = book.add_format({"text_wrap": True, "valign": "top", "align": "left"})
         day = book.add_format({"num_format": "yyyy-mm-dd", "valign": "top", "align": "left"})
         for name, table in sheets.items():
             sheet, rows = book.add_worksheet(name), iter(table)
             sample = list(islice(rows, _SAMPLED_ROWS))
             for column, cells in enumerate(zip(*sample, strict=False)):
-                sheet.set_column(column, column, _width(cells))
+                sheet.set_column(column, column, 2 + min(_WIDEST_COLUMN, max(map(_width, cells))))
             sheet.freeze_panes(1, 0)
             sheet.set_landscape()
             sheet.fit_to_pages(1, 0)
             for number, row in enumerate(chain(sample, rows)):
+                sheet.set_row(number, 15 * min(_MOST_LINES, max(map(_lines, row), default=1)))
                 for column, cell in enumerate(row):
                     style = day if isinstance(cell, date) else body if number else heading
                     if isinstance(cell, str):
@@ -70,6 +73,10 @@ def _storable(text: str) -> str:
     return text[: _LONGEST_CELL - 1] + " " * text.endswith("</r>")
 
 
-def _width(cells: Sequence[Cell]) -> int:
+def _width(cell: Cell) -> int:
     # Three bytes to a Chinese character is close enough to its two columns.
-    return 2 + max(len(str(cell)[:60].encode(errors="replace")[:60]) for cell in cells)
+    return len(str(cell)[:1000].encode(errors="replace"))
+
+
+def _lines(cell: Cell) -> int:
+    return sum(1 + _width(line) // _WIDEST_COLUMN for line in str(cell)[:1000].split("\n"))

@@ -6,12 +6,13 @@ of its own with a request, with the models off so that they do not hide any grow
 Charts: the median time of 9 to select from 2,000 findings and build and serialise all three charts.
 """
 
-import os
 import statistics
 import subprocess
 import tempfile
 import time
 from pathlib import Path
+
+import psutil
 
 from core.export.charts import CHARTS
 from core.settings import layers
@@ -55,10 +56,12 @@ def _peak_memory(web, folder, rows):
     urls = (web.serve(f"/{n}", TIDES.replace("16", str(n))) for n in range(rows))
     (folder / "in.txt").write_text("\n".join(urls), encoding="utf-8")
     command = [*COMMAND, "batch", "in.txt", "--request", REQUEST, "--output", "out.csv"]
-    process = subprocess.Popen(command, cwd=folder, env=child_environment())
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    return f"{usage.ru_maxrss / 1024:.0f} MB"
+    process, peak = psutil.Popen(command, cwd=folder, env=child_environment()), 0
+    while process.poll() is None:  # sampled, since the system's own peak includes the parent's
+        peak = max(peak, process.memory_info().rss)
+        time.sleep(0.02)
+    assert process.returncode == 0
+    return f"{peak / 1e6:.0f} MB"
 
 
 def _charts():

@@ -211,7 +211,7 @@ def test_each_bar_adds_up_to_the_score_shown():
 
 def test_charts_of_a_large_run_draw_few_marks_and_count_every_result():
     run = large_summary(2000)
-    run.controls.top_n = 2000
+    run.controls.top_n, run.controls.thresholds.final_score = 2000, 0.25
     for chart in CHARTS:
         assert sum(len(trace.x) for trace in chart(run.selection(), run.controls).data) <= 200
     figure = score_distribution(run.selection(), run.controls)

@@ -83,15 +83,15 @@ def test_one_bad_row_costs_that_row_alone(siftdesk, urls, web, monkeypatch):
         return summarize(desk, request, sources) if request != "crash" else 1 / 0
 
     monkeypatch.setattr(Workbench, "summarize", fragile)
-    bad = [f"{web.url}/gone,x", ",x", f"{urls[0]},x,stray", f"{urls[0]},crash"]
+    bad = [f"{web.url}/gone,x", ",x", f"{urls[0]},x,stray", "in.csv,x", f"{urls[0]},crash"]
     lines = ["url,request", *bad, f"{urls[0]},{'x' * 5000}", f"{urls[0]},{REQUEST}"]
     Path("in.csv").write_text("\n".join(lines), encoding="utf-8")
     code, out, _ = siftdesk("batch", "in.csv")
     *failed, good = records(out)
-    assert [row["outcome"] for row in failed] == ["failed"] * 5 and failed[2][
+    assert [row["outcome"] for row in failed] == ["failed"] * 6 and failed[2][
         "request"
     ] == "x,stray"
-    assert len({row["problems"] for row in failed}) == 5
+    assert len({row["problems"] for row in failed}) == 6
     assert code == 3 and good["outcome"] == "done" and FACT in good["brief"]
 
 

@@ -113,6 +113,7 @@ def test_an_output_that_would_fail_or_destroy_an_input_is_refused_first(siftdesk
     Path("notes.md").write_text(FACT, encoding="utf-8")
     for output in ("notes.md", "missing/out.md", "."):
         assert siftdesk("summarize", REQUEST, "notes.md", urls[0], "-o", output).code == 2
+    assert siftdesk("read", "--urls", "notes.md", "-o", "notes.md").code == 2
     assert Path("notes.md").read_text("utf-8") == FACT and not web.requests
 
 
@@ -204,6 +205,12 @@ def test_doctor_fails_on_a_damaged_data_folder(siftdesk, urls, home):
     (home / "siftdesk.db").write_text("not a database" * 100, encoding="utf-8")
     code, out, _ = siftdesk("doctor", "--offline")
     assert code == 1 and out.startswith("failed  Data folder")
+
+
+def test_serving_on_a_port_that_is_taken_fails(web):
+    command = [*COMMAND, "serve", "--port", str(web.server_port)]
+    done = subprocess.run(command, env=child_environment(), capture_output=True, text=True)
+    assert done.returncode == 1 and "in use" in done.stderr
 
 
 def test_the_token_is_made_once_and_kept_private(siftdesk):

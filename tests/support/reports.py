@@ -33,6 +33,7 @@ def market_summary():
     return Summary(
         request="电动车市场 EV market in 2024",
         state="done",
+        controls={"thresholds": {"final_score": 0.25}},
         documents=[news, survey],
         candidates=[prices, sales, finding(survey, RAIN, 0.1)],
         sentences=[BriefSentence(text=f.text, finding_ids=[f.id]) for f in (sales, prices)],

@@ -60,7 +60,8 @@ async def cluster_crew(
     address: str, overrides: Mapping[str, Any], evidence: Sequence[Document]
 ) -> AsyncIterator[Crew]:
     """The scheduler gives a lost worker's rows to another."""
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):  # a failure is reported once, below
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     desks = Desks(shared_settings(layers.load(overrides).settings), evidence)
 
     async def submit(task: Task) -> Row:

@@ -55,7 +55,10 @@ class Plan:
             text = value(row, "request") or value(row, "question") or self.request
         if not text or (self.job == "summarize" and not address):
             raise SiftdeskError(Cause.EMPTY, say("A cell that this row needs is empty."))
-        return Task(self.job, text, tuple(find_urls(address) or filter(None, [address])))
+        if not (urls := find_urls(address)) and address:
+            message = say("{name} holds no web address.", name=f"“{address[:100]}”")
+            raise SiftdeskError(Cause.BAD_INPUT, message)
+        return Task(self.job, text, tuple(urls))
 
 
 async def perform(task: Task, desk: Workbench, evidence: Sequence[Document]) -> Row:

@@ -2,12 +2,15 @@
 
 import io
 import sys
+import warnings
 
 from core.errors import SiftdeskError
 from core.interfaces.cli.commands import app
 
 
 def main() -> None:
+    if not sys.warnoptions:
+        warnings.simplefilter("ignore")  # the libraries' warnings are for developers
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -56,7 +56,7 @@ def summarize(
     from core.interfaces.cli.jobs import perform
     from core.interfaces.cli.sources import required_sources
 
-    given = required_sources(sources, urls)
+    given = required_sources(sources, urls, output)
     perform("summarize", format, output, allow_host, request=request, sources=given, depth=depth)
 
 
@@ -73,7 +73,7 @@ def read(
     from core.interfaces.cli.jobs import perform
     from core.interfaces.cli.sources import required_sources
 
-    given = required_sources(sources, urls)
+    given = required_sources(sources, urls, output)
     perform("read", format, output, allow_host, sources=given, links=links)
 
 
@@ -201,7 +201,10 @@ def serve(
     from core.interfaces.cli.jobs import open_desk
 
     ensure_token()
-    uvicorn.run(create_app(open_desk(allow_host)), host=host, port=port, ws="none")
+    try:
+        uvicorn.run(create_app(open_desk(allow_host)), host=host, port=port, ws="none")
+    except SystemExit:  # uvicorn has said why, but its code 3 would mean partial results here
+        raise Exit(1) from None
 
 
 @app.command()

@@ -7,6 +7,7 @@ from pathlib import Path
 from typer import BadParameter
 
 from core.errors import Cause, SiftdeskError
+from core.interfaces.cli.terminal import check_output
 from core.messages import say
 from core.reading.files import decode_text, load_file
 from core.reading.sheets import read_sheet
@@ -28,7 +29,10 @@ def source_of(argument: str) -> Source:
     return argument if is_address else Path(os.path.expanduser(argument))
 
 
-def required_sources(arguments: list[str] | None, url_file: Path | None) -> list[Source]:
+def required_sources(
+    arguments: list[str] | None, url_file: Path | None, output: Path | None
+) -> list[Source]:
+    check_output(output, [url_file])
     if not (arguments or url_file):
         raise BadParameter("Give at least one address or file, or --urls.", param_hint="SOURCE")
     return [*map(source_of, arguments or []), *(_listed_urls(url_file) if url_file else [])]
@@ -38,11 +42,10 @@ def _listed_urls(path: Path) -> list[str]:
     limits = layers.load().settings.limits
     if path.suffix.lower() in _SHEETS:
         sheet = read_sheet(path, limits, ["url"])
-        cells = filter(None, (sheet.value(row, "url") for row in sheet))
-        urls = [url for cell in cells for url in find_urls(cell) or [cell]]
+        lines = [sheet.value(row, "url") for row in sheet]
     else:
         lines = decode_text(load_file(path, limits)).splitlines()
-        urls = find_urls("\n".join(line for line in lines if not line.lstrip().startswith("#")))
+    urls = find_urls("\n".join(line for line in lines if not line.lstrip().startswith("#")))
     if not urls:
         raise SiftdeskError(Cause.EMPTY, say("{name} holds no web address.", name=path.name))
     return urls
