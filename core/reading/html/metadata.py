@@ -22,8 +22,11 @@ _DATE_TAGS = """article:published_time og:published_time citation_publication_da
 _AUTHOR_TAGS = ("dc.creator", "author", "article:author", "byl", "parsely-author")
 _THREAD_TYPE = re.compile(r"Discussion|QAPage|Discourse|Discuz|vBulletin|phpBB")
 _THREAD_ADDRESS = re.compile(
-    r"forum|bbs|thread|viewtopic|discuss|communit|/(?:topic|questions?|comments|t)/", re.IGNORECASE
+    r"^https?://[^/]*(?:forum|bbs|tieba|discuss|community|answers)"
+    r"|/(?:forums?|bbs|(?:show|view)?(?:thread|topic)s?|questions?|discussions?|comments|t)[/.?-]\w",
+    re.IGNORECASE,
 )
+_THREAD_TITLE = re.compile(r"[-_|–] ?[^-_|]{0,20}(?:论坛|論壇|社区|贴吧|问答|\bForums?\b)")
 _SITE_SUFFIX = re.compile(r"\s[-–—|·»]\s|\s?[_|｜]\s?|(?<=[^\x00-\x7f])--?(?=[^\x00-\x7f])")
 _BYLINE = re.compile(
     r"^(?:By|BY|Written by):? ([A-Z][\w.'’-]+(?:,? (?:and )?[A-Z][\w.'’-]+){1,5})"
@@ -49,7 +52,12 @@ class Metadata:
         types = [str(record.get("@type")) for record in self._records]
         types += [*self._tags["og:type"], *self._tags["generator"], *root.xpath("//@itemtype")]
         declared = " ".join(types)
-        self.is_thread = bool(_THREAD_TYPE.search(declared) or _THREAD_ADDRESS.search(url))
+        self._tab = _tidy(root.findtext(".//title") or "")
+        self.is_thread = bool(
+            _THREAD_TYPE.search(declared)
+            or _THREAD_ADDRESS.search(url)
+            or _THREAD_TITLE.search(self._tab)
+        )
         self.is_article = bool(re.search(r"[Aa]rticle|BlogPosting", declared))
         self.title = self._title()
 
@@ -85,8 +93,7 @@ class Metadata:
 
     def _title(self) -> str:
         """The page's own headline, without the site's name."""
-        tab = _tidy(self._root.findtext(".//title") or "")
-        stated = [*self._tags["citation_title"], *self._tags["og:title"], tab]
+        stated = [*self._tags["citation_title"], *self._tags["og:title"], self._tab]
         headings = [_tidy(heading.text_content()).rstrip("¶") for heading in self._root.iter("h1")]
         full = next(filter(None, [*stated, *headings]), "")
         longest = max(_SITE_SUFFIX.split(full), key=len)
@@ -94,7 +101,7 @@ class Metadata:
         within = [h for h in headings if len(h) >= len(longest) and h in full]
         if best := max(within or opening, key=len, default=""):
             return best
-        return full[: full.index(longest) + len(longest)] if full == tab else full
+        return full[: full.index(longest) + len(longest)] if full == self._tab else full
 
     def _dates(self, lines: Sequence[str]) -> Iterator[tuple[str, str]]:
         for record in self._records:

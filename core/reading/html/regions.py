@@ -133,7 +133,10 @@ def _describe(box: Box) -> tuple[str, set[int]]:
         or get("aria-hidden") == "true"
         or _HIDING_STYLE.search(get("style", ""))
     )
-    labels = f"{'hidden' * bool(is_hidden)} {get('id', '')} {get('role', '')} {get('itemprop', '')}"
+    name = get("id", "")
+    if name.count("-") > 2 or (box.element.tag == "section" and not get("class")):
+        name = ""  # such an id repeats a heading, whose words name no part
+    labels = f"{'hidden' * bool(is_hidden)} {name} {get('role', '')} {get('itemprop', '')}"
     return _read_names(str(box.element.tag), get("class", "")[:200], labels[:200])
 
 
