@@ -97,7 +97,7 @@ def outcome() -> Any:
         progress(job)
     elif job and job.error:
         _show_failure(job.error)
-    elif job and (job.run is None or not isinstance(job.result, Run | None)):
+    elif job and not job.run:
         return job.result
     else:
         with explained():

@@ -16,7 +16,7 @@ from core.errors import SiftdeskError
 from core.settings import layers
 from core.summary.result import Finding
 from core.types import Event, OnEvent, Problem, Run, Scored
-from core.workbench import Workbench
+from core.workbench import KINDS, Workbench
 
 T = TypeVar("T")
 Work = Callable[[Workbench, OnEvent], Awaitable[Any]]
@@ -64,7 +64,8 @@ class Job:
         return self.run.id if self.run else self.id
 
     def note(self, event: Event) -> None:
-        self.run = event.run or self.run
+        if event.run and event.run.kind in KINDS:  # others, such as indexing, are never shown
+            self.run = event.run
         if event.kind == "status" and event.stage:
             self.stages[event.stage] = event
         elif event.finding:

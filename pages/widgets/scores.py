@@ -116,10 +116,17 @@ def why_hidden(reason: str) -> str:
 
 
 def charts(run: Run, selection: Selection[Any]) -> None:
-    figures = {draw.__name__: draw(selection, run.controls, translator()) for draw in CHARTS}
-    for name, figure in figures.items():
-        if has_marks(figure):
-            st.plotly_chart(figure, key=name, config={"displayModeBar": False})
+    """One at a time: it stays in view beside the sliders, and repaints in half the time."""
+    names = (t("Signal shares"), t("Similarity against rerank"), t("Score distribution"))
+    drawn_by = dict(zip(names, CHARTS, strict=True))
+    name = st.segmented_control(
+        t("Charts"), names, default=names[0], required=True, label_visibility="collapsed"
+    )
+    figure = drawn_by[name](selection, run.controls, translator())
+    if has_marks(figure):
+        st.plotly_chart(figure, key="chart", config={"displayModeBar": False})
+    else:
+        st.caption(t("There is nothing to draw: no result has the scores that this chart needs."))
 
 
 def score_html(item: Scored) -> Markup:

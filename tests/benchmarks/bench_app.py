@@ -91,7 +91,7 @@ def repaint_ms(page):
     settle(page)
     times = []
     for press in range(PRESSES):
-        page.get_by_role("slider", name="Keywords", exact=True).focus()
+        page.get_by_role("slider", name="Keywords").focus()
         page.evaluate(WATCH)
         page.keyboard.press("ArrowLeft" if press % 2 else "ArrowRight")
         times.append(page.evaluate("window.repaint"))
@@ -107,7 +107,7 @@ def measure(run_id):
         empty = f"{start_seconds(browser, script=plain)} (one button in plain Streamlit)"
         figures = [Figure("Start to first page drawn", start_seconds(browser), empty, "3 s")]
         page = browser.new_page(viewport={"width": 1280, "height": 900})
-        page.set_default_timeout(120_000)
+        page.set_default_timeout(60_000)
         with App(layers.home(), script=plain) as app:
             page.goto(f"{app.url}?run=1")
             page.locator(".js-plotly-plot").nth(1).wait_for()

@@ -55,7 +55,10 @@ def test_from_sources_to_a_tuned_csv(app, web, visit):
     page.keyboard.press("Escape")
 
     page.get_by_role("tab", name="Charts").click()
-    expect(page.locator(".js-plotly-plot")).to_have_count(3)
+    expect(page.locator(".js-plotly-plot")).to_contain_text("What each signal adds")
+    for chart in ("Similarity against rerank", "Score distribution"):
+        page.get_by_role("radio", name=chart).click()
+        expect(page.locator(".js-plotly-plot", has_text=chart).first).to_be_visible()
     page.get_by_role("tab", name="Scores").click()
     expect(page.get_by_test_id("stDataFrame")).to_be_visible()
     page.get_by_role("tab", name="Facts").click()
