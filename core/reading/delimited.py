@@ -13,8 +13,8 @@ from core.types import Cell
 Record = tuple[int, Sequence[Cell]]
 SEPARATORS = ("\t", ";", ",", "|")
 
-_LINE = re.compile(r"[^\r\n]*+(?:\r\n|\r|\n)|[^\r\n]+")
-_QUOTED_LINE = re.compile(r'"((?:[^"]|""){0,32767}+)"(?![^\r\n])')
+_LINE = re.compile(r".*+\n|.+")
+_QUOTED_LINE = re.compile(r'"((?:[^"]|""){0,32767}+)"(?!.)')
 _HINT = re.compile(r'"?sep=.\W*$', re.IGNORECASE)  # a first line that is meant for Excel
 _SAMPLE_ROWS = 50
 
@@ -35,7 +35,7 @@ def split_lines(text: str) -> Iterator[Record]:
             item = quoted[1].replace('""', '"')
             line = _LINE.match(text, quoted.end()) or quoted
         position = line.end()
-        if item.strip(",;\t ") and not (number == 1 and _HINT.match(item)):
+        if item.strip(",;`\t ") and not (number == 1 and _HINT.match(item)):
             yield number, [item]
 
 

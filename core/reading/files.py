@@ -46,7 +46,7 @@ def decode_text(content: bytes, charset: str | None = None) -> str:
     text = _decode(content, [charset, "utf-8", "gb18030"])
     if len(_CONTROL.findall(text[:8000])) > 2 + len(text[:8000]) / 100:
         raise unsupported()
-    return text
+    return text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _decode(content: bytes, encodings: list[str | None]) -> str:

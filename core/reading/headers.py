@@ -35,7 +35,12 @@ class HeaderFinder:
 
     def find(self, head: list[Record]) -> Record | None:
         """The first row that names a wanted column. A title that does is narrower, or repeated."""
-        named = [record for record in head if any(self._matches(record[1]).values())]
+        named = [
+            (number, cells)
+            for position, (number, cells) in enumerate(head)
+            # Further down a list, a lone word such as "topic" is an item.
+            if (position < 4 or _filled(cells) > 1) and any(self._matches(cells).values())
+        ]
         if len(named) > 1 and _filled(named[0][1]) == 1:
             is_next = head.index(named[1]) == head.index(named[0]) + 1
             if _filled(named[1][1]) > 1 or is_next:

@@ -11,7 +11,8 @@ from core.types import Link
 _TARGET = r"\(\s?<?((?:[^()\s<>]|\([^()\s]{0,200}\))*+)>?(?: \"[^\"\n]{0,300}\")?\s?\)"
 _CODE = r"(^ {0,3}(`{3,}+|~{3,}+)[^`\n]*\n(?s:.*?)(?:^ {0,3}\2|\Z)|`[^`\n]{1,300}`)"
 _IMAGE = re.compile(rf"{_CODE}|!\[([^\[\]]{{0,1000}})\]{_TARGET}", re.MULTILINE)
-_LINK = re.compile(rf"{_CODE}|\[((?:[^\[\]]|\[[^\[\]]{{0,50}}\]){{0,1000}}+)\]{_TARGET}", re.M)
+_LABEL = r"\[((?:[^\[\]]|\[[^\[\]]{0,50}\]){0,1000}+)\]"
+_LINK = re.compile(rf"{_CODE}|{_LABEL}(?=\([^()]{{0,300}}[/.#]){_TARGET}", re.MULTILINE)
 _MOST_TITLES = 6
 LONGEST_REPEAT = 120  # characters of a merged cell that are written again in the cells it covers
 

@@ -10,10 +10,9 @@ _MARKDOWN = re.compile(r"^(?:#{1,6} \S.*\n\n|```|\|?\s?:?-{3,}:?\s?\|)|\]\(https
 
 
 def read_plain(text: str, suffix: str, url: str) -> Document:
-    """The name's suffix settles what the content leaves open."""
-    text = re.sub(r"\r\n?", "\n", text).replace("\0", "")
+    """The name's suffix settles what the content leaves open: code can look like Markdown."""
     is_sheet = suffix in (".csv", ".tsv")
-    if suffix in (".md", ".markdown") or (not is_sheet and _MARKDOWN.search(text[:20_000])):
+    if suffix in (".md", ".markdown") or (suffix in ("", ".txt") and _MARKDOWN.search(text[:9999])):
         return read_markdown(text, url)
     if separator := find_separator(text, is_expected=is_sheet):
         rows = ([str(cell) for cell in cells] for _, cells in split_records(text, separator))

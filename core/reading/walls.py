@@ -34,7 +34,8 @@ _LOGIN = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _TO_TAKE_PART = re.compile(  # asks for a login to write, not to read
-    r"^.*(?:to (?:post|reply|comment|leave|vote)|评论|回复|留言|发表).*", re.IGNORECASE | re.MULTILINE
+    r"^.*(?:to (?:post|reply|comment|leave|vote)|评论|回复|留言|发表).*",
+    re.IGNORECASE | re.MULTILINE,
 )
 _LOGIN_TITLE = re.compile(r"\b(?:log|sign)[ -]?(?:in|on)\b|登录|登入", re.IGNORECASE)
 _NEEDS_SCRIPT = re.compile(
@@ -46,8 +47,9 @@ _NEEDS_SCRIPT = re.compile(
 )
 # Words in quotation marks, or in a line that talks about others, are not said to the reader.
 _REPORTED = re.compile(
-    r'“[^”\n]*”|"[^"\n]*"|「[^」\n]*」|`[^`]*`|^.*(?:\b(?:said|says|found|reported|according to|sites'
-    r"|websites|users|people)\b|记者|网友|表示|报道|(?:不少|部分|许多|有)用户).*",
+    r'“[^”\n]*”|"[^"\n]*"|「[^」\n]*」|`[^`]*`'
+    r"|^.*(?:\b(?:said|says|found|reported|according to|sites|websites|users|people)\b"
+    r"|记者|网友|表示|报道|(?:不少|部分|许多|有)用户).*",
     re.MULTILINE | re.IGNORECASE,
 )
 _CHALLENGE_MARKUP = re.compile(

@@ -35,8 +35,10 @@ async def read_url(url: str, services: Services) -> Document:
     if not failures:
         message = say("No service may see this private address. Add the direct reader.")
         raise SiftdeskError(Cause.PRIVATE_ADDRESS, message)
-    reasons = " ".join(dict.fromkeys(failure.message for failure in failures))
-    raise SiftdeskError(failures[0].kind, reasons, host=failures[0].host)
+    message = failures[0].message
+    for failure in failures[1:]:
+        message = say("{first} The next reader failed too: {then}", first=message, then=failure)
+    raise SiftdeskError(failures[0].kind, message, host=failures[0].host)
 
 
 async def _read_directly(url: str, services: Services) -> Document:

@@ -88,7 +88,7 @@ def test_headings_lists_and_code_keep_their_form():
     middle = """<h2>Depth <a class="headerlink" href="#d">¶</a></h2>
         <p>Call <code>sound()</code> at each buoy, and then do these things in order:</p>
         <ol><li><p>Lower the line to the bed.</p><li>Read the mark at the surface.</ol>
-        <pre><code class="language-python"><b>for</b> buoy in buoys:\n    sound(buoy)</code></pre>"""
+        <pre><code class="language-python"><b>for</b> buoy in buoys:\n    sound(buoy)</pre>"""
     assert (
         "## Depth\n\nCall `sound()` at each buoy, and then do these things in order:\n\n"
         "1. Lower the line to the bed.\n2. Read the mark at the surface.\n\n"
@@ -219,8 +219,15 @@ def test_deep_nesting_is_read_as_far_as_a_browser_would_and_then_refused():
     assert cause("<div>" * 100_000 + PROSE[0]) is Cause.DAMAGED
 
 
-def test_text_after_a_stray_closing_tag_is_not_lost():
-    assert PROSE[5] in read(story("</body></html>")).text
+@pytest.mark.parametrize("tag", ["</body></html>", "<button>", '<section id="related-ads">'])
+def test_text_after_a_stray_or_oddly_named_tag_is_not_lost(tag):
+    later = [f"<p>{text} It was pier {pier}.</p>" for text in PROSE for pier in range(6)]
+    text = read(story(tag + "".join(later))).text
+    assert (text.count("It was pier"), text.endswith(PROSE[5])) == (36, True)
+
+
+def test_a_date_in_a_sentence_is_not_the_publication_date():
+    assert read(article("Law", "It was passed on March 5, 2020.")).published is None
 
 
 TAGS = "p div table tr td th ul ol li h1 h2 pre code a br sup blockquote script title head"

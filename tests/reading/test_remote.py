@@ -130,7 +130,7 @@ async def test_pages_that_kimi_refuses_are_no_key_problem_and_do_not_suspend_it(
 async def test_when_all_fail_each_reason_is_given(reading):
     error = await failure(reading("direct", "kimi", key=""))
     assert error.kind is Cause.BLOCKED
-    assert error.message.endswith("upload it. Kimi fetch needs a key. Add it in Settings.")
+    assert error.message.endswith("failed too: Kimi fetch needs a key. Add it in Settings.")
 
 
 async def test_grok_s_text_is_marked_as_a_retelling(web, reading):

@@ -74,6 +74,11 @@ def test_a_quoted_cell_in_a_single_column_may_span_lines():
     assert values(sheet_of(text)) == ['One,\ntwo "three"', '"Yes," he said']
 
 
+def test_an_item_that_looks_like_a_header_does_not_hide_those_above_it():
+    items = ["tides", "silt", "ports", "ships", "fact", "rivers"]
+    assert values(sheet_of("\n".join(items))) == items
+
+
 def test_a_bare_list_of_addresses_is_recognised():
     assert sheet_of("example.com/a\nhttps://example.org/b", "list.txt").columns == {"url": 0}
 

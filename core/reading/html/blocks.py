@@ -195,7 +195,9 @@ class _Writer:
 
 def _is_clickable(control: HtmlElement) -> bool:
     """A link or a button that is left unclosed swallows the page after it, which is still text."""
-    is_unclosed = len(control) and next(islice(control.iter("p", "div", "li"), 30, None), None) is not None
+    is_unclosed = (
+        len(control) and next(islice(control.iter("p", "div", "li"), 30, None), None) is not None
+    )
     return not is_unclosed and (control.tag != "a" or control.get("href") is not None)
 
 

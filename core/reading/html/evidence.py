@@ -84,7 +84,9 @@ def _choice(regions: Regions, chosen: Vector) -> Columns:
         "choice begun": np.minimum(1, before * 10),
         "choice to come": np.minimum(1, (1 - before - kept / total) * 10),
         "in the choice's core": _range(regions, core),
-        "page chosen": np.full(len(kept), min(1, total / (size @ (1 - regions.clickable) + 1))),
+        "page chosen": np.full(
+            len(kept), min(1, total / (np.sum(size * (1 - regions.clickable)) + 1))
+        ),
         "size of the choice": np.full(len(kept), _scaled(total)),
     }
     for name, start in (("chosen above", position - 5), ("chosen below", position + 1)):

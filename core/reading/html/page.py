@@ -1,5 +1,6 @@
 """HTML to a document: trafilatura finds the main content, and the page's own markup shapes it."""
 
+import re
 from collections.abc import Iterator
 from itertools import compress, count, pairwise
 
@@ -18,6 +19,8 @@ from core.reading.html.tree import clear, parse_html
 from core.reading.markdown import web_links
 from core.reading.walls import check_page
 from core.types import Document
+
+_SENTENCE_END = re.compile(r'(?:[。”"]|(?<!\.m)\.)$')  # a date in a sentence is not the page's
 
 
 def read_html(html: str, url: str) -> Document:
@@ -39,7 +42,8 @@ def read_html(html: str, url: str) -> Document:
     check_page(page.title, text, html, asks_password=asks_password, has_script=has_script)
     lines = _opening_lines(blocks, kept, page.title)
     published, published_from = page.published(lines)
-    base = next(iter(web_links([(root.xpath("string(//base/@href)"), "")], url)), None)
+    stated_base = web_links([(root.xpath("string(//base/@href)"), "")], url)
+    base = stated_base[0].url if stated_base else url
     links = ((a.get("href", ""), a.text_content()) for block in content for a in block.links)
     return Document(
         title=page.title,
@@ -48,8 +52,8 @@ def read_html(html: str, url: str) -> Document:
         published_from=published_from,
         author=page.author(lines),
         format="html",
-        links=web_links(links, base.url if base else url),
-        images=web_links(_images(layout, kept), base.url if base else url),
+        links=web_links(links, base),
+        images=web_links(_images(layout, kept), base),
     )
 
 
@@ -80,7 +84,7 @@ def _opening_lines(blocks: list[Block], kept: Mask, title: str) -> list[str]:
     headlines = [i for i, block in enumerate(blocks[:body]) if block.text == title]
     start = headlines[-1] + 1 if headlines else max(0, body - 3)
     near = blocks[start : min(body, start + 12)]
-    return [b.text for b in near if len(b.text) < 160 and not b.text.endswith(("。", "”", '"'))]
+    return [b.text for b in near if len(b.text) < 160 and not _SENTENCE_END.search(b.text)]
 
 
 def _images(layout: Layout, kept: Mask) -> Iterator[tuple[str, str]]:

@@ -26,6 +26,7 @@ _CREDIT = re.compile(
     r"|(?i:originally (?:published|appeared)|republished from)|\((?:Reuters|AP|AFP|Xinhua)\)"
     r"|^(?:By )?(?:Reuters|(?:The )?Associated Press|AFP|Xinhua|新华社)$"
 )
+_SET_APART = ("promotion", "related", "comments", "caption", "byline", "hidden", "form", "teaser")
 _CREDIT_REACH = 6  # blocks before and after the content
 _SMALL_PAGE = 600  # bytes of text; there is too little to weigh, and little to remove
 
@@ -47,11 +48,12 @@ def main_content(blocks: list[Block], regions: Regions, columns: Columns, belief
     return kept
 
 
-def beliefs(columns: Columns, kinds: dict[str, float], weights: Weights | None = None) -> Vector:
+def beliefs(columns: Columns, kinds: dict[str, float]) -> Vector:
     """The chance that each block is main content."""
-    weights = weights or _fitted_weights()
+    weights = _fitted_weights()
     blend = [sum(weights[name][kind] * kinds[kind] for kind in kinds) for name in columns]
-    return np.asarray(1 / (1 + np.exp(-np.array(blend) @ np.array(list(columns.values())))))
+    score = sum(weight * column for weight, column in zip(blend, columns.values(), strict=True))
+    return np.asarray(1 / (1 + np.exp(-score)))
 
 
 @cache
@@ -60,7 +62,7 @@ def _fitted_weights() -> Weights:
 
 
 def _threshold(belief: Vector, size: Vector) -> float:
-    """Half the best F1 that can be expected, which attains it (Lipton et al., 2014)."""
+    """A block raises the expected F1 if its chance is over half the best F1 to be expected."""
     order = np.argsort(-belief)
     right = np.cumsum((belief * size)[order])
     return float(np.max(right / (np.cumsum(size[order]) + right[-1])))
@@ -74,11 +76,17 @@ def _drop_link_runs(blocks: list[Block], kept: Mask, is_link: Mask) -> None:
 
 
 def _fill_gaps(regions: Regions, columns: Columns, kept: Mask, belief: Vector) -> None:
-    """A short line that trafilatura took stays if the text around it does."""
+    """A line that trafilatura took stays if the text around it does. So does a sentence in the
+    midst of the content, unless it is marked as something else.
+    """
     around = regions.containers[0]
     share = regions.inside(kept * regions.size, around) / regions.inside(regions.size, around)
-    is_text = (columns["chosen"] > 0.8) & (regions.clickable < 0.9)
-    kept |= is_text & (share > 0.8) & (belief > 0.1) & (columns["small print"] == 0)
+    is_line = (columns["chosen"] > 0.8) & (regions.clickable < 0.9) & (share > 0.8)
+    is_inside = (np.cumsum(kept) % kept.sum() > 0) & (columns["in the choice's core"] > 0)
+    is_sentence = (columns["sentence"] > 0) & (regions.size > 80) & (regions.clickable < 0.4)
+    is_plain = np.max([columns[name] for name in _SET_APART], axis=0) < 0.5
+    is_text = is_line | (is_inside & is_sentence & is_plain)
+    kept |= is_text & (belief > 0.1) & (columns["small print"] == 0)
 
 
 def _restore_structure(
@@ -93,10 +101,11 @@ def _restore_structure(
             kept[index] |= is_near and belief[index] > 0.05
         elif kind == "heading" and not columns["under an aside's heading"][index]:
             leads = kept[index + 1 : index + 3].any()
-            if leads and is_inside:
-                kept[index] |= belief[index] > 0.03
-            elif leads or (is_inside and not columns["comments"][index] + columns["sidebar"][index]):
-                kept[index] |= belief[index] > (0.2 if leads else 0.15)
+            is_aside = columns["comments"][index] or columns["sidebar"][index]
+            if leads:
+                kept[index] |= belief[index] > (0.03 if is_inside else 0.2)
+            elif is_inside and not is_aside:
+                kept[index] |= belief[index] > 0.15
 
 
 def _restore_credits(blocks: list[Block], kept: Mask) -> None:
