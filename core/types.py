@@ -115,6 +115,11 @@ class Scored(Scores):
         """One line that stands for this item in a table or a chart."""
         return self.title or self.url
 
+    @property
+    def group(self) -> str:
+        """Groups take turns for the places in the top N."""
+        return ""
+
 
 class Quote(BaseModel):
     """An exact span of a stored document: `document.text[start:end] == quote`."""

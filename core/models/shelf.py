@@ -120,6 +120,13 @@ class Models:
         config = self._settings.entailment
         return await self._local(LocalEntailer, config.model, report) if config.enabled else None
 
+    async def prepare(self, report: Reporter) -> None:
+        """Load what a summary will need, in order of need, while its pages are on their way."""
+        await self.embedder(report)
+        await self.reranker(report)
+        if self.chat:
+            await self.entailer(report)
+
     async def warm(self) -> None:
         """Load the ranking models that are already on disk, ahead of the first job."""
         unheard = Reporter(Run(kind="warm"))  # a fault here is reported by the first job

@@ -1,8 +1,11 @@
 """From raw signals and the analyst's controls to the rows shown. No model or network is used."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import count
 from typing import Generic, TypeVar
 from urllib.parse import urlsplit
 
@@ -12,6 +15,7 @@ from numpy.typing import NDArray
 from core.settings.scoring import SIGNALS, Controls, Weights
 from core.types import Mark, Scored, Scores
 
+T = TypeVar("T")
 S = TypeVar("S", bound=Scored)
 Table = NDArray[np.float64]
 
@@ -77,12 +81,14 @@ def select(items: Sequence[S], controls: Controls, marks: Mapping[str, Mark]) ->
     signals = signal_table(items)
     scores = final_scores(signals, controls.weights)
     shortfalls = _shortfalls(items, signals, scores, controls)
+    order, unmarked = np.argsort(-scores, kind="stable").tolist(), Mark()
+    passing = (i for i in order if not (shortfalls[i] or marks.get(items[i].id, unmarked).excluded))
+    top = set(take_turns(passing, lambda index: items[index].group)[: controls.top_n])
     selection: Selection[S] = Selection([], [])
-    unmarked = Mark()
-    for index in np.argsort(-scores, kind="stable").tolist():
+    for index in order:
         item = items[index].model_copy(update={"final_score": float(scores[index])})
         mark = marks.get(item.id, unmarked)
-        reason = shortfalls[index] or ("top_n" if len(selection.kept) >= controls.top_n else "")
+        reason = shortfalls[index] or ("" if index in top else "top_n")
         if mark.excluded:
             selection.dropped.append((item, "excluded"))
         elif reason and not mark.pinned:
@@ -90,6 +96,12 @@ def select(items: Sequence[S], controls: Controls, marks: Mapping[str, Mark]) ->
         else:
             selection.kept.append(item)
     return selection
+
+
+def take_turns(ranked: Iterable[T], group: Callable[[T], Hashable]) -> list[T]:
+    """Every group's best, then every group's second, and so on."""
+    places: defaultdict[Hashable, Iterator[int]] = defaultdict(count)
+    return sorted(ranked, key=lambda item: next(places[group(item)]))
 
 
 def _shortfalls(
@@ -107,8 +119,12 @@ def _shortfalls(
 
 def on_sites(url: str, sites: Sequence[str]) -> bool:
     """Whether the address lies on one of the sites or their subdomains."""
+    return any(f".{_host(url)}".endswith("." + site.strip(" .*").lower()) for site in sites)
+
+
+@lru_cache(maxsize=10_000)  # asked for every item on every move of a slider
+def _host(url: str) -> str:
     try:
-        host = "." + (urlsplit(url).hostname or "")
+        return urlsplit(url).hostname or ""
     except ValueError:
-        return False
-    return any(host.endswith("." + site.strip(" .*").lower()) for site in sites)
+        return ""

@@ -49,12 +49,14 @@ class Glance:
 class Ranker:
     """One request's ranking. A model that fails is reported once and its signal goes missing."""
 
-    def __init__(self, request: str, services: Services, report: Reporter) -> None:
+    def __init__(
+        self, request: str, services: Services, report: Reporter, *, use_models: bool = True
+    ) -> None:
         self.questions = list(dict.fromkeys([request, *split_questions(request)]))
         self._services, self._report = services, report
         self._is_chinese = is_chinese(request)
         self._relevance: dict[tuple[str, str], float] = {}
-        self._failed: set[str] = set()
+        self._unused: set[str] = set() if use_models else {"embed", "rerank"}
 
     async def score(self, texts: Sequence[str]) -> list[Scores]:
         """Scores in the order of `texts`, fused with the run's weights."""
@@ -76,7 +78,8 @@ class Ranker:
         vectors = await self.embed([*self.questions, *chain(*pieces)] if rows else [])
         if vectors is not None:
             asked, starts = len(self.questions), np.cumsum([0, *map(len, pieces[:-1])])
-            cosines = vectors[asked:] @ vectors[:asked].T
+            # Not `@`: BLAS would leave threads spinning on the cores that the models need.
+            cosines = np.einsum("td,qd->tq", vectors[asked:], vectors[:asked])
             similarity[rows] = np.maximum.reduceat(cosines, starts).clip(0, 1)
         return Glance(texts, keyword, similarity)
 
@@ -101,24 +104,24 @@ class Ranker:
         return await asyncio.to_thread(lambda: as_scores([signals(row) for row in rows], weights))
 
     async def embed(self, texts: Sequence[str]) -> NDArray[np.float32] | None:
-        if texts and "embed" not in self._failed:
+        if texts and "embed" not in self._unused:
             try:
                 embedder = await self._services.models.embedder(self._report)
                 return await embedder.embed(texts) if embedder else None
             except SiftdeskError as error:
-                self._failed.add("embed")
+                self._unused.add("embed")
                 await self._report.problem(say("Embedding model"), error)
         return None
 
     async def rerank(self, pairs: Sequence[tuple[str, str]]) -> list[float | None]:
         """The relevance of each (question, text). No pair is read twice."""
-        if pairs and "rerank" not in self._failed:
+        if pairs and "rerank" not in self._unused:
             try:
                 await self._read_new(pairs)
             except SiftdeskError as error:
-                self._failed.add("rerank")
+                self._unused.add("rerank")
                 await self._report.problem(say("Reranker"), error)
-        known = {} if "rerank" in self._failed else self._relevance
+        known = {} if "rerank" in self._unused else self._relevance
         return [known.get(pair) for pair in pairs]
 
     def _pieces(self, text: str) -> list[str]:

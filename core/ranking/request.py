@@ -6,7 +6,7 @@ from core.errors import Cause, SiftdeskError
 from core.messages import say
 from core.settings.general import Limits
 from core.text.sentences import split_sentences
-from core.text.tokens import fold, terms
+from core.text.tokens import HAN, fold, terms
 
 MOST_PARTS = 6
 
@@ -28,6 +28,10 @@ _MATERIAL = frozenset(
 )
 _QUESTION = re.compile(
     r"\?|^\W*(?:wh(?:at|o|om|ose|en|ere|ich|y)|how)\b|什么|哪|怎[么样]|如何|多少|多[久大长高远]|是否|谁|吗"
+)
+_NAME = re.compile(r"(?<=[^A-Za-z])[A-Z][A-Za-z\d-]+(?: [A-Z][A-Za-z\d-]+)*")
+_CHINESE_TOPIC = re.compile(
+    rf"(?!请|如何|怎|什么|为什么|哪)[{HAN}]{{2,8}}?(?=[的是在有花为对从\d]|[今去明]年|如何|怎|什么|哪|多少)"
 )
 _NEXT_QUESTION = re.compile(
     r"(?:;|,? and|,) (?=(?:what|how|why|when|where|who|which)\b)|[，,](?:以及|另外|还有|并且)"
@@ -72,5 +76,17 @@ def split_questions(request: str) -> list[str]:
         for sentence in split_sentences(request)
         for piece in _NEXT_QUESTION.split(request[sentence.start : sentence.end])
     ]
-    asked = [piece for piece in pieces if is_question(piece) and len(terms(subject(piece))) > 1]
-    return asked[:MOST_PARTS] if len(pieces) > 1 else []
+    asked = [piece for piece in pieces if is_question(piece) and terms(subject(piece))]
+    if len(pieces) < 2:
+        return []
+    topic = _topic(pieces[0])
+    return [
+        part if not topic or topic in part or _NAME.search(part) else f"{topic}: {part}"
+        for part in asked[:MOST_PARTS]
+    ]
+
+
+def _topic(opening: str) -> str:
+    """What later questions are about without saying so: a name, or a Chinese sentence's start."""
+    found = _NAME.search(opening) or _CHINESE_TOPIC.match(opening)
+    return found[0] if found else ""

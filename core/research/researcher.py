@@ -6,6 +6,7 @@ from typing import Any
 from core.concurrency import gather_all
 from core.messages import say
 from core.progress import Reporter
+from core.ranking.fusion import take_turns
 from core.research.planning import plan_queries
 from core.search.evidence import read_hits
 from core.search.result import Hit
@@ -48,7 +49,7 @@ async def research(
             steps = [search_question()] if round_number == 1 else []
             steps.append(search_planned(budget.queries - len(steps)))
             rankings = [ranking for step in await gather_all(steps) for ranking in step]
-            hits = _take_turns(rankings, read)[:pages]
+            hits = _unread(rankings, read)[:pages]
             await report.status("search", say("Chose {count} pages", count=len(hits)), 1, 1)
             if not hits:
                 break
@@ -65,8 +66,7 @@ async def _best_first(
     return sorted(await rank(query, hits, services, report), key=lambda hit: -hit.final_score)
 
 
-def _take_turns(rankings: Sequence[Sequence[Hit]], read: set[str]) -> list[Hit]:
+def _unread(rankings: Sequence[Sequence[Hit]], read: set[str]) -> list[Hit]:
     """Every query's best unread hit, then every query's second, and so on."""
-    unread = [[hit for hit in ranking if hit.id not in read] for ranking in rankings]
-    placed = [(place, hit) for ranking in unread for place, hit in enumerate(ranking)]
-    return list({hit.id: hit for _, hit in sorted(placed, key=lambda pair: pair[0])}.values())
+    unread = [(n, hit) for n, hits in enumerate(rankings) for hit in hits if hit.id not in read]
+    return list({hit.id: hit for _, hit in take_turns(unread, lambda pair: pair[0])}.values())

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.ranking.answerability import Question
+from core.ranking.fusion import take_turns
 from core.ranking.keywords import term_counts
 from core.ranking.ranker import Ranker
 from core.ranking.request import names_a_subject, subject_terms
@@ -27,6 +28,13 @@ _LEANS_BACK = re.compile(
     r"(?:It|Its|They|Their|This|These|That|Those|He|She|His|Her|Such|But|However|Also|Instead)\b"
     r"|[这该其它他她]|此外|但|然而|因此|同时"
 )
+_POINTS_AWAY = re.compile(
+    r"\b(?:below|above)\W*$|\bthe following\b|\bthis (?:article|guide|post|page)\b|```|如下|本文"
+)
+# Not a fragment after a code block, a line of code, a question or a lead-in.
+_WHOLE = re.compile(
+    r"(?![a-z]+\b|>>>|#).*(?:[.!…。！；][\"'”’」)）*]*(?:\[\d+\])*|[\u4e00-\u9fff])|[A-Z].{60,}\w"
+)
 _BULLET = re.compile(r"^(?:[-*+•>]|\d{1,3}[.)])\s+")
 
 
@@ -35,7 +43,11 @@ def describe(finding: Finding, questions: Sequence[str]) -> Finding:
     whole, text = Question(questions[0]), f"{finding.details} {finding.quote} {finding.text}"
     points = _statements(finding)
     best = sorted(points, key=whole.share_in, reverse=True)[:2]
-    aspects = [part for part in questions[1:] if Question(part).share_in(text) >= 0.4]
+    aspects = [
+        part
+        for part in questions[1:]
+        if part == finding.question or Question(part).share_in(text) >= 0.6
+    ]
     if not aspects:
         shared = set(subject_terms(questions[0])) & term_counts(text).keys()
         aspects = _words_among(questions[0], shared)
@@ -68,7 +80,18 @@ def _statements(finding: Finding) -> list[str]:
             found[-1] += (" " if found[-1][-1].isascii() else "") + text
         else:
             found.append(text)
-    return [text for text in found if count_tokens(text) >= _SHORTEST and text[-1] not in "?？:："]
+    return [text for text in found if count_tokens(text) >= _SHORTEST and _WHOLE.fullmatch(text)]
+
+
+def _table_rows(finding: Finding, request: str) -> list[str]:
+    """The row that best fits the request, with each value after its column's name."""
+    lines = [line for line in f"{finding.header}\n{finding.quote}".splitlines() if line[:1] == "|"]
+    if len(lines) < 3 or lines[1].strip("|-: "):
+        return []
+    best = max(lines[2:], key=Question(request).share_in)
+    names, values = (re.split(r"(?<!\\)\|", line)[1:-1] for line in (lines[0], best))
+    cells = zip(map(str.strip, names), map(str.strip, values), strict=False)
+    return ["; ".join(f"{name}: {value}" if name else value for name, value in cells if value)]
 
 
 def as_quoted(finding: Finding) -> str:
@@ -78,21 +101,22 @@ def as_quoted(finding: Finding) -> str:
 
 async def extract_brief(findings: Sequence[Finding], ranker: Ranker) -> list[BriefSentence]:
     """Maximal marginal relevance (Carbonell and Goldstein, 1998) over the findings' sentences."""
+    if not findings:
+        return []
+    considered = take_turns(findings, lambda finding: finding.question)[:_CONSIDERED]
     options = [
         (finding, text)
-        for finding in findings[:_CONSIDERED]
-        for text in _statements(finding) or [as_quoted(finding)]
-    ]
-    if not options:
-        return []
-    (worth, part), alike = await _worth(options, ranker), await _likeness(options, ranker)
-    same_part = part[:, None] == part
-    same_finding, same_source = (
+        for finding in considered
+        for text in _statements(finding) or _table_rows(finding, ranker.questions[0])
+    ] or [(finding, as_quoted(finding)) for finding in considered]
+    worth, alike = await _worth(options, ranker), await _likeness(options, ranker)
+    same_finding, same_source, same_part = (
         (keys := np.array([getattr(finding, name) for finding, _ in options]))[:, None] == keys
-        for name in ("id", "document_id")
+        for name in ("id", "document_id", "question")
     )
     # Each question of the request is held to its own best answer, so that none goes unanswered.
-    gain = np.where(worth >= _WORTH_SAYING * (same_part * worth).max(axis=1), worth, -np.inf)
+    relative = worth / np.maximum((same_part * worth).max(axis=1), 1e-9)
+    gain = np.where(relative >= _WORTH_SAYING, (worth + relative) / 2, -np.inf)
     most_from_one = math.ceil(_SHORTEST_BRIEF / len(findings))
     chosen: list[int] = []
     while len(chosen) < BRIEF_SENTENCES and np.isfinite(gain).any():
@@ -101,31 +125,29 @@ async def extract_brief(findings: Sequence[Finding], ranker: Ranker) -> list[Bri
         chosen.append(int(np.argmax(gain - repeats - crowding)))
         gain[same_finding[:, chosen].sum(axis=1) >= most_from_one] = -np.inf
         gain[alike[chosen[-1]] >= _SAME_POINT] = gain[chosen[-1]] = -np.inf
-    # The source of the best answer leads, and each source's sentences keep their order.
-    sources = [options[row][0].document_id for row in chosen]
-    chosen.sort(key=lambda r: (sources.index(options[r][0].document_id), options[r][0].start, r))
+    # Question by question, the source of the best answer leads, and its sentences keep their order.
+    first_pick = {
+        row: [int(same[row, chosen].argmax()) for same in (same_part, same_source)]
+        for row in chosen
+    }
+    chosen.sort(key=lambda row: (first_pick[row], options[row][0].start, row))
     return [BriefSentence(text=options[r][1], finding_ids=[options[r][0].id]) for r in chosen]
 
 
-async def _worth(
-    options: Sequence[tuple[Finding, str]], ranker: Ranker
-) -> tuple[np.ndarray, np.ndarray]:
-    """Half the finding's score and half the sentence's own; and the question that it answers."""
+async def _worth(options: Sequence[tuple[Finding, str]], ranker: Ranker) -> np.ndarray:
+    """Half the finding's score and half the sentence's own; less if it reads badly alone."""
     worth = np.array([finding.final_score for finding, _ in options])
-    part = np.zeros(len(options))
     if names_a_subject(ranker.questions[0]):
         glance = await ranker.glance([text for _, text in options])
         scores = await ranker.examine(glance, range(len(options)))
         worth = (worth + np.array([score.final_score for score in scores])) / 2
-        if len(ranker.questions) > 1:
-            part = glance.promise[:, 1:].argmax(axis=1)
-    leans_back = np.array([bool(_LEANS_BACK.match(text)) for _, text in options])
-    return np.where(leans_back, worth * 0.85, worth), part
+    dangles = [bool(_LEANS_BACK.match(text) or _POINTS_AWAY.search(text)) for _, text in options]
+    return np.where(dangles, worth * 0.75, worth)
 
 
 async def _likeness(options: Sequence[tuple[Finding, str]], ranker: Ranker) -> np.ndarray:
     texts = [text for _, text in options]
     if (vectors := await ranker.embed(texts)) is not None:
-        return np.asarray(vectors @ vectors.T)
+        return np.asarray(np.einsum("ad,bd->ab", vectors, vectors))
     sets = [term_counts(text).keys() for text in texts]
     return np.array([[len(a & b) / max(1, min(len(a), len(b))) for b in sets] for a in sets])

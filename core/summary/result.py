@@ -7,10 +7,16 @@ from pydantic import BaseModel, Field, computed_field
 
 from core.ranking.fusion import Selection, select
 from core.settings.scoring import SIGNALS
-from core.types import Quote, Row, Run, Scored
+from core.types import Quote, Row, Run, Scored, Scores
 
 
-class Finding(Scored, Quote):
+class Rating(Scores):
+    question: str = Field(
+        "", description="The request's question that it suits, if it has several."
+    )
+
+
+class Finding(Scored, Rating, Quote):
     text: str = Field(description="The statement: a model's wording, or else the quote itself.")
     header: str = Field("", description="The header of the table that the quote continues.")
     key_points: list[str] = Field([], description="The quote's sentences that matter most.")
@@ -27,6 +33,10 @@ class Finding(Scored, Quote):
     @property
     def label(self) -> str:
         return self.text
+
+    @property
+    def group(self) -> str:
+        return self.question
 
 
 class BriefSentence(BaseModel):
@@ -55,6 +65,7 @@ class Coverage(BaseModel):
 
 class Summary(Run):
     kind: str = "summarize"
+    questions: list[str] = Field([], description="The request's questions, if it has several.")
     candidates: list[Finding] = []
     sentences: list[BriefSentence] = []
     relations: list[Relation] = []
@@ -68,6 +79,11 @@ class Summary(Run):
     @property
     def findings(self) -> list[Finding]:
         return self.selection().kept
+
+    def unanswered(self, findings: Sequence[Finding]) -> list[str]:
+        """The questions that none of these findings meets."""
+        met = {aspect for finding in findings for aspect in finding.covers_aspects}
+        return [question for question in self.questions if question not in met]
 
     def cited(self, findings: Sequence[Finding]) -> list[tuple[BriefSentence, list[int]]]:
         """The brief's sentences that still stand, each with its findings' numbers, from 1."""

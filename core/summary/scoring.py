@@ -13,9 +13,11 @@ from core.ranking.answerability import Question
 from core.ranking.fusion import Table, as_scores
 from core.ranking.keywords import term_counts
 from core.ranking.ranker import Glance, Ranker
+from core.ranking.request import names_a_subject
 from core.services import Services
 from core.settings import Settings
 from core.summary.passages import Passage
+from core.summary.result import Rating
 from core.text.tokens import is_chinese
 from core.types import Scores
 
@@ -46,6 +48,12 @@ class Scorer(Protocol):
     async def quotes(self, quotes: Sequence[Passage], among: Sequence[Passage]) -> list[Scores]:
         """All signals of spans that were chosen some other way."""
         ...
+
+
+def scorer_for(ranker: Ranker, services: Services, report: Reporter) -> Scorer:
+    if names_a_subject(ranker.questions[0]):
+        return Relevance(ranker, services)
+    return Centrality(ranker, services, report)
 
 
 def starting_threshold(best: float, settings: Settings) -> float:
@@ -107,7 +115,11 @@ class Relevance:
 
     async def quotes(self, quotes: Sequence[Passage], among: Sequence[Passage]) -> list[Scores]:
         glance = await self._ranker.glance(_texts(quotes), _texts(among))
-        return await self._ranker.examine(glance, range(len(quotes)))
+        scores = await self._ranker.examine(glance, range(len(quotes)))
+        if len(parts := self._ranker.questions[1:]) < 2:
+            return scores
+        nearest = glance.promise[:, 1:].argmax(axis=1)
+        return [Rating(**dict(s), question=parts[n]) for s, n in zip(scores, nearest, strict=True)]
 
     async def _glance(self, passages: Sequence[Passage]) -> Glance:
         glance = await self._ranker.glance(_texts(passages), embedded=())

@@ -10,7 +10,6 @@ from core.messages import say
 from core.progress import Reporter
 from core.ranking.fusion import final_scores, select, signal_table
 from core.ranking.ranker import Ranker
-from core.ranking.request import names_a_subject
 from core.reading.reader import read_each
 from core.search.evidence import read_hits
 from core.search.result import Hit
@@ -20,9 +19,11 @@ from core.summary.model_reading import ModelReading
 from core.summary.passages import Passage, quoted_passage, split_passages
 from core.summary.reducing import Reducer
 from core.summary.result import Finding, Summary
-from core.summary.scoring import Centrality, Relevance, Scorer, starting_threshold
+from core.summary.scoring import scorer_for, starting_threshold
 from core.summary.variety import merge_copies, quote_once
 from core.types import Document, Mark, Outcome, Scores, Source
+
+PATIENCE_SECONDS = 0.5
 
 Pinned = Sequence[tuple[Finding, Document]]
 
@@ -50,7 +51,10 @@ async def summarizing(
     run: Summary, services: Services, report: Reporter, pinned: Pinned = ()
 ) -> AsyncIterator["Summarizer"]:
     """Give the summarizer documents inside the block. Leaving it writes the brief."""
-    async with running(list[Awaitable[None]]()) as checks:
+    async with (
+        running([services.models.prepare(report)]),
+        running(list[Awaitable[None]]()) as checks,
+    ):
         summarizer = Summarizer(run, services, report, pinned, checks)
         yield summarizer
         await summarizer.finish()
@@ -67,9 +71,10 @@ class Summarizer:
     ) -> None:
         self._run, self._services, self._report, self._checks = run, services, report, checks
         self.ranker = Ranker(run.request, services, report)
-        self._scorer: Scorer = Relevance(self.ranker, services)
-        if not names_a_subject(run.request):
-            self._scorer = Centrality(self.ranker, services, report)
+        run.questions = self.ranker.questions[1:] if len(self.ranker.questions) > 2 else []
+        self._scorer = scorer_for(self.ranker, services, report)
+        without_models = Ranker(run.request, services, report, use_models=False)
+        self._by_keywords = scorer_for(without_models, services, report)
         chat = services.models.chat
         self._model = chat and ModelReading(run, chat, self._scorer, services, report, checks)
         self._passages: dict[str, list[Passage]] = {}
@@ -127,12 +132,19 @@ class Summarizer:
         await gather_all(work)
 
     async def _extract_early(self, passages: Sequence[Passage]) -> None:
-        findings = quote_once(await self._scorer.first_look(passages))
+        async with running([self._scorer.first_look(passages)]) as looking:
+            done, _ = await asyncio.wait(looking, timeout=PATIENCE_SECONDS)
+            if not done:  # the models are loading or busy, so keywords go first
+                await self._show(quote_once(await self._by_keywords.first_look(passages)))
+            findings = quote_once(await looking[0])
         self._run.candidates.extend(findings)
+        await self._show(findings)
+        await self._scorer.study(passages)
+
+    async def _show(self, findings: Sequence[Finding]) -> None:
         for finding in select(findings, self._run.controls, {}).kept:
             if finding.final_score >= self._services.settings.summary.off_topic_score:
                 await self._report.finding(finding)
-        await self._scorer.study(passages)
 
     def _in_order(self, document_ids: Sequence[str]) -> list[Passage]:
         """By id, not by arrival, so that the same sources always give the same result."""

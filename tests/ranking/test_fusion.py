@@ -61,3 +61,12 @@ def test_thresholds_are_relaxed_on_wikipedia_but_not_on_a_look_alike():
         flat("no", 0.45, "https://notwikipedia.org"),
     ]
     assert kept(items, thresholds={"final_score": 0.5}) == ["wiki"]
+
+
+def test_each_question_of_a_request_keeps_its_share_of_the_top_n():
+    class Answer(Scored):
+        group = property(lambda self: self.id[0])
+
+    scores = {"a1": 0.9, "a2": 0.8, "a3": 0.7, "b1": 0.5, "b2": 0.4}
+    items = [Answer(id=id_, keyword_score=score) for id_, score in scores.items()]
+    assert kept(items, top_n=3) == ["a1", "a2", "b1"]

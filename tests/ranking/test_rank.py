@@ -87,8 +87,9 @@ def test_a_request_is_split_into_its_questions():
     ]
     assert split_questions("试点花了多少钱，对鸟类有什么影响？") == [
         "试点花了多少钱",
-        "对鸟类有什么影响？",
+        "试点: 对鸟类有什么影响？",
     ]
+    assert split_questions("What did Tesla earn? Who runs it?")[1] == "Tesla: Who runs it?"
     assert split_questions("What does tidal power cost?") == []
 
 

@@ -31,6 +31,12 @@ async def test_the_brief_answers_each_part_of_the_request_in_exact_quotes(
         assert sentence.text in " ".join(summary.findings[number - 1].quote.split())
 
 
+async def test_a_question_that_the_sources_do_not_answer_is_named(make_desk):
+    request = "What did the tidal pilot cost, and who won the football league?"
+    summary = await make_desk().summarize(request, DOCUMENTS)
+    assert summary.unanswered(summary.findings) == ["who won the football league?"]
+
+
 async def test_a_chinese_request_finds_english_passages(make_desk):
     summary = await make_desk().summarize("潮汐发电试点的造价是多少？", DOCUMENTS)
     assert "$48 million" in summary.findings[0].quote
@@ -92,7 +98,7 @@ async def test_a_row_deep_in_a_table_comes_with_its_header(make_desk):
     table = Document(text="\n".join([header, *rows]))
     summary = await make_desk(**NO_MODELS).summarize("Burntcoat range", [table])
     assert (summary.findings[0].header, rows[60] in summary.findings[0].quote) == (header, True)
-    assert "Range in metres" in summary.brief and "Burntcoat | 16" in summary.brief
+    assert summary.brief == "Port: Burntcoat; Range in metres: 16 [1]"
 
 
 async def test_a_sentence_goes_with_its_last_citation_and_the_brief_can_be_rewritten(make_desk):
