@@ -27,7 +27,6 @@ _CREDIT = re.compile(
     r"|^(?:By )?(?:Reuters|(?:The )?Associated Press|AFP|Xinhua|新华社)$"
 )
 _SET_APART = ("promotion", "related", "comments", "caption", "byline", "hidden", "form", "teaser")
-_CAUTION = 1.1  # chosen by cross-validation over the fitted sites
 _CREDIT_REACH = 6  # blocks before and after the content
 _SMALL_PAGE = 600  # bytes of text; there is too little to weigh, and little to remove
 
@@ -35,7 +34,7 @@ _SMALL_PAGE = 600  # bytes of text; there is too little to weigh, and little to 
 def main_content(blocks: list[Block], regions: Regions, columns: Columns, belief: Vector) -> Mask:
     """Which blocks to keep."""
     size, is_link = regions.size, regions.clickable > 0.9
-    kept = belief >= _CAUTION * _threshold(belief, size)
+    kept = belief >= _threshold(belief, size)
     if size[~is_link].sum() < _SMALL_PAGE:
         furniture = [columns[name] for name in (*FURNITURE, "comments", "hidden")]
         kept |= ~is_link & (np.max(furniture, axis=0) < 0.3)
