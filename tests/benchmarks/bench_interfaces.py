@@ -2,7 +2,8 @@
 
 Help: the median wall time of 9 runs of `siftdesk --help`, against an interpreter that does nothing.
 Batch: the peak resident memory of `siftdesk batch` on 200 and on 2,000 rows, each a loopback page
-of its own with a request, with the models off so that they do not hide any growth.
+of its own with a request, with the models off so that they do not hide any growth. The keyword
+cache is still filling at that size.
 Charts: the median time of 9 to select from 2,000 findings and build and serialise all three charts.
 """
 
