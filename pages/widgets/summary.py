@@ -15,7 +15,7 @@ from pages.widgets.outcomes import problems
 from pages.widgets.panel import button, panel
 from pages.widgets.results import heading, results
 from pages.widgets.table import text_table
-from pages.widgets.text import badge, block, dotted, link, shortened, site
+from pages.widgets.text import badge, block, dotted, link, notice, shortened, site
 from pages.widgets.translate import t
 
 MOST_FACTS = 200
@@ -64,6 +64,8 @@ def _brief(summary: Summary, selection: Selection[Finding]) -> None:
         for finding in selection.kept:
             if finding.id == target:
                 act(summary, finding, action)
+    for question in summary.unanswered(selection.kept) if selection.kept else ():
+        notice(t("No finding shown answers: {question}", question=question))
     hidden = len(summary.sentences) - len(cited)
     if hidden or (selection.kept and not cited):
         _offer_rewrite(summary, hidden, possible=bool(selection.kept))

@@ -153,6 +153,13 @@ def test_a_run_survives_a_page_switch_and_a_reload_and_can_be_cancelled(
     expect(cards(page)).to_have_count(2)
 
 
+def test_a_question_that_nothing_answers_is_named(app, visit):
+    app.configure(**NO_MODELS)
+    page = visit(app.url)
+    ask(page, f"{REQUEST} Who designed the lighthouse?", text=FARES)
+    expect(page.get_by_text("No finding shown answers")).to_contain_text("the lighthouse")
+
+
 def test_a_private_host_is_refused_until_it_is_allowed(app, web, visit):
     app.configure(**NO_MODELS, network={})
     page = visit(app.url)
