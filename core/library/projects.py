@@ -13,7 +13,6 @@ from core.errors import Cause, SiftdeskError
 from core.messages import say
 from core.net.masking import redact
 from core.reading.files import decode_text, load_file
-from core.reading.plain import read_plain
 from core.settings import Settings
 from core.types import Document
 
@@ -93,7 +92,7 @@ def read_file(path: Path, title: str, settings: Settings) -> Document:
     is_wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     if b"\0" in content[:8000] and not is_wide:  # as Git tells binary files
         raise SiftdeskError(Cause.UNSUPPORTED, say("It is not a text file."))
-    text = read_plain(decode_text(content), ".txt", "").text
+    text = decode_text(content)
     if _PRIVATE_KEY.search(text):
         raise SiftdeskError(Cause.BLOCKED, say("It may hold secrets."))
     text = _LITERAL_SECRET.sub(r"\1\2[key]", redact(text, settings.secrets()))

@@ -17,7 +17,7 @@ B = 0.6
 # Rarity is judged as if this many unrelated texts were there too. Otherwise the subject of a few
 # pages, being in all of them, would count for nothing.
 IMAGINED_TEXTS = 10
-CACHED_TERMS = 2_000_000
+CACHED_TERMS = 750_000
 
 
 @cached(LRUCache(CACHED_TERMS, getsizeof=lambda counts: len(counts) + 10), lock=threading.Lock())

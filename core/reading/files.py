@@ -1,6 +1,7 @@
 """A user's file as bytes, and bytes as text."""
 
 import re
+from itertools import islice
 from pathlib import Path
 
 from core.errors import Cause, SiftdeskError
@@ -10,6 +11,8 @@ from core.types import Upload
 
 # Labels that browsers read as a wider encoding, since pages use characters beyond them.
 _SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "cp950", "iso-8859-1": "cp1252"}
+_CODE_PAGES = ("utf-8", "gb18030", "big5hkscs", "cp1252")
+_BEYOND_ASCII = re.compile(rb"[\x80-\xff][0-\xff]*")
 _CONTROL = re.compile(r"[\0-\x08\x0e-\x1a]")
 
 
@@ -42,11 +45,20 @@ def decode_page(content: bytes, charset: str | None = None) -> str:
 
 
 def decode_text(content: bytes, charset: str | None = None) -> str:
-    """Plain text declares nothing, and a detector misreads GBK that is short or mostly ASCII."""
-    text = _decode(content, [charset, "utf-8", "gb18030"])
+    text = _decode(content, [charset, "utf-8", _code_page(content)])
     if len(_CONTROL.findall(text[:8000])) > 2 + len(text[:8000]) / 100:
         raise unsupported()
     return text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _code_page(content: bytes) -> str | None:
+    """Judged by the words beyond ASCII alone: among many others, a detector misreads GBK."""
+    import chardet
+
+    words = b" ".join(match[0] for match in islice(_BEYOND_ASCII.finditer(content), 100))
+    if words.decode("gb2312", "ignore").encode("gb2312") == words:
+        return "gb18030"
+    return chardet.detect(words, include_encodings=_CODE_PAGES)["encoding"]
 
 
 def _decode(content: bytes, encodings: list[str | None]) -> str:

@@ -164,3 +164,16 @@ def test_a_corrupted_file_gives_text_or_a_clear_error(content, data):
         assert read(content[:start] + noise + content[start + len(noise) :]).text.strip()
     except SiftdeskError as error:
         assert error.message
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Nestlé’s sales in Zürich rose by “a third”, said Müller.", "cp1252"),
+        ("台北市政府今天表示，明年將擴大補助範圍。", "big5"),
+        ("The report on trade was written by 约翰·史密斯——in Chinese.", "gbk"),
+        ("朱镕基在会议上发表了讲话，谈到经济改革。", "gbk"),
+    ],
+)
+def test_text_saved_in_a_windows_code_page_reads_as_typed(text, encoding):
+    assert parse_document(text.encode(encoding), name="a.txt", limits=Limits()).text == text
