@@ -107,7 +107,8 @@ class Examiner:
             result: Literal["aside", "unmet"] = "aside" if is_subject else "unmet"
             checks.append(CodeCheck(kind="name", result=result, message=message))
         is_foreign = not same_language(self.claim, excerpt.premise)
-        if only_intended(self.claim, excerpt.lines[0].text if is_foreign else excerpt.premise):
+        is_plan = only_intended(self.claim, excerpt.lines[0].text)
+        if is_plan and (is_foreign or only_intended(self.claim, excerpt.premise)):
             message = say("The source gives this as a plan or a forecast, not as a fact.")
             checks.append(CodeCheck(kind="intention", result="aside", message=message))
         return checks

@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from core.grounding.denials import Voice, correction_start, frame, is_about_rumour
-from core.grounding.statements import figures_agree
+from core.grounding.derived import with_derived
+from core.grounding.quantities import pair_quantities
 from core.grounding.wording import same_language
 from core.models.protocols import Embedder, Reranker
 from core.text.chunks import split_chunks
@@ -103,11 +104,17 @@ async def pick(
     chosen = own[:2]
     if rest := own[2:]:
         lacking = wanted.difference(*(line.terms for line in chosen))
-        said = "\n".join(line.text for line in chosen)
-        completing = [line for line in rest if figures_agree(claim, f"{said}\n{line.text}")]
+        completing = [line for line in rest if _has_figures(claim, [*chosen, line])]
         chosen.append(max(completing or rest, key=lambda line: len(line.terms & lacking)))
     rumours = [line for line in lines[:5] if line.voice != "asserted" and not repeats_count]
     return Excerpt(page, chosen, rumours[:3], own[:SHORTLIST])
+
+
+def _has_figures(claim: str, lines: list[Line]) -> bool:
+    """Whether the lines hold the claim's figures and dates, or what they derive from."""
+    today = lines[0].document.published
+    text, _ = with_derived(claim, "\n".join(line.text for line in lines), today)
+    return not any(pairing.is_missing for pairing in pair_quantities(claim, text, today))
 
 
 def _best_first(lines: list[Line], scores: Sequence[float]) -> list[Line]:

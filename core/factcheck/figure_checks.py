@@ -20,7 +20,7 @@ _MOST_VARIANTS = 4
 # The support that the claim needs with the passage's value in it. It takes more to tell against a
 # claim whose own value is in the passage too, and that claim must also trail by a clear lead.
 _SAME_THING, _SURELY_SAME_THING = 0.4, 0.65
-_CLEAR_LEAD = 1.0  # log-odds
+_CLEAR_LEAD = 2.0  # log-odds
 
 
 class Variant(NamedTuple):
@@ -105,6 +105,8 @@ def _variants(claim: str, premise: str, pairings: list[Pairing]) -> Iterator[Var
     """The claim with one value exchanged. Where it has that value already, the two swap places."""
     for pairing in sorted(pairings, key=lambda one: not one.is_missing):
         for rival in pairing.rivals:
+            if isinstance(rival, Figure) and rival.casual and rival.low == 1:
+                continue  # 一个 and "one" are mostly articles
             changes = [(pairing.claimed, spelled(rival, premise))]
             changes += [
                 (other.claimed, spelled(pairing.claimed, claim))

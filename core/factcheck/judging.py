@@ -130,7 +130,7 @@ class Bench:
         scores = (await self.reranker.score(claim, [one.premise for one in excerpts])).tolist()
         ranked = sorted(zip(excerpts, scores, strict=True), key=lambda pair: -pair[1])
         kept = [(one, score) for one, score in ranked if score >= LEAST_RELEVANCE or one.rumours]
-        return [*(kept or ranked[:1])][:MOST_JUDGED]
+        return [*kept][:MOST_JUDGED]
 
     async def _opinions(self, claim: str, excerpts: list[Excerpt]) -> dict[int, Opinion]:
         chat, settings = self.services.models.chat, self.services.settings

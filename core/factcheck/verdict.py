@@ -93,7 +93,7 @@ def stance_of(evidence: Evidence, rules: Rules) -> Stance:
         return "refutes"
     if evidence.support >= max(rules.support, evidence.refute) and "unmet" not in results:
         return "supports"
-    return "refutes" if evidence.refute >= max(rules.refute, evidence.support) else "neutral"
+    return "refutes" if evidence.refute >= rules.refute else "neutral"
 
 
 def _strength(evidence: Evidence) -> float:

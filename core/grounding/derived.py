@@ -9,6 +9,7 @@ from typing import NamedTuple
 from simpleeval import SimpleEval
 
 from core.grounding.quantities import pair_quantities
+from core.grounding.wording import clause_end
 from core.text.dates import Date, find_dates
 from core.text.figures import Figure, compare_figures, find_figures
 from core.text.tokens import is_chinese, simplify
@@ -52,7 +53,9 @@ def with_derived(statement: str, quote: str, today: date | None = None) -> tuple
             agreeing = [one for one in possible if compare_figures(claimed, one.figure) == "same"]
             chosen += agreeing[:1] or (possible if len(possible) == 1 else [])
     for one in sorted(chosen, key=lambda one: -one.after):
-        quote = f"{quote[: one.after]} ({one.gloss[is_chinese(statement)]}){quote[one.after :]}"
+        end = clause_end(quote, one.after)
+        gloss = f"，{one.gloss[1]}" if is_chinese(statement) else f", {one.gloss[0]}"
+        quote = quote[:end] + gloss + quote[end:]
     return quote, "; ".join(one.working for one in chosen)
 
 
@@ -82,7 +85,7 @@ def _durations(earlier: Date, later: Date, in_days: bool, is_age: bool) -> Itera
     elif not in_days:
         precise = earlier.months and later.months
         short = precise and (last.month, last.day) < (first.month, first.day)
-        words = ("aged {} years", "时年{}岁") if is_age else ("{} years later", "历时{}年")
+        words = ("at the age of {}", "时年{}岁") if is_age else ("{} years later", "历时{}年")
         yield _result(f"{last.year} - {first.year}{' - 1' if short else ''}", *words, after)
 
 

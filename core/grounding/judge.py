@@ -15,7 +15,7 @@ import numpy as np
 
 from core.grounding.opposites import opposite
 from core.grounding.statements import figures_agree, probabilities
-from core.grounding.wording import clauses, coverage, new_words, restates, same_language
+from core.grounding.wording import clauses, coverage, exchanges, new_words, restates, same_language
 from core.models.protocols import Entailer
 from core.text.tokens import is_chinese
 
@@ -59,9 +59,12 @@ async def signals(
         [(premise, clause) for clause in clauses(claim)],
         [(sentence, claim) for sentence in sentences],
         [(premise, contrary), (sentences[0], contrary)] if contrary else [],
+        exchanges(claim, premise),
     ]
     found = iter(await views([pair for group in groups for pair in group], entailer))
-    (whole, backwards), by_clause, alone, opposed = ([next(found) for _ in g] for g in groups)
+    (whole, backwards), by_clause, alone, opposed, exchanged = (
+        [next(found) for _ in g] for g in groups
+    )
     inputs = {
         **whole._asdict(),
         "entailed_backwards": backwards.entailed,
@@ -77,6 +80,8 @@ async def signals(
         inputs["relevance"] = math.log(relevance / (1 - relevance))
     if same_language(claim, premise):
         inputs["new_words"] = math.log1p(new_words(claim, premise))
+        inputs["exchange_entailed"] = min([0, *(view.entailed for view in exchanged)])
+        inputs["exchange_contradicted"] = max([0, *(view.contradicted for view in exchanged)])
         inputs["chinese"] = float(is_chinese(claim))
 
     # The model is oddly unsure when the two texts are alike, so there its word is not needed.

@@ -140,7 +140,9 @@ def _with_periods(
         clause = bisect_right(clauses, figure.start)
         opening = sentences[bisect_right(sentences, figure.start) - 1]
         near = [one for one in periods if bisect_right(clauses, one.start) == clause]
-        near = near or [one for one in periods if 0 <= one.start - opening < _OPENING]
+        earlier = [one for one in periods if opening <= one.start < figure.start]
+        if not near and earlier and earlier[0].start - opening < _OPENING:
+            near = earlier
         yield figure, near[0] if len(near) == 1 else None
 
 

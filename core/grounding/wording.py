@@ -1,8 +1,10 @@
 """What the words alone say about a statement and a quote."""
 
 import re
+from difflib import SequenceMatcher
 from itertools import pairwise
 
+from core.grounding.quantities import Quantity, rewrite
 from core.text.dates import find_dates
 from core.text.figures import find_figures
 from core.text.tokens import HAN, STOP_WORDS, count_tokens, fold, is_chinese, simplify, terms
@@ -22,7 +24,7 @@ _INTENTION = re.compile(
 _FUTURE = re.compile(
     r"\b(?:may|can|plan\w*|expect\w*|propos\w+|forecast\w*)\b|将(?![军领近])|可能|目标"
 )
-_SCOPE_END = re.compile(r"[，。；;]|[,.]\s|$")
+_CLAUSE_END = re.compile(r"[，。；;]|[,.](?:\s|$)")
 _CLAUSE_BREAK = re.compile(r"[，；]|[,;]\s")
 _NAME = re.compile(r"(?<![\w.'’-])[A-Z][\w.&-]*(?: [A-Z][\w.&-]*)*", re.ASCII)
 _CODE_NAME = re.compile(r"(?<![a-z\d])[a-z]{1,12}-?\d[a-z\d]*")
@@ -32,6 +34,7 @@ _CHINESE_NAME = re.compile(
     r"(?:省|(?<![上城股都超楼])市|县|公司|集团|银行|大学|科技|电子|汽车|医院|机场|大桥))"
 )
 _CHARACTERS_A_WORD = 1.7
+_MOST_EXCHANGES = 3
 _PREFIX = 4  # letters that China and Chinese, or Russia and Russian, have in common
 
 
@@ -67,6 +70,29 @@ def restates(statement: str, sentence: str) -> bool:
     return in_order and is_negated(statement) == is_negated(sentence)
 
 
+def exchanges(statement: str, quote: str) -> list[tuple[str, str]]:
+    """Where the statement follows the quote but for a word or two: both wordings of the place.
+
+    A model overlooks one changed word in a long sentence, but not in a short phrase.
+    """
+    theirs, ours = _WORD.findall(fold(quote)), _WORD.findall(fold(statement))
+    word, space = (2, "") if is_chinese(statement) else (1, " ")
+    steps = SequenceMatcher(None, theirs, ours, autojunk=False).get_opcodes()
+    same = [0, *(end - start for _, start, end, _, _ in steps), 0]
+    found = []
+    for index, (kind, first, last, start, end) in enumerate(steps):
+        before, after = min(same[index], 2 * word + 1), min(same[index + 2], 2 * word + 1)
+        if not before:
+            first = max(first, last - (end - start))
+        if not after:
+            last = min(last, first + (end - start))
+        is_small = max(last - first, end - start) <= 3 * word
+        if kind == "replace" and is_small and before + after > word:
+            wordings = theirs[first - before : last + after], ours[start - before : end + after]
+            found.append((before + after, space.join(wordings[0]), space.join(wordings[1])))
+    return [(one, other) for _, one, other in sorted(found, reverse=True)[:_MOST_EXCHANGES]]
+
+
 def clauses(statement: str) -> list[str]:
     """The clauses that are long enough to judge alone; none if there is only one."""
     found: list[str] = []
@@ -76,6 +102,11 @@ def clauses(statement: str) -> list[str]:
         else:
             found.append(piece)
     return found if len(found) > 1 else []
+
+
+def clause_end(text: str, offset: int) -> int:
+    end = _CLAUSE_END.search(text, offset)
+    return end.start() if end else len(text)
 
 
 def looks_ahead(statement: str) -> bool:
@@ -89,12 +120,10 @@ def only_intended(statement: str, quote: str) -> bool:
     if looks_ahead(statement):
         return False
     scopes, rest, position = [], [], 0
-    while (cue := _INTENTION.search(quote, position)) and (
-        end := _SCOPE_END.search(quote, cue.end())
-    ):
+    while cue := _INTENTION.search(quote, position):
         rest.append(quote[position : cue.start()])
-        scopes.append(quote[cue.end() : end.start()])
-        position = end.start()
+        position = clause_end(quote, cue.end())
+        scopes.append(quote[cue.end() : position])
     elsewhere = " ".join([*rest, quote[position:]])
     if not same_language(statement, quote):
         return sum(map(len, scopes)) > len(quote) / 3
@@ -108,9 +137,8 @@ def missing_names(statement: str, source: str) -> list[str]:
 
     Abbreviations, and names in the other language, take too many forms and are left to the judge.
     """
-    for quantity in (*find_dates(statement), *find_figures(statement)):
-        blank = " " * (quantity.end - quantity.start)
-        statement = statement[: quantity.start] + blank + statement[quantity.end :]
+    quantities: list[Quantity] = [*find_dates(statement), *find_figures(statement)]
+    statement = rewrite(statement, ((quantity, " ") for quantity in quantities))
     folded = fold(source)
     codes = set(_CODE_NAME.findall(folded))
     shapes = {re.sub(r"\d+", "0", code) for code in codes}

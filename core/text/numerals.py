@@ -8,9 +8,9 @@ import cn2an
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) not in "，；："}
 _PLAIN = _FULL_WIDTH | str.maketrans(
     "萬億兩點個歲噸釐裏裡歐幣圓鎊鐘時週過約將餘於達滿紀號後頃畝攝華國韓臺屆條種層間場項輛隻張戶"
-    "顆負為冊縣隊級￥−–—\u00a0\u202f\u2009",
+    "顆負為冊縣隊級·￥−–—\u00a0\u202f\u2009",
     "万亿两点个岁吨厘里里欧币元镑钟时周过约将余于达满纪号后顷亩摄华国韩台届条种层间场项辆只张户"
-    "颗负为册县队级¥---   ",
+    "颗负为册县队级.¥---   ",
 )
 
 SCALES = {

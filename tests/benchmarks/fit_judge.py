@@ -5,7 +5,7 @@ For the benchmark it also writes judge_folds.json: five more judges, each fitted
 the public claims. The claims in cases.txt are left for the tests.
 
 One regression is fitted for each choice of the signals that can be missing: the reranker's
-relevance, and the count of words that the page lacks, which means nothing across languages.
+relevance, and those that compare words, which mean nothing across languages.
 """
 
 import asyncio
@@ -32,10 +32,11 @@ from tests.benchmarks.measure import read_rows
 from tests.support.claims import own_claims, public_claims
 
 SETS = ("cfever", "scifact")
+NEWS_WEIGHT = 3  # news is what analysts check, and the public sets have none
 FOLDS = 5
 FOLDS_FILE = Path(__file__).with_name("judge_folds.json")
 CLASSES = ("supported", "insufficient", "refuted")
-OPTIONAL = (["relevance"], ["new_words", "chinese"])
+OPTIONAL = (["relevance"], ["new_words", "exchange_entailed", "exchange_contradicted", "chinese"])
 
 
 async def examples_of(labelled, rationale, bench):
@@ -89,6 +90,7 @@ async def main(data):
             (example, fold)
             for claim, rationale, fold in claims
             for example in await examples_of(claim, rationale, bench)
+            for _ in range(NEWS_WEIGHT if fold is None else 1)
         ]
         await services.aclose()
 
@@ -97,7 +99,7 @@ async def main(data):
 
     write(Path(judge.__file__).with_suffix(".json"), without(FOLDS))
     write(FOLDS_FILE, [without(fold) for fold in range(FOLDS)])
-    print(f"Fitted on {len(examples)} pages of {len(claims)} claims.")
+    print(f"Fitted on {len(claims)} claims.")
 
 
 if __name__ == "__main__":

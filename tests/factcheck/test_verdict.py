@@ -63,7 +63,7 @@ def test_confidence_is_the_product_of_its_parts():
 
 
 def test_exclusions_corrections_and_thresholds_change_the_verdict_of_a_stored_run():
-    check = checked(said("a", 0.7), said("b", 0, 0.9))
+    check = checked(said("a", 0.75), said("b", 0, 0.9))
     check = Check.model_validate_json(check.model_dump_json(round_trip=True))
     assert check.verdict == "conflicting"
     check.marks["b"] = Mark(excluded=True)

@@ -1,7 +1,7 @@
 import pytest
 
 from core.grounding.opposites import opposite
-from core.grounding.wording import missing_names, restates
+from core.grounding.wording import exchanges, missing_names, restates
 
 
 @pytest.mark.parametrize(
@@ -37,3 +37,10 @@ def test_a_restatement_keeps_the_order_and_the_sign():
     assert restates("Kenya beat Ghana.", sentence)
     assert not restates("Ghana beat Kenya.", sentence)
     assert not restates("Kenya won.", "Kenya never won.")
+
+
+def test_a_changed_word_is_set_beside_the_original_in_a_short_phrase():
+    quote = "蔡明是著名的香港女歌手，在温哥华出生。"
+    assert exchanges("香港女舞者在温哥华出生。", quote) == [
+        ("香港女歌手在温哥华出", "香港女舞者在温哥华出")
+    ]
