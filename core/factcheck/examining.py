@@ -124,7 +124,8 @@ class Examiner:
         evidence.judge = "chat"
         evidence.support = certainty * (opinion.stance == "supports")
         evidence.refute = certainty * (opinion.stance == "refutes")
-        if opinion.stance != "neutral" and not has_footing:
+        is_settled = any(check.result == "failed" for check in evidence.checks)
+        if opinion.stance != "neutral" and not has_footing and not is_settled:
             message = say("The sentences that the chat model cited do not bear out its stance.")
             evidence.checks.append(CodeCheck(kind="consistency", result="aside", message=message))
         if not opinion.consistent:
