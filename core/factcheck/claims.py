@@ -36,7 +36,8 @@ _PRONOUN = re.compile(
 _REPORTED = re.compile(
     r"\b(?:that|who|which|if|because|said|says)\b|表示|认为|認為|如果|因[为為]|[“\"「]"
 )
-_OPINION = re.compile(
+_NO_CLAIM = re.compile(
+    r"^(?:memo|to|from|cc|date|subject|re|备忘录|收件人|发件人|抄送|日期|主题) ?[:：]|"
     r"[?？]\W{0,3}$|[:：]$|\b(?:I|we) (?:think|believe|feel|hope|recommend|suggest)\b|\bshould\b"
     r"|\bthank|in (?:my|our) (?:view|opinion)|^(?:please|let['’]s|dear)\b"
     r"|我们?(?:认为|觉得|建议|希望)|应该|谢谢",
@@ -68,16 +69,17 @@ def checked_claim(claim: str, limits: Limits) -> str:
 
 
 def split_draft(draft: str) -> Iterator[DraftClaim]:
-    """A claim for each sentence of prose. Questions and opinions are not checkable."""
+    """A claim for each sentence. Header lines, questions and opinions are not checkable."""
     subject = ""
     for sentence in split_sentences(draft):
         text = " ".join(_MARKUP.sub("", draft[sentence.start : sentence.end]).split())
         if sentence.kind in ("prose", "row") and re.search(r"\w", text):
+            if not _PRONOUN.match(text):
+                subject = subject_of(text)
             text = _with_subject(text, subject)
-            subject = subject_of(text)
             is_statement = sentence.kind == "prose" and count_tokens(text) > _SHORTEST
             span = sentence.start, sentence.end
-            yield DraftClaim(text, span, is_statement and not _OPINION.search(text))
+            yield DraftClaim(text, span, is_statement and not _NO_CLAIM.search(text))
 
 
 def split_claim(claim: str) -> list[str]:
@@ -107,7 +109,8 @@ def _stands_alone(text: str) -> bool:
 
 def _with_subject(sentence: str, subject: str) -> str:
     if subject and (pronoun := _PRONOUN.match(sentence)):
-        return subject + ("'s" if pronoun["owner"] else "") + sentence[pronoun.end() :]
+        possessive = "'" if subject.endswith("s") else "'s"
+        return subject + (possessive if pronoun["owner"] else "") + sentence[pronoun.end() :]
     return sentence
 
 

@@ -140,7 +140,7 @@ class Examiner:
         matching = [
             line
             for (line, text), match in zip(said, matches, strict=True)
-            if match or restates(self.claim, text)
+            if (match and _shares_topic(text, self.claim)) or restates(self.claim, text)
         ]
         return min(matching, key=lambda line: line.voice != "denied", default=None)
 

@@ -22,6 +22,7 @@ from core.types import Document, Quote
 
 SHORTLIST = 10  # sentences of one page that the reranker reads
 _MOST_EMBEDDED = 300  # sentences of a page in another language that are compared by meaning
+_NEAR = 4000  # characters; further off, a page is likely to be on another matter
 _LONGEST_TITLE = 300
 
 
@@ -105,7 +106,9 @@ async def pick(
     if rest := own[2:]:
         lacking = wanted.difference(*(line.terms for line in chosen))
         completing = [line for line in rest if _has_figures(claim, [*chosen, line])]
-        chosen.append(max(completing or rest, key=lambda line: len(line.terms & lacking)))
+        useful = completing or rest
+        near = [line for line in useful if abs(line.start - chosen[0].start) < _NEAR]
+        chosen.append(max(near or useful, key=lambda line: len(line.terms & lacking)))
     rumours = [line for line in lines[:5] if line.voice != "asserted" and not repeats_count]
     return Excerpt(page, chosen, rumours[:3], own[:SHORTLIST])
 

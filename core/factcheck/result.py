@@ -137,7 +137,8 @@ class Audit(Judged):
         return table
 
     def prose(self) -> list[str]:
-        verdicts = self.verdicts
+        ticked = zip(self.verdicts, self.plan.claims, strict=False)
+        verdicts = [verdict for verdict, planned in ticked if planned.selected]
         return [
             say(
                 "Claims: {supported} supported, {refuted} refuted, {conflicting} conflicting, "

@@ -30,7 +30,7 @@ _NAME = re.compile(r"(?<![\w.'’-])[A-Z][\w.&-]*(?: [A-Z][\w.&-]*)*", re.ASCII)
 _CODE_NAME = re.compile(r"(?<![a-z\d])[a-z]{1,12}-?\d[a-z\d]*")
 _WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")
 _CHINESE_NAME = re.compile(
-    rf"\W*(((?![该这那本某一全我各多两此是在为])[{HAN}]{{2}})[{HAN}]{{0,2}}"
+    rf"\W{{0,12}}(((?![该这那本某一全我各多两此是在为])[{HAN}]{{2}})[{HAN}]{{0,2}}"
     r"(?:省|(?<![上城股都超楼])市|县|公司|集团|银行|大学|科技|电子|汽车|医院|机场|大桥))"
 )
 _CHARACTERS_A_WORD = 1.7

@@ -164,7 +164,7 @@ def _card(run: Judged, case: Case, one: Evidence, is_excluded: bool) -> Markup:
     passage = Markup(" … ").join(
         Markup("<mark>{}</mark>").format(quote.quote)
         if quote is one
-        else shortened(quote.quote, 300)
+        else shortened(quote.quote.lstrip("# "), 300)
         for quote in quotes
     )
     return Markup('<div class="sd-card">{}{}{}{}{}<div>{}</div></div>').format(

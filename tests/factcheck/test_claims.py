@@ -51,3 +51,12 @@ def test_splitting_loses_no_word_of_a_claim(pieces):
     claim = "".join(pieces)
     joined = " ".join(split_claim(claim))
     assert all(joined.count(word) >= claim.count(word) for word in ("Acme", "sold", "甲乙"))
+
+
+def test_a_memo_keeps_its_subject_through_pronouns_and_its_header_is_no_claim():
+    draft = "To: The board\n\nApex Motors sold 400 cars. Its revenue rose. It opened a plant."
+    assert [one.claim for one in split_draft(draft) if one.is_checkable] == [
+        "Apex Motors sold 400 cars.",
+        "Apex Motors' revenue rose.",
+        "Apex Motors opened a plant.",
+    ]
