@@ -1,6 +1,7 @@
 """The models that run in this process. Their forward passes share a few worker threads."""
 
 import asyncio
+import json
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -19,6 +20,8 @@ T = TypeVar("T")
 _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 WORKERS = min(_CORES, 4)
 BATCH_TOKENS = 800
+WINDOW = 512  # tokens
+_READ_CHARACTERS = 8 * WINDOW  # no more can fit, so no more is tokenized
 # Dividing the logit keeps good passages apart, where a plain sigmoid would round them all to 1.
 RERANK_TEMPERATURE = 3.0
 
@@ -32,20 +35,51 @@ def _limit_threads() -> None:
 _workers = ThreadPoolExecutor(WORKERS, "model", initializer=_limit_threads)
 
 
-def _options() -> dict[str, Any]:
-    os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
-    import torch
-    import transformers
+class _Network:
+    """A transformer and its tokenizer, without the wrappers that take twice as long to load."""
 
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
+    def __init__(self, folder: Path, kind: str, most_tokens: int) -> None:
+        os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+        import transformers
+        from tokenizers import Tokenizer
+
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        self._device, options = _hardware()
+        model = getattr(transformers, kind).from_pretrained(folder, **options)
+        self._model, self.config = model.to(self._device), model.config
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.enable_truncation(most_tokens)
+        self._tokenizer.enable_padding(pad_id=self.config.pad_token_id or 0)
+
+    def run(self, items: list[Any]) -> tuple[Any, Any]:
+        """The model's first output for texts or pairs of texts, and the attention mask."""
+        import torch
+
+        fields = {"input_ids": "ids", "attention_mask": "attention_mask"}
+        if getattr(self.config, "type_vocab_size", 0) > 1:
+            fields["token_type_ids"] = "type_ids"
+        encoded = self._tokenizer.encode_batch_fast(items)
+        inputs = {
+            name: torch.tensor([getattr(one, field) for one in encoded], device=self._device)
+            for name, field in fields.items()
+        }
+        with torch.inference_mode():
+            output = self._model(**inputs)[0].float().cpu().numpy()
+        return output, inputs["attention_mask"].cpu().numpy()
+
+
+def _hardware() -> tuple[str, dict[str, Any]]:
+    """The device, and how to load a model for it. Emulated bfloat16 is slower than float32."""
+    import torch
+
     if torch.cuda.is_available():
         native = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        features = torch.cpu.get_capabilities()
-        native = bool(features.get("avx512_bf16") or features.get("amx_bf16"))
-    dtype = torch.bfloat16 if native else torch.float32
-    return {"local_files_only": True, "model_kwargs": {"dtype": dtype}}
+        return "cuda", {"dtype": torch.bfloat16 if native else torch.float32}
+    features = torch.cpu.get_capabilities()
+    if features.get("avx512_bf16") or features.get("amx_bf16"):
+        return "cpu", {"dtype": torch.bfloat16, "attn_implementation": "eager"}
+    return "cpu", {"dtype": torch.float32}
 
 
 async def _in_batches(
@@ -73,20 +107,31 @@ async def _in_batches(
 
 
 def _size(*texts: str) -> int:
-    return sum(count_tokens(text[:4000]) + 2 for text in texts)
+    return sum(count_tokens(text[:_READ_CHARACTERS]) + 2 for text in texts)
+
+
+def _described(folder: Path, name: str) -> Any:
+    """One of the files in which Sentence Transformers describes a model, if it is there."""
+    return json.loads((folder / name).read_bytes()) if (folder / name).exists() else {}
 
 
 class LocalEmbedder:
     def __init__(self, name: str, folder: Path) -> None:
-        options = _options()
-        from sentence_transformers import SentenceTransformer
-
         self.name = name
-        self._model = SentenceTransformer(str(folder), **options)
-        self._width = len(self._forward(["warm up"])[0])
+        pooling = _described(folder, "1_Pooling/config.json")
+        modes = {key for key, value in pooling.items() if key.startswith("pooling_mode_") and value}
+        mode = pooling.get("pooling_mode") or " ".join(modes) or "mean"
+        if not ("mean" in mode or "cls" in mode) or any(folder.glob("*_Dense")):
+            raise ValueError("only models with mean or CLS pooling and no dense layer can be used")
+        self._takes_first = "cls" in mode
+        window = _described(folder, "sentence_bert_config.json").get("max_seq_length") or WINDOW
+        self._network = _Network(folder, "AutoModel", min(window, WINDOW))
+        self._width = self._forward(["warm up"]).shape[1]
 
     def _forward(self, texts: list[str]) -> Any:
-        return self._model.encode(texts, batch_size=len(texts), show_progress_bar=False)
+        states, mask = self._network.run([text[:_READ_CHARACTERS] for text in texts])
+        # The sum points the same way as the mean, and the vectors are scaled afterwards.
+        return states[:, 0] if self._takes_first else np.einsum("btd,bt->bd", states, mask)
 
     async def embed(self, texts: Sequence[str]) -> Floats:
         if not texts:
@@ -96,18 +141,13 @@ class LocalEmbedder:
 
 class _PairModel:
     def __init__(self, name: str, folder: Path) -> None:
-        options = _options()
-        import torch
-        from sentence_transformers import CrossEncoder
-
-        self._model = CrossEncoder(
-            str(folder), max_length=512, activation_fn=torch.nn.Identity(), **options
-        )
+        self._network = _Network(folder, "AutoModelForSequenceClassification", WINDOW)
         self._width = self._forward([("warm", "up")]).shape[1]
 
     def _forward(self, pairs: list[tuple[str, str]]) -> Any:
-        logits = self._model.predict(pairs, batch_size=len(pairs), show_progress_bar=False)
-        return logits.reshape(len(pairs), -1)
+        return self._network.run([(a[:_READ_CHARACTERS], b[:_READ_CHARACTERS]) for a, b in pairs])[
+            0
+        ]
 
     async def _logits(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         if not pairs:
@@ -124,8 +164,7 @@ class LocalReranker(_PairModel):
 class LocalEntailer(_PairModel):
     def __init__(self, name: str, folder: Path) -> None:
         super().__init__(name, folder)
-        config: Any = self._model.config
-        labels = {label.lower(): index for index, label in config.id2label.items()}
+        labels = {label.lower(): index for index, label in self._network.config.id2label.items()}
         self._columns = [labels[label] for label in ("entailment", "neutral", "contradiction")]
 
     async def logits(self, pairs: Sequence[tuple[str, str]]) -> Floats:
