@@ -1,7 +1,7 @@
 """The facade: wires the parts, with one short method for each job."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Any, Literal, Self
 
@@ -28,7 +28,7 @@ from core.store.cache import current_run
 from core.summary.facts import find_relations
 from core.summary.result import Summary
 from core.summary.summarizer import Pinned, summarize, write_brief
-from core.types import OnEvent, Run, Scores, Source
+from core.types import OnEvent, Run, Scores, Source, storable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -84,7 +84,9 @@ class Workbench:
         import pandas as pd
 
         run = Run(kind="rank", controls=self.settings.scoring)
-        query, texts = check_request(query, self.settings.limits), list(texts)
+        query, texts = check_request(query, self.settings.limits), _listed(texts, may_be_empty=True)
+        # An empty cell of a DataFrame arrives as None or NaN.
+        texts = [storable(text) if isinstance(text, str) else "" for text in texts]
         scores = await Ranker(query, self.services, Reporter(run, on_event)).score(texts)
         table = pd.DataFrame(map(dict, scores), columns=list(Scores.model_fields), dtype=float)
         table.insert(0, "text", texts)
@@ -217,7 +219,8 @@ class Workbench:
 
 def _listed(sources: Any, may_be_empty: bool = False) -> list[Any]:
     """A single source, such as one URL, stands for a list of one."""
-    listed = [sources] if isinstance(sources, Source) else list(sources)
+    is_many = isinstance(sources, Iterable) and not isinstance(sources, Source | Hit | bytes)
+    listed = list(sources) if is_many else [sources] * (sources is not None)
     if not listed and not may_be_empty:
         raise SiftdeskError(Cause.BAD_INPUT, say("Give at least one address, file or text."))
     return listed

@@ -15,7 +15,7 @@ from core.progress import Reporter
 from core.ranking.answerability import Question
 from core.ranking.fusion import Table, as_scores
 from core.ranking.keywords import keyword_scores
-from core.ranking.request import split_questions
+from core.ranking.request import in_context, split_questions
 from core.services import Services
 from core.text.chunks import split_chunks
 from core.text.tokens import count_tokens, is_chinese
@@ -52,7 +52,8 @@ class Ranker:
     def __init__(
         self, request: str, services: Services, report: Reporter, *, use_models: bool = True
     ) -> None:
-        self.questions = list(dict.fromkeys([request, *split_questions(request)]))
+        self.parts = list(dict.fromkeys(split_questions(request)))
+        self.questions = [request, *(in_context(part, request) for part in self.parts)]
         self._services, self._report = services, report
         self._is_chinese = is_chinese(request)
         self._relevance: dict[tuple[str, str], float] = {}

@@ -7,6 +7,7 @@ from core.messages import say
 from core.settings.general import Limits
 from core.text.sentences import split_sentences
 from core.text.tokens import HAN, fold, terms
+from core.types import storable
 
 MOST_PARTS = 6
 
@@ -33,6 +34,9 @@ _NAME = re.compile(r"(?<=[^A-Za-z])[A-Z][A-Za-z\d-]+(?: [A-Z][A-Za-z\d-]+)*")
 _CHINESE_TOPIC = re.compile(
     rf"(?!请|如何|怎|什么|为什么|哪)[{HAN}]{{2,8}}?(?=[的是在有花为对从\d]|[今去明]年|如何|怎|什么|哪|多少)"
 )
+_NO_SUBJECT = re.compile(
+    r"\b(?:it|its|they|their|them)\b|^(?:[它其该这对有是能会在哪怎]|他们|需要|如何|为什么|多少|.{2,3}(?:如何|怎|多少))"
+)
 _NEXT_QUESTION = re.compile(
     r"(?:;|,? and|,) (?=(?:what|how|why|when|where|who|which)\b)|[，,](?:以及|另外|还有|并且)"
     r"|(?:(?<=什么)|(?<=如何)|(?<=多少)|(?<=多少.)|(?<=哪些)|(?<=怎样))[，,]",
@@ -48,7 +52,7 @@ def check_request(request: str, limits: Limits) -> str:
         raise SiftdeskError(Cause.TOO_LARGE, message)
     if not request.strip():
         raise SiftdeskError(Cause.BAD_INPUT, say("Type a request or a question first."))
-    return request.strip()
+    return storable(request.strip())
 
 
 def subject(request: str) -> str:
@@ -77,16 +81,11 @@ def split_questions(request: str) -> list[str]:
         for piece in _NEXT_QUESTION.split(request[sentence.start : sentence.end])
     ]
     asked = [piece for piece in pieces if is_question(piece) and terms(subject(piece))]
-    if len(pieces) < 2:
-        return []
-    topic = _topic(pieces[0])
-    return [
-        part if not topic or topic in part or _NAME.search(part) else f"{topic}: {part}"
-        for part in asked[:MOST_PARTS]
-    ]
+    return asked[:MOST_PARTS] if len(pieces) > 1 else []
 
 
-def _topic(opening: str) -> str:
-    """What later questions are about without saying so: a name, or a Chinese sentence's start."""
-    found = _NAME.search(opening) or _CHINESE_TOPIC.match(opening)
-    return found[0] if found else ""
+def in_context(question: str, request: str) -> str:
+    """A question that leans on the request for its subject, with that subject in front."""
+    topic = _NAME.search(request) or _CHINESE_TOPIC.match(request)
+    leans = _NO_SUBJECT.search(question) and not _NAME.search(question)
+    return f"{topic[0]} {question}" if topic and leans and topic[0] not in question else question

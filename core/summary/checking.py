@@ -21,7 +21,9 @@ async def check_statements(
     pairs, workings = {}, {}
     for index, (statement, findings) in enumerate(statements):
         quotes = "\n\n".join(map(_with_context, findings))
-        adds_address = any(found not in quotes for found in _ADDRESS.findall(statement[:1000]))
+        adds_address = any(
+            found not in quotes for found in _ADDRESS.findall(statement[:LONGEST_STATEMENT])
+        )
         if 0 < len(statement) <= LONGEST_STATEMENT and not adds_address:
             quotes, workings[index] = with_derived(statement, quotes)
             pairs[index] = statement, quotes

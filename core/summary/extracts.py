@@ -30,6 +30,9 @@ _LEANS_BACK = re.compile(
 )
 _POINTS_AWAY = re.compile(
     r"\b(?:below|above)\W*$|\bthe following\b|\bthis (?:article|guide|post|page)\b|```|如下|本文"
+    # A study's aim repeats the question and does not answer it.
+    r"|^(?i:objectives?|aims?|purpose|methods?|design)\b|^To \w+ (?:whether|the)\b|旨在|^目的"
+    r"|\b[Ww]e (?:also )?(?:studied|assessed|examined|investigated|aimed|sought|evaluated)\b"
 )
 # Not a fragment after a code block, a line of code, a question or a lead-in.
 _WHOLE = re.compile(
@@ -38,19 +41,17 @@ _WHOLE = re.compile(
 _BULLET = re.compile(r"^(?:[-*+•>]|\d{1,3}[.)])\s+")
 
 
-def describe(finding: Finding, questions: Sequence[str]) -> Finding:
+def describe(finding: Finding, request: str, parts: Sequence[str]) -> Finding:
     """Fill in the key points and the parts of the request that the finding meets."""
-    whole, text = Question(questions[0]), f"{finding.details} {finding.quote} {finding.text}"
+    whole, text = Question(request), f"{finding.details} {finding.quote} {finding.text}"
     points = _statements(finding)
     best = sorted(points, key=whole.share_in, reverse=True)[:2]
     aspects = [
-        part
-        for part in questions[1:]
-        if part == finding.question or Question(part).share_in(text) >= 0.6
+        part for part in parts if part == finding.question or Question(part).share_in(text) >= 0.6
     ]
     if not aspects:
-        shared = set(subject_terms(questions[0])) & term_counts(text).keys()
-        aspects = _words_among(questions[0], shared)
+        shared = set(subject_terms(request)) & term_counts(text).keys()
+        aspects = _words_among(request, shared)
     key_points = [point for point in points if point in best]
     return finding.model_copy(update={"key_points": key_points, "covers_aspects": aspects})
 
@@ -76,11 +77,15 @@ def _statements(finding: Finding) -> list[str]:
         text = _BULLET.sub("", one_line(finding.quote[sentence.start : sentence.end]))
         if sentence.kind != "prose":
             continue
-        if found and (_LEANS_BACK.match(text) or found[-1][-1] in ":：") and len(found[-1]) < 300:
+        if found and (_LEANS_BACK.match(text) or _is_open(found[-1])) and len(found[-1]) < 300:
             found[-1] += (" " if found[-1][-1].isascii() else "") + text
         else:
             found.append(text)
     return [text for text in found if count_tokens(text) >= _SHORTEST and _WHOLE.fullmatch(text)]
+
+
+def _is_open(sentence: str) -> bool:
+    return sentence[-1] in ":：；" or sentence.count("“") > sentence.count("”")
 
 
 def _table_rows(finding: Finding, request: str) -> list[str]:
@@ -126,11 +131,14 @@ async def extract_brief(findings: Sequence[Finding], ranker: Ranker) -> list[Bri
         gain[same_finding[:, chosen].sum(axis=1) >= most_from_one] = -np.inf
         gain[alike[chosen[-1]] >= _SAME_POINT] = gain[chosen[-1]] = -np.inf
     # Question by question, the source of the best answer leads, and its sentences keep their order.
-    first_pick = {
-        row: [int(same[row, chosen].argmax()) for same in (same_part, same_source)]
-        for row in chosen
-    }
-    chosen.sort(key=lambda row: (first_pick[row], options[row][0].start, row))
+    asked = {part: number for number, part in enumerate(ranker.parts)}
+
+    def place(row: int) -> tuple[int, ...]:
+        finding = options[row][0]
+        source = int((same_part & same_source)[row, chosen].argmax())
+        return asked.get(finding.question, 0), source, finding.start, row
+
+    chosen = sorted(chosen, key=place)
     return [BriefSentence(text=options[r][1], finding_ids=[options[r][0].id]) for r in chosen]
 
 
@@ -142,7 +150,7 @@ async def _worth(options: Sequence[tuple[Finding, str]], ranker: Ranker) -> np.n
         scores = await ranker.examine(glance, range(len(options)))
         worth = (worth + np.array([score.final_score for score in scores])) / 2
     dangles = [bool(_LEANS_BACK.match(text) or _POINTS_AWAY.search(text)) for _, text in options]
-    return np.where(dangles, worth * 0.75, worth)
+    return np.where(dangles, worth * 0.65, worth)
 
 
 async def _likeness(options: Sequence[tuple[Finding, str]], ranker: Ranker) -> np.ndarray:

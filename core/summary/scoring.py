@@ -116,7 +116,7 @@ class Relevance:
     async def quotes(self, quotes: Sequence[Passage], among: Sequence[Passage]) -> list[Scores]:
         glance = await self._ranker.glance(_texts(quotes), _texts(among))
         scores = await self._ranker.examine(glance, range(len(quotes)))
-        if len(parts := self._ranker.questions[1:]) < 2:
+        if len(parts := self._ranker.parts) < 2:
             return scores
         nearest = glance.promise[:, 1:].argmax(axis=1)
         return [Rating(**dict(s), question=parts[n]) for s, n in zip(scores, nearest, strict=True)]

@@ -71,7 +71,7 @@ class Summarizer:
     ) -> None:
         self._run, self._services, self._report, self._checks = run, services, report, checks
         self.ranker = Ranker(run.request, services, report)
-        run.questions = self.ranker.questions[1:] if len(self.ranker.questions) > 2 else []
+        run.questions = self.ranker.parts if len(self.ranker.parts) > 1 else []
         self._scorer = scorer_for(self.ranker, services, report)
         without_models = Ranker(run.request, services, report, use_models=False)
         self._by_keywords = scorer_for(without_models, services, report)
@@ -82,7 +82,7 @@ class Summarizer:
         self._lead_scores: list[Scores] = []
         self._others: list[Finding] = []
         self._replayed: list[Finding] = []
-        self._arrived = 0
+        self._arrived = self._studied = 0
 
     async def take(self, documents: AsyncIterator[Document]) -> None:
         """Chunk, score and map these documents, and rank all findings so far."""
@@ -139,7 +139,15 @@ class Summarizer:
             findings = quote_once(await looking[0])
         self._run.candidates.extend(findings)
         await self._show(findings)
+        await self._show_scoring()
         await self._scorer.study(passages)
+        self._studied += 1
+
+    async def _show_scoring(self) -> None:
+        """With no chat model, scoring is the map step. Ranking them together is its last part."""
+        if not self._model:
+            message = say("Scoring the passages")
+            await self._report.status("map", message, self._studied, self._arrived + 1)
 
     async def _show(self, findings: Sequence[Finding]) -> None:
         for finding in select(findings, self._run.controls, {}).kept:
@@ -152,8 +160,7 @@ class Summarizer:
 
     async def _rank(self) -> None:
         model, passages = self._model, self._in_order(list(self._passages))
-        if not model:
-            await self._report.status("map", say("Scoring the passages"), 0, 1)
+        await self._show_scoring()
         unread = set(model.unread if model else ())
         # Where the model found nothing at all, extraction supplies the near misses.
         open_to_extraction = [p for p in passages if not (model and model.leads) or p in unread]
@@ -194,7 +201,7 @@ class Summarizer:
 
         def arrange() -> list[Finding]:
             merged = merge_copies([*self._replayed, *findings])
-            return [describe(finding, self.ranker.questions) for finding in merged]
+            return [describe(finding, self._run.request, self.ranker.parts) for finding in merged]
 
         self._run.candidates = await asyncio.to_thread(arrange)
 

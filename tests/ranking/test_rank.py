@@ -3,7 +3,7 @@ import pytest
 from core.errors import Cause, SiftdeskError
 from core.ranking.answerability import Question
 from core.ranking.keywords import keyword_scores
-from core.ranking.request import names_a_subject, split_questions
+from core.ranking.request import in_context, names_a_subject, split_questions
 from core.settings.scoring import SIGNALS
 from tests.support.isolation import NO_MODELS
 from tests.support.web import Reply
@@ -87,9 +87,8 @@ def test_a_request_is_split_into_its_questions():
     ]
     assert split_questions("试点花了多少钱，对鸟类有什么影响？") == [
         "试点花了多少钱",
-        "试点: 对鸟类有什么影响？",
+        "对鸟类有什么影响？",
     ]
-    assert split_questions("What did Tesla earn? Who runs it?")[1] == "Tesla: Who runs it?"
     assert split_questions("What does tidal power cost?") == []
 
 
@@ -99,3 +98,20 @@ def test_a_request_is_split_into_its_questions():
 def test_a_bare_instruction_names_no_subject(request_):
     assert not names_a_subject(request_)
     assert names_a_subject(f"{request_} 潮汐")
+
+
+@pytest.mark.parametrize(
+    ("opening", "question", "topic"),
+    [
+        ("What did Tesla earn? ", "Who runs it?", "Tesla "),
+        ("比亚迪去年营收多少？", "利润如何？", "比亚迪 "),
+        ("美国的利率走势如何？", "希腊会违约吗？", ""),
+    ],
+)
+def test_only_a_question_with_no_subject_of_its_own_takes_the_requests(opening, question, topic):
+    assert in_context(question, opening + question) == topic + question
+
+
+async def test_a_dataframe_column_with_empty_cells_can_be_ranked(make_desk):
+    table = await make_desk(**NO_MODELS).rank("tides", [None, "Tides rise \ud83d", float("nan")])
+    assert list(table.index) == [1, 0, 2]
