@@ -36,7 +36,11 @@ def _direct_debug_log(path: Path | None) -> None:
         log.removeHandler(handler)
         handler.close()
     if path:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        handler = RotatingFileHandler(path, maxBytes=5_000_000, backupCount=1, encoding="utf-8")
+        try:
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            handler = RotatingFileHandler(path, "a", 5_000_000, 1, "utf-8", errors="replace")
+        except OSError as error:  # not raised, or the Settings page could not switch it off
+            log.warning("The debug log cannot be written: %s", error)
+            return
         handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
         log.addHandler(handler)

@@ -8,9 +8,17 @@ from collections.abc import Awaitable, Callable, Sequence
 from datetime import UTC, date, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, Field, JsonValue, SerializeAsAny, computed_field
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    Field,
+    JsonValue,
+    PlainSerializer,
+    SerializeAsAny,
+    computed_field,
+)
 
 from core.errors import Cause, SiftdeskError
 from core.settings.scoring import Controls
@@ -24,20 +32,29 @@ def digest(*parts: object) -> str:
     return hashlib.blake2b(joined, digest_size=12).hexdigest()
 
 
+def storable(text: str) -> str:
+    """The text with ? for each lone surrogate. JSON and file names can hold one; UTF-8 cannot."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+# Cleaned on the way out too, since a run's fields are assigned as its job goes.
+Text = Annotated[str, AfterValidator(storable), PlainSerializer(storable, when_used="json")]
+
+
 class Link(BaseModel, frozen=True):
-    url: str
-    label: str = ""
+    url: Text
+    label: Text = ""
 
 
 class Document(BaseModel, frozen=True):
     """Stored source text, in Markdown. Every quote is a slice of `text`."""
 
-    url: str = ""
-    title: str = ""
-    text: str
+    url: Text = ""
+    title: Text = ""
+    text: Text
     published: date | None = None
     published_from: str = Field("", description="Where the date was found.")
-    author: str = Field("", description="The byline, a paper's authors or a platform's account.")
+    author: Text = Field("", description="The byline, a paper's authors or a platform's account.")
     format: str = Field("text", description="html, pdf, docx, xlsx, pptx, csv, markdown or text.")
     page_starts: tuple[int, ...] = Field((), description="The offset at which each page begins.")
     links: tuple[Link, ...] = ()
@@ -72,9 +89,9 @@ Source = str | Path | Document | Upload
 
 
 class Problem(BaseModel, frozen=True):
-    source: str
+    source: Text
     kind: Cause
-    message: str
+    message: Text
     host: str | None = Field(None, description="The host to allow, when that would help.")
 
     @classmethod
@@ -86,9 +103,9 @@ class Outcome(BaseModel):
     """How one provider, source or chunk ended."""
 
     stage: str
-    source: str
+    source: Text
     state: Literal["used", "skipped", "failed"]
-    reason: str = ""
+    reason: Text = ""
     seconds: float | None = None
     document_id: str | None = None
 
@@ -154,12 +171,12 @@ class Run(BaseModel):
 
     id: str = Field(default_factory=lambda: uuid.uuid4().hex[:12])
     kind: str
-    request: str = ""
+    request: Text = ""
     title: str = Field("", description="The analyst's own name for the run.")
     created: datetime = Field(default_factory=lambda: datetime.now(UTC))
     seconds: float = 0.0
     state: Literal["running", "done", "cancelled", "interrupted", "failed"] = "running"
-    urls: list[str] = Field([], description="The addresses given, for running it again.")
+    urls: list[Text] = Field([], description="The addresses given, for running it again.")
     options: dict[str, JsonValue] = Field({}, description="The job's other keyword arguments.")
     documents: list[Document] = []
     problems: list[Problem] = []

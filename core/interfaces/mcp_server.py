@@ -107,7 +107,9 @@ class _Tools:
         """
         self._check_input(query)
         most = min(top_k or self._desk.settings.search.top_k, self._caps.sources)
-        found = await _run(ctx, self._desk.search, query, top_k=most, types=types or None)
+        found = await _run(
+            ctx, self._desk.search, query, top_k=most, types=types or None, local_fallback=False
+        )
         rows = self._fitting(found.rows())
         answers = [answer[: self._caps.source_characters] for answer in found.prose()]
         return self._result(

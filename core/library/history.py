@@ -20,7 +20,7 @@ from core.services import Services
 from core.store.cache import Cache
 from core.store.database import Database
 from core.text.tokens import fold
-from core.types import Document, OnEvent, Run, Scored
+from core.types import Document, OnEvent, Run, Scored, storable
 
 SEARCHED_CHARACTERS = 1500  # of a run's request, conclusion and source titles
 _VIEW = {"controls", "marks", "rules", "corrections"}  # what the analyst changes on a finished run
@@ -211,7 +211,7 @@ class History:
 def _request(run: Run) -> str:
     """A plain reading has no request, so its sources stand in."""
     sources = run.urls or sorted(document.name for document in run.documents)
-    return (run.request or ", ".join(sources[:3]))[:300]
+    return storable(run.request or ", ".join(sources[:3]))[:300]
 
 
 def _listing(run: Run) -> dict[str, object]:
@@ -225,7 +225,7 @@ def _listing(run: Run) -> dict[str, object]:
         "created": run.created.timestamp(),
         "sources": len(titles),
         "problems": len(run.problems),
-        "folded_text": fold(text[:SEARCHED_CHARACTERS]),
+        "folded_text": fold(storable(text[:SEARCHED_CHARACTERS])),
     }
 
 

@@ -17,7 +17,7 @@ from core.reading.reader import read_each
 from core.services import Services
 from core.settings import Settings
 from core.text.chunks import split_chunks
-from core.types import Document, Source, digest
+from core.types import Document, Source, digest, storable
 
 FILES_PER_STEP = 25
 
@@ -56,7 +56,7 @@ async def _scan_folder(collection: Collection, services: Services, report: Repor
         stamps = {name: row["stamp"] for name, row in _stored(collection, services).items()}
         changed = []
         for file in list_files(root, settings, services.folder):
-            name = file.path.relative_to(root).as_posix().encode(errors="replace").decode()
+            name = storable(file.path.relative_to(root).as_posix())
             stamp = _stamp((file.version, file.skipped, settings.library.file_mb), settings)
             if stamps.pop(name, None) != stamp:
                 changed.append((name, stamp, file))

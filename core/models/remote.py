@@ -92,14 +92,18 @@ class RemoteReranker:
     def __init__(self, settings: Settings, http: Http) -> None:
         self._settings, self._http = settings, http
         self._config = settings.rerank
+        self._gives_logits = False
         self._service = Service(
             f"{self._config.host} rerank", "rerank", self._config.timeout, extra_retries=3
         )
 
     async def score(self, query: str, texts: Sequence[str]) -> Floats:
         batches = [texts[i : i + RERANK_BATCH] for i in range(0, len(texts), RERANK_BATCH)]
-        scores = await gather_all(self._score_batch(query, batch) for batch in batches)
-        return np.concatenate([np.zeros(0, np.float32), *scores]).clip(0, 1)
+        parts = await gather_all(self._score_batch(query, batch) for batch in batches)
+        scores = np.concatenate([np.zeros(0, np.float32), *parts])
+        # Some servers answer in logits. Clipping those would tie all the good texts at 1.
+        self._gives_logits |= bool((np.abs(scores) > 1.001).any())
+        return (1 + np.tanh(scores / 2)) / 2 if self._gives_logits else scores.clip(0, 1)
 
     async def _score_batch(self, query: str, texts: Sequence[str]) -> Floats:
         request = httpx.Request(

@@ -1,6 +1,7 @@
 """Decides which addresses a page may be fetched from."""
 
 import asyncio
+import re
 import socket
 from collections.abc import Awaitable, Callable
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
@@ -14,6 +15,7 @@ from core.settings.general import Network
 Resolver = Callable[[str], Awaitable[list[str]]]
 IPAddress = IPv4Address | IPv6Address
 
+_HOST = re.compile(rb"[\w.-]+|[\da-fA-F.]*:.*")  # a name, or an IPv6 address
 _FAKE_IP = ip_network("198.18.0.0/15")
 _NAT64 = ip_network("64:ff9b::/96")
 _PLATFORM_SERVICES = ip_address("168.63.129.16")  # Azure's, private in all but its number
@@ -55,7 +57,8 @@ def page_url(text: str) -> httpx.URL:
     """Parse a page's address, which must be http or https."""
     try:
         url = httpx.URL(text)
-        if url.scheme in ("http", "https") and url.host and 0 < (url.port or 1) < 65536:
+        is_host = url.host and _HOST.fullmatch(url.raw_host)
+        if url.scheme in ("http", "https") and is_host and 0 < (url.port or 1) < 65536:
             return url
     except (httpx.InvalidURL, ValueError):
         pass

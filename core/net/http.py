@@ -19,6 +19,7 @@ from core.net.pacing import Breaker, Lane
 from core.net.replies import asked_wait, check_status
 from core.net.transport import Connections, GuardedTransport
 from core.settings import Settings
+from core.settings.general import Network
 from core.store.calls import Call
 
 T = TypeVar("T")
@@ -52,6 +53,15 @@ class Service:
     retry_timeouts: bool = True  # once
 
 
+class _Traffic:
+    """The sockets and queues of one event loop. No other loop can use them."""
+
+    def __init__(self, network: Network, wire: httpx.AsyncBaseTransport | None) -> None:
+        self.connections = Connections(network, wire)
+        self.downloads = asyncio.Semaphore(network.concurrency)
+        self.lanes: dict[object, Lane] = {}
+
+
 class Http:
     def __init__(
         self,
@@ -63,25 +73,34 @@ class Http:
     ) -> None:
         self._settings = settings
         self._on_call = on_call
-        self._connections = Connections(settings.network, wire)
-        self._downloads = asyncio.Semaphore(settings.network.concurrency)
-        self._lanes: dict[object, Lane] = {}
+        self._wire = wire
+        self._by_loop: dict[asyncio.AbstractEventLoop, _Traffic] = {}
         self.guard = Guard(settings.network, resolver)
         self.breakers: dict[str, Breaker] = {}
 
+    @property
+    def _traffic(self) -> _Traffic:
+        """A script may give each job an `asyncio.run` of its own."""
+        loop = asyncio.get_running_loop()
+        if loop not in self._by_loop:
+            for ended in [other for other in list(self._by_loop) if other.is_closed()]:
+                self._by_loop.pop(ended, None)
+            self._by_loop[loop] = _Traffic(self._settings.network, self._wire)
+        return self._by_loop[loop]
+
     async def aclose(self) -> None:
-        await self._connections.aclose()
+        await self._traffic.connections.aclose()
 
     async def fetch(self, address: str) -> httpx.Response:
         """Download a page from a public or allowed address. The reply may have any final status."""
         url, network = page_url(address), self._settings.network
-        key = (url.host, url.port or url.scheme)
-        if key not in self._lanes:
-            self._lanes[key] = Lane(network.per_host, network.per_host_per_second, network.per_host)
-        lane = self._lanes[key]
+        key, lanes = (url.host, url.port or url.scheme), self._traffic.lanes
+        if key not in lanes:
+            lanes[key] = Lane(network.per_host, network.per_host_per_second, network.per_host)
+        lane = lanes[key]
 
         async def send() -> httpx.Response:
-            async with self._downloads, asyncio.timeout(network.timeout):
+            async with self._traffic.downloads, asyncio.timeout(network.timeout):
                 response = await self._follow(url)
             if response.status_code in (408, 429, 502, 504):
                 self._heed(lane, url.host, response)
@@ -104,7 +123,7 @@ class Http:
 
         async def send() -> T:
             # Redirects are not followed: they could take the key to another host.
-            streamed = await self._connections.handle_async_request(request)
+            streamed = await self._traffic.connections.handle_async_request(request)
             streamed.request = request
             response = await self._read(streamed)
             try:
@@ -151,11 +170,12 @@ class Http:
         return self.breakers.setdefault(service.name, Breaker(service.trips_after))
 
     def _lane(self, service: Service) -> Lane:
-        if service.name not in self._lanes:
+        lanes = self._traffic.lanes
+        if service.name not in lanes:
             share = self._settings.network.rate_share
             rate = service.per_second and service.per_second * share
-            self._lanes[service.name] = Lane(max(1, int(service.concurrency * share)), rate)
-        return self._lanes[service.name]
+            lanes[service.name] = Lane(max(1, int(service.concurrency * share)), rate)
+        return lanes[service.name]
 
     async def _retry(
         self,
@@ -208,7 +228,7 @@ class Http:
 
     async def _follow(self, url: httpx.URL) -> httpx.Response:
         # A client for each page: cookies last through its redirects and no longer.
-        transport = GuardedTransport(self._connections, self.guard)
+        transport = GuardedTransport(self._traffic.connections, self.guard)
         client = httpx.AsyncClient(transport=transport, timeout=None, trust_env=False)
         request = client.build_request("GET", url, headers=_PAGE_HEADERS)
         for _ in range(MOST_REDIRECTS + 1):

@@ -18,6 +18,7 @@ _NO_BALANCE = re.compile(
 )
 _BAD_KEY = re.compile(r"Incorrect API key|SUBSCRIPTION_TOKEN_INVALID", re.IGNORECASE)
 _PASSING_402 = "in_flight_budget_exhausted"
+_FINAL_500 = "increase the physical batch size"  # llama.cpp, for a text that is too long
 _MESSAGE_KEYS = ("error", "detail", "message", "msg", "errMsg", "info")
 
 
@@ -48,7 +49,8 @@ def failure(service: str, response: httpx.Response, status: int | None = None) -
     message = say(
         "{service} answered HTTP {status}: {detail}", service=service, status=status, detail=detail
     )
-    return SiftdeskError(Cause.HTTP_ERROR, message, retryable=status == 408 or status >= 500)
+    passing = (status == 408 or status >= 500) and _FINAL_500 not in body
+    return SiftdeskError(Cause.HTTP_ERROR, message, retryable=passing)
 
 
 def error_detail(response: httpx.Response) -> str:

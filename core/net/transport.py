@@ -13,6 +13,8 @@ from core.messages import say
 from core.net.guard import Guard, is_loopback, literal_address
 from core.settings.general import Network
 
+KEPT_POOLS = 32
+
 
 @cache
 def _tls() -> ssl.SSLContext:
@@ -33,18 +35,24 @@ def proxy_for(url: httpx.URL, network: Network) -> str | None:
     return proxy if "://" in proxy else f"http://{proxy}"
 
 
+class _Pool(httpx.AsyncHTTPTransport):
+    @property
+    def is_idle(self) -> bool:
+        return all(each.is_idle() or each.is_closed() for each in self._pool.connections)
+
+
 class Connections(httpx.AsyncBaseTransport):
     """A pool for each host name, so that no TLS session serves a name it was not checked for."""
 
     def __init__(self, network: Network, wire: httpx.AsyncBaseTransport | None = None) -> None:
         self._network = network
         self._wire = wire
-        self._pools: dict[tuple[str, str | None], httpx.AsyncBaseTransport] = {}
+        self._pools: dict[tuple[str, str | None], _Pool] = {}
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
         """Send to an endpoint from the settings, which is trusted wherever it is."""
         proxy = proxy_for(request.url, self._network)
-        return await self._pool(request.url.host, proxy).handle_async_request(request)
+        return await self._send(request, request.url.host, proxy)
 
     async def send_guarded(self, request: httpx.Request, guard: Guard) -> httpx.Response:
         """Send to a page. Connecting to the checked address defeats a changed DNS answer."""
@@ -69,18 +77,25 @@ class Connections(httpx.AsyncBaseTransport):
             headers=request.headers,
             extensions={"sni_hostname": name, "timeout": {"connect": connect_timeout}},
         )
-        return await self._pool(name, None).handle_async_request(pinned)
+        return await self._send(pinned, name, None)
 
-    def _pool(self, host: str, proxy: str | None) -> httpx.AsyncBaseTransport:
+    async def _send(self, request: httpx.Request, host: str, proxy: str | None) -> httpx.Response:
         if self._wire:
-            return self._wire
-        if (host, proxy) not in self._pools:
-            try:
-                self._pools[host, proxy] = httpx.AsyncHTTPTransport(verify=_tls(), proxy=proxy)
-            except (ValueError, httpx.InvalidURL):
-                message = say("The proxy must be an http, https or socks5 address.")
-                raise SiftdeskError(Cause.BAD_SETTINGS, message) from None
-        return self._pools[host, proxy]
+            return await self._wire.handle_async_request(request)
+        await self._close_oldest()
+        try:
+            pool = self._pools.pop((host, proxy), None) or _Pool(verify=_tls(), proxy=proxy)
+        except (ValueError, httpx.InvalidURL):
+            message = say("The proxy must be an http, https or socks5 address.")
+            raise SiftdeskError(Cause.BAD_SETTINGS, message) from None
+        self._pools[host, proxy] = pool  # last, as the most recently used
+        return await pool.handle_async_request(request)
+
+    async def _close_oldest(self) -> None:
+        """A pool keeps its sockets until its next request, which for most hosts never comes."""
+        for key in list(self._pools)[:-KEPT_POOLS]:
+            if key in self._pools and self._pools[key].is_idle:
+                await self._pools.pop(key).aclose()
 
     async def aclose(self) -> None:
         while self._pools:

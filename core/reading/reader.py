@@ -19,9 +19,11 @@ from core.reading.urls import with_scheme
 from core.reading.web import read_url
 from core.services import Services
 from core.settings.general import Limits
-from core.types import Document, Outcome, Row, Run, Source, Upload
+from core.types import Document, Outcome, Row, Run, Source, Upload, storable
 
 STAGE = "read"
+
+_FILE_PATH = re.compile(r"\s*(?:(?:~|\.{0,2})/(?!/)|\.{0,2}\\|[A-Za-z]:[\\/])")
 
 
 class Reading(Run):
@@ -46,6 +48,12 @@ async def read_each(
     """Yield each new document the moment it is ready, and add it to the run."""
     groups: defaultdict[object, list[Source]] = defaultdict(list)
     for position, source in enumerate(sources):
+        if not isinstance(source, Source):
+            message = say(
+                "A source is an address, a Path or a Document, not {kind}.",
+                kind=type(source).__name__,
+            )
+            raise SiftdeskError(Cause.BAD_INPUT, message)
         groups[_page_of(source) if isinstance(source, str) else position].append(source)
     total, limit = len(groups), services.settings.limits.sources
     if total > limit:
@@ -79,12 +87,21 @@ async def _read(group: list[Source], services: Services) -> _Fate:
         if isinstance(source, Document):
             result = source if source.text.strip() else empty()
         elif isinstance(source, str):
-            result = cut(await read_url(with_scheme(source), services), limits.content_characters)
+            result = cut(await read_url(_address(source), services), limits.content_characters)
         else:
             result = await in_worker(lambda: _read_file(source, limits))
     except SiftdeskError as error:
         result = error
     return _Fate(list(dict.fromkeys(map(_name, group))), result, time.monotonic() - started)
+
+
+def _address(source: str) -> str:
+    if not source.strip():
+        raise SiftdeskError(Cause.BAD_INPUT, say("The address is empty."))
+    if _FILE_PATH.match(source):
+        message = say("This is a file's path, not an address. Upload the file, or give a Path.")
+        raise SiftdeskError(Cause.BAD_INPUT, message)
+    return with_scheme(source)
 
 
 def _read_file(source: Path | Upload, limits: Limits) -> Document:
@@ -96,7 +113,7 @@ def _name(source: Source) -> str:
     if isinstance(source, Document):
         return source.url or source.name
     # A file's folder stays out of the run, also where a browser sends it along.
-    return source if isinstance(source, str) else PureWindowsPath(source.name).name
+    return source if isinstance(source, str) else storable(PureWindowsPath(source.name).name)
 
 
 async def _record(fate: _Fate, seen: set[str], report: Reporter) -> Document | None:

@@ -30,6 +30,9 @@ _URL = re.compile(
 )
 # Top-level domains that, with no path or www, are far more often the end of a file's name.
 _FILE_ENDINGS = frozenset({"md", "py", "sh", "rs", "zip", "mov", "pl", "ps", "so", "cc", "java"})
+# What copying an address out of a file, a mail or a chat leaves around it.
+_INVISIBLE = "\ufeff\u200b\u200e\u200f\u202a\u202c\u2060"
+_WRAPPERS = ("<>", '""', "''", "“”")
 _SCHEME = re.compile(r"[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
 
 
@@ -45,7 +48,9 @@ def find_urls(text: str) -> list[str]:
 
 def with_scheme(address: str) -> str:
     """Assume https, or http for a numeric or local host. Another scheme is left to be refused."""
-    address = address.strip()
+    address = address.strip().strip(_INVISIBLE).strip()
+    if address[:1] + address[-1:] in _WRAPPERS:
+        address = address[1:-1].strip()
     if _SCHEME.match(address):
         return address
     address = address.removeprefix("//")

@@ -48,7 +48,7 @@ def catalog(settings: Settings) -> Catalog:
     return known
 
 
-def named(name: str, providers: Catalog) -> Provider[Any]:
+def _named(name: str, providers: Catalog) -> Provider[Any]:
     """A mistyped name is an error, never a reason to ask someone else."""
     for provider in providers.values():
         if name.strip().casefold() in (provider.name.casefold(), provider.title.casefold()):
@@ -60,6 +60,17 @@ def named(name: str, providers: Catalog) -> Provider[Any]:
         names=", ".join(providers),
     )
     raise SiftdeskError(Cause.BAD_INPUT, message)
+
+
+def usable(name: str, providers: Catalog) -> Provider[Any]:
+    """The provider of this name, or an error that says why it cannot be asked."""
+    provider = _named(name, providers)
+    if not provider.config.enabled:
+        message = say("{service} is switched off in Settings.", service=provider.title)
+        raise SiftdeskError(Cause.BAD_SETTINGS, message)
+    if missing := provider.lacks():
+        raise missing
+    return provider
 
 
 def disclosures(settings: Settings) -> list[Disclosure]:

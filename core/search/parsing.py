@@ -8,6 +8,7 @@ from datetime import UTC, date, datetime, timedelta
 from core.reading.dates import first_date
 from core.search.query import shorten
 from core.search.result import Hit
+from core.types import storable
 
 LONGEST_TITLE = 300
 LONGEST_SNIPPET = 1500
@@ -40,8 +41,7 @@ def hit(
 
 
 def plain(value: object) -> str:
-    """Text that can be stored: JSON can carry half of a surrogate pair, and UTF-8 cannot."""
-    return "" if value is None else str(value).encode(errors="replace").decode()
+    return "" if value is None else storable(str(value))
 
 
 def without_markup(value: object) -> str:

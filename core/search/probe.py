@@ -3,16 +3,14 @@
 import time
 
 from core.messages import say
-from core.search.catalog import catalog, named
+from core.search.catalog import catalog, usable
 from core.search.query import Query
 from core.services import Services
 
 
 async def probe(name: str, services: Services) -> str:
     """Send one real query, past the cache and the breaker. A failure raises SiftdeskError."""
-    provider = named(name, catalog(services.settings))
-    if missing := provider.lacks():
-        raise missing
+    provider = usable(name, catalog(services.settings))
     query = Query("water") if "en" in provider.languages else Query("天气", "zh")
     services.http.breaker(provider.service).succeeded()
     started = time.monotonic()

@@ -59,7 +59,6 @@ class Provider(Generic[Config]):
     most_words: ClassVar[int | None] = None
     concurrency: ClassVar[int] = 8
     is_slow: ClassVar[bool] = False  # so that the default deadline stretches to its timeout
-    retries_timeouts: ClassVar[bool] = False  # a backup is sooner than a second try
 
     def __init__(self, name: str, title: str, config: Config) -> None:
         self.name, self.title, self.config = name, title, config
@@ -71,7 +70,7 @@ class Provider(Generic[Config]):
             config.timeout,
             config.per_second,
             self.concurrency,
-            retry_timeouts=self.retries_timeouts,
+            retry_timeouts=False,  # a backup is sooner than a second try
         )
 
     def request(self, query: Query) -> httpx.Request:

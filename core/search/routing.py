@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 from core.errors import Cause, SiftdeskError
 from core.messages import say
-from core.search.catalog import Catalog, catalog, named
+from core.search.catalog import catalog, usable
 from core.search.provider import Provider
 from core.search.result import Choice, Filters, Language, Route
 from core.settings import Settings
@@ -87,10 +87,10 @@ def route(
     reasons: dict[str, str] = {}
     backups: list[str] = []
     if providers:
-        reasons = {_usable(name, known): say("You chose it.") for name in providers}
+        reasons = {usable(name, known).name: say("You chose it.") for name in providers}
         ready = [provider for provider in ready if provider.is_local]
     elif lock and "web" in wanted:
-        reasons = {_usable(lock, known): say("Settings lock this kind of query to it.")}
+        reasons = {usable(lock, known).name: say("Settings lock this kind of query to it.")}
     elif web:
         reasons = _pick(web, kinds, settings.search.engines)
         spare = [p for p in web if p.name not in reasons and _is_general(p)]
@@ -104,16 +104,6 @@ def route(
     needed = set() if providers else set(wanted) - ({"custom"} if len(wanted) > 1 else set())
     unserved = sorted(needed - {provider.source_type for provider in ready})
     return Route(kinds=kinds, chosen=chosen, backups=backups, unserved=unserved)
-
-
-def _usable(name: str, known: Catalog) -> str:
-    provider = named(name, known)
-    if not provider.config.enabled:
-        message = say("{service} is switched off in Settings.", service=provider.title)
-        raise SiftdeskError(Cause.BAD_SETTINGS, message)
-    if missing := provider.lacks():
-        raise missing
-    return provider.name
 
 
 def _is_general(provider: Provider[Any]) -> bool:

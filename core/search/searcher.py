@@ -20,6 +20,7 @@ from core.search.scoring import rank
 from core.search.sweep import Sweep
 from core.services import Services
 from core.settings import Settings
+from core.settings.base import first_fault
 from core.settings.search import MOST_HITS, Mode
 
 FEWEST_ASKED = 10  # hits from each provider, so that ranking has a choice even for a small top-k
@@ -46,9 +47,18 @@ class Options(BaseModel, extra="forbid"):
 
 
 async def search(
-    run: Found, services: Services, report: Reporter, *, ask_model: bool = False, **options: Any
+    run: Found,
+    services: Services,
+    report: Reporter,
+    *,
+    ask_model: bool = False,
+    local_fallback: bool = True,
+    **options: Any,
 ) -> None:
-    """Search for `run.request`. `ask_model` adds the chat model's answer, which has no sources."""
+    """Search for `run.request`. `ask_model` adds the chat model's answer, which has no sources.
+
+    With `local_fallback`, the Library answers when no remote provider does, whatever the types.
+    """
     settings, chosen = services.settings, parse_options(options)
     sweep = await _prepare(run.request, chosen, services, report)
     run.route = sweep.route
@@ -71,6 +81,8 @@ async def search(
     await report.status(STAGE, say("Searching"), 0, len(run.route.chosen))
     await sweep.run(chosen.mode or settings.search.mode, chosen.timeout, show)
     run.is_down = sweep.is_down
+    if sweep.is_down and local_fallback:
+        await sweep.add_library()
     await show()
     await report.status("rank", say("Ranking"), 0, 1)
     hits = await asyncio.to_thread(merge_copies, run.candidates)
@@ -97,12 +109,8 @@ def parse_options(options: Mapping[str, Any]) -> Options:
     try:
         return Options(**{name: value for name, value in options.items() if value is not None})
     except ValidationError as error:
-        first = error.errors()[0]
-        message = say(
-            "The search option {name} is not valid: {reason}",
-            name=".".join(map(str, first["loc"])),
-            reason=first["msg"].removeprefix("Value error, "),
-        )
+        name, reason = first_fault(error)
+        message = say("The search option {name} is not valid: {reason}", name=name, reason=reason)
         raise SiftdeskError(Cause.BAD_INPUT, message) from None
 
 

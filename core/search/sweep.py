@@ -16,6 +16,7 @@ from core.search.query import Query
 from core.search.result import LEFT_OUT, STAGE, Hit, Route
 from core.search.screening import objection
 from core.services import Services
+from core.settings.providers import LIBRARY_TYPES
 from core.settings.search import Mode
 from core.types import Outcome
 
@@ -73,6 +74,14 @@ class Sweep:
         if remote and not any(provider.name in self.pages for provider in remote):
             self.is_down = True
             await self._recall(remote)
+
+    async def add_library(self) -> None:
+        """Ask the parts of the Library that a default search covers and this one left out."""
+        for name in self._services.settings.search.types:
+            if name in LIBRARY_TYPES and name not in self._started:
+                async with running([self._start(self._known[name])]) as (task,):
+                    await asyncio.wait([task])
+                await self._settle(self.pending.pop(task), task)
 
     async def _recall(self, providers: list[Provider[Any]]) -> None:
         """Take whatever the cache still holds from them, however old."""

@@ -1,9 +1,18 @@
 """What every section of the settings is built from."""
 
+import re
 from typing import Annotated
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SecretStr,
+    ValidationError,
+)
 
 from core.messages import say
 
@@ -12,6 +21,12 @@ class Section(BaseModel):
     """A group of settings. Each field has a title and a description; the page and docs use them."""
 
     model_config = ConfigDict(extra="forbid", hide_input_in_errors=True, allow_inf_nan=False)
+
+
+def first_fault(error: ValidationError) -> tuple[str, str]:
+    """The dotted name of the first value that was refused, and why."""
+    first = error.errors()[0]
+    return ".".join(map(str, first["loc"])), first["msg"].removeprefix("Value error, ")
 
 
 def _check_address(address: str) -> str:
@@ -31,6 +46,12 @@ def _check_key(key: SecretStr) -> SecretStr:
     return SecretStr(text)
 
 
+def _listed(value: object) -> object:
+    return re.findall(r"[^\s,，;；、]+", value) if isinstance(value, str) else value
+
+
+# A list of hosts may also be one string, as in an environment variable.
+Hosts = Annotated[list[str], BeforeValidator(_listed)]
 Address = Annotated[
     str,
     AfterValidator(_check_address),

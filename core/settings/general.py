@@ -4,11 +4,11 @@ from typing import Literal
 
 from pydantic import Field, SecretStr
 
-from core.settings.base import Section
+from core.settings.base import Hosts, Section
 
 
 class Network(Section):
-    allowed_hosts: list[str] = Field(
+    allowed_hosts: Hosts = Field(
         [],
         title="Allowed private hosts",
         description="Private hosts whose pages may be read, as host or host:port.",

@@ -16,6 +16,7 @@ from pydantic import SecretStr, ValidationError
 from core.errors import Cause, SiftdeskError
 from core.messages import say
 from core.settings import Settings
+from core.settings.base import first_fault
 
 Tree = dict[str, Any]
 FieldPath = tuple[str, ...]
@@ -62,7 +63,8 @@ def settings_file() -> Path:
 
 
 def load(explicit: Mapping[str, Any] | None = None) -> Loaded:
-    return _resolve(_read_file(), explicit or {})
+    """An explicit None, as from a variable that is not set, overrides nothing."""
+    return _resolve(_read_file(), _without_none(dict(explicit or {})))
 
 
 def save(changes: Mapping[str, Any]) -> None:
@@ -112,12 +114,8 @@ def _resolve(stored: Tree, explicit: Mapping[str, Any]) -> Loaded:
     try:
         return Loaded(Settings.model_validate(tree), origins)
     except ValidationError as error:
-        first = error.errors()[0]
-        message = say(
-            "The setting {name} is not valid: {reason}",
-            name=".".join(map(str, first["loc"])),
-            reason=first["msg"].removeprefix("Value error, "),
-        )
+        name, reason = first_fault(error)
+        message = say("The setting {name} is not valid: {reason}", name=name, reason=reason)
         raise SiftdeskError(Cause.BAD_SETTINGS, message) from None
 
 

@@ -97,7 +97,7 @@ class Providers(Section):
     tavily: Access = _built_in("Tavily", "https://api.tavily.com", per_second=1.5)
     serper: Access = _built_in("Serper", "https://google.serper.dev", per_second=5)
     brave: Access = _built_in("Brave", "https://api.search.brave.com")
-    ddgs: Access = _built_in("ddgs", "", timeout=12)
+    ddgs: Access = _built_in("ddgs", "", timeout=8)
     wikipedia: Encyclopedia = _built_in(
         "Wikipedia", "https://{language}.wikipedia.org", Encyclopedia, timeout=6, per_second=3
     )

@@ -1,13 +1,12 @@
 """Settings of routing, rewriting and filtering searches."""
 
-import re
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, Field
 
 from core.messages import say
-from core.settings.base import Section
+from core.settings.base import Hosts, Section
 
 SourceType = Literal["web", "knowledge", "project", "experience", "custom"]
 Mode = Literal["all", "first"]
@@ -26,11 +25,7 @@ def _hosts(sites: list[str]) -> list[str]:
     return list(dict.fromkeys(hosts))
 
 
-def _listed(sites: object) -> object:
-    return re.split(r"[\s,，;；、]+", sites) if isinstance(sites, str) else sites
-
-
-Sites = Annotated[list[str], BeforeValidator(_listed), AfterValidator(_hosts)]
+Sites = Annotated[Hosts, AfterValidator(_hosts)]
 
 
 def _lock(title: str) -> Any:

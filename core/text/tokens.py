@@ -8,6 +8,8 @@ from functools import cache, lru_cache
 import opencc
 import Stemmer
 
+from core.types import storable
+
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 CJK = HAN + "\u3040-\u30ff\uac00-\ud7af"  # with kana and hangul
 
@@ -36,7 +38,9 @@ def _simplifier() -> opencc.OpenCC:
 
 def simplify(text: str) -> str:
     """Traditional Chinese as Simplified."""
-    return str(_simplifier().convert(text.replace("\0", " "))) if _HAN.search(text) else text
+    if not _HAN.search(text):
+        return text
+    return str(_simplifier().convert(storable(text).replace("\0", " ")))
 
 
 def fold(text: str) -> str:

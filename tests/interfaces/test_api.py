@@ -3,7 +3,10 @@ import base64
 
 import pytest
 
+from core.library.collections import Collections
+from core.library.indexing import add_sources
 from core.settings import layers
+from core.types import Document
 from tests.support.interfaces import CHINESE_FACT, FACT, REQUEST, events_in
 from tests.support.web import Reply
 
@@ -114,6 +117,20 @@ async def test_a_caller_cannot_allow_a_private_host(urls, web, serve_api):
 async def test_open_webui_search_gets_a_bare_array(api, urls):
     reply = await api.post("/open-webui/search", json={"query": REQUEST, "count": 1})
     assert reply.json() == [{"link": urls[0], "title": "Tides of Fundy", "snippet": FACT}]
+
+
+async def test_an_outage_never_hands_the_library_to_a_caller_who_asked_for_the_web(
+    api, web, make_services, report
+):
+    services = make_services()
+    await add_sources(
+        Collections(services).create("Notes", {}), [Document(text=FACT)], services, report
+    )
+    web.serve("/search", Reply(status=400))
+    assert (await api.post("/open-webui/search", json={"query": REQUEST})).json() == []
+    for source_type, count in (("web", 0), ("knowledge", 1)):
+        reply = await api.post("/v1/search", json={"query": REQUEST, "types": [source_type]})
+        assert len(reply.json()["hits"]) == count
 
 
 async def test_open_webui_loader_keeps_requested_addresses_and_omits_failures(api, urls, web):

@@ -190,6 +190,29 @@ def test_doctor_does_not_call_a_provider_that_is_switched_off(siftdesk, urls, we
     assert siftdesk("doctor").code == 0 and not web.requests
 
 
+def test_doctor_tries_the_page_readers_in_use_every_time(siftdesk, urls, web):
+    web.serve("/", {"data": {"title": "Example", "content": FACT}}, Reply({}, 401))
+    layers.save({"readers": {"order": ["direct", "jina"], "jina": {"base_url": web.url}}})
+    assert "ok      Jina Reader" in siftdesk("doctor").out
+    assert "failed  Jina Reader" in siftdesk("doctor").out
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+def test_standard_output_on_a_full_disk_gets_a_plain_message():
+    with open("/dev/full", "wb") as full:
+        ended = subprocess.run(
+            [*COMMAND, "read", "-"], input=FACT.encode(), stdout=full, stderr=subprocess.PIPE
+        )
+    assert ended.returncode == 1 and ended.stderr.endswith(b"No space left on device\n")
+    assert b"The result was not written" in ended.stderr and b"Error" not in ended.stderr
+
+
+def test_an_output_file_keeps_its_permissions(siftdesk):
+    Path("out.md").touch(mode=0o600)
+    assert siftdesk("read", "-", "--output", "out.md", stdin=FACT.encode()).code == 0
+    assert Path("out.md").stat().st_mode & 0o777 == 0o600
+
+
 def test_doctor_names_a_refused_key_and_a_missing_model(siftdesk, urls, web):
     web.serve("/chat/completions", Reply({"error": {"message": "bad key"}}, 401))
     layers.save({"chat": {"base_url": web.url, "model": "m", "api_key": "a-wrong-key"}})

@@ -130,4 +130,5 @@ async def test_text_that_is_not_valid_unicode_costs_no_result(history):
     run = Summary()
     async with history.recording(run):
         run.urls.append("caf\udce9")
-    assert (run.state, run.problems[0].kind) == ("done", Cause.STORAGE)
+    assert (run.state, run.problems) == ("done", [])
+    assert history.load(run.id).urls == ["caf?"]

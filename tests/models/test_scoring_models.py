@@ -53,6 +53,14 @@ async def test_rerank_scores_are_mapped_back_by_index(web, make_services, report
     assert scores == pytest.approx(np.arange(70) / 100)
 
 
+async def test_rerank_logits_keep_their_order(web, make_services, report):
+    results = [{"index": i, "relevance_score": s} for i, s in enumerate([2, 5, 0, -3])]
+    web.serve("/rerank", {"results": results})
+    reranker = await make_services(rerank={"base_url": web.url}).models.reranker(report)
+    scores = await reranker.score("query", list("abcd"))
+    assert scores == pytest.approx([0.881, 0.993, 0.5, 0.047], abs=0.001)
+
+
 async def test_a_failure_inside_http_200_is_a_failure(web, make_services, report):
     web.serve("/rerank", {"code": "403", "message": "You do not have enough money"})
     reranker = await make_services(rerank={"base_url": web.url}).models.reranker(report)

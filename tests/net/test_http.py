@@ -7,6 +7,7 @@ import pytest
 
 from core.errors import Cause, SiftdeskError
 from core.net.http import Http, Service
+from core.net.transport import KEPT_POOLS
 from core.settings import Settings
 from tests.support.web import Reply
 
@@ -129,3 +130,30 @@ async def test_local_only_leaves_pages_and_models_on_this_machine(web, make_serv
     assert await cause_of(call(services, url)) is Cause.LOCAL_ONLY
     remote = services.http.manage(Service("Far", "chat"), "api.example", pytest.fail)
     assert await cause_of(remote) is Cause.LOCAL_ONLY
+
+
+async def test_sockets_to_hosts_read_long_ago_are_closed_but_a_slow_download_goes_on(web, closing):
+    async def resolver(_):
+        return ["127.0.0.1"]
+
+    def fetch(host, path):
+        return http.fetch(f"http://{host}:{web.server_port}{path}")
+
+    hosts, release = [f"site{n}.example" for n in range(3 * KEPT_POOLS)], threading.Event()
+    web.serve("/a", "page")
+    web.serve("/slow", lambda _: release.wait(60) and "slow")
+    network = {"allowed_hosts": hosts, "retries": 0}
+    http = Http(Settings(network=network), resolver=resolver)
+    closing.push_async_callback(http.aclose)
+    slow = asyncio.ensure_future(fetch(hosts[0], "/slow"))
+    replies = [await fetch(host, "/a") for host in hosts[1:]]
+    release.set()
+    assert (await slow).text == "slow" and all(reply.text == "page" for reply in replies)
+    assert len(http._traffic.connections._pools) <= KEPT_POOLS + 2
+
+
+async def test_a_text_too_long_for_llama_cpp_is_not_sent_again(web, make_services):
+    error = {"error": {"message": "input is too large. increase the physical batch size"}}
+    url = web.serve("/embeddings", Reply(error, 500))
+    assert await cause_of(call(make_services(), url)) is Cause.HTTP_ERROR
+    assert len(web.requests) == 1

@@ -4,7 +4,7 @@ import hashlib
 import hmac
 import json
 from datetime import date, timedelta
-from time import monotonic
+from time import monotonic, sleep
 
 import pytest
 from ddgs.exceptions import DDGSException, RatelimitException, TimeoutException
@@ -338,12 +338,15 @@ def scraper(providers, monkeypatch):
     class Scraper:
         replies, calls = [], []
 
-        def __init__(self, proxy=None):
-            self.proxy = proxy
+        def __init__(self, proxy=None, timeout=5):
+            self.proxy, self.timeout = proxy, timeout
 
         def text(self, query, **options):
             self.calls.append({"query": query, "proxy": self.proxy, **options})
-            if isinstance(reply := self.replies.pop(0), Exception):
+            if (reply := self.replies.pop(0)) == "blocked":
+                sleep(2 * self.timeout + 0.2)  # each of its two rounds runs out of time
+                raise TimeoutException("timed out")
+            if isinstance(reply, Exception):
                 raise reply
             return wire.listed(reply, "href", "title", "body")
 
@@ -359,6 +362,21 @@ async def test_ddgs_is_handed_the_proxy_and_tries_a_timeout_again(
     found = await find(services=services_with(network={"proxy": web.url}))
     assert [hit.snippet for hit in found.hits] == [TIDES.text]
     assert [call["proxy"] for call in scraper.calls] == [web.url] * 2
+
+
+async def test_a_blocked_ddgs_is_waited_for_once(scraper, providers, find):
+    scraper.replies += ["blocked", "blocked"]
+    providers.settings["ddgs"]["timeout"] = 2
+    [problem] = (await find()).problems
+    assert (problem.message, len(scraper.calls)) == ("ddgs did not answer within 2 seconds.", 1)
+
+
+async def test_a_provider_that_is_switched_off_is_not_tested(providers, services_with, web):
+    providers.serve("searxng", [TIDES])
+    providers.settings["searxng"]["enabled"] = False
+    with pytest.raises(SiftdeskError, match="switched off"):
+        await probe("searxng", services_with())
+    assert not web.requests
 
 
 async def test_ddgs_obeys_the_privacy_settings(scraper, find, services_with):

@@ -173,6 +173,15 @@ async def test_with_every_provider_down_old_hits_and_the_library_remain(
     assert (await find(types=["web"])).hits[0].title == "Waves"  # the failure was not cached
 
 
+async def test_the_library_stands_in_for_a_web_search_only_while_the_web_is_down(
+    providers, find, memo
+):
+    providers.serve("searxng", FAILS, FAILS, [])
+    assert [hit.title for hit in (await find(types=["web"])).hits] == ["Memo"]
+    assert (await find(types=["web"], local_fallback=False)).hits == []
+    assert (await find(types=["web"])).hits == []
+
+
 async def test_the_chat_model_answers_only_on_request(providers, web, find, services_with):
     providers.serve("searxng", FAILS)
     web.serve("/chat/completions", completion({"answer": "Twice a day."}))

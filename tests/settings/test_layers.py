@@ -91,3 +91,11 @@ def test_a_full_disk_leaves_the_old_settings_whole(monkeypatch, home):
         layers.save({"chat": {"model": "new"}})
     assert layers.load().settings.chat.model == "old"
     assert [path.name for path in home.glob("settings.json*")] == ["settings.json"]
+
+
+def test_an_override_of_none_changes_nothing_and_hosts_may_be_one_string(monkeypatch):
+    monkeypatch.setenv("SIFTDESK_NETWORK__ALLOWED_HOSTS", "wiki.lan, 127.0.0.1:8080")
+    layers.save({"chat": {"base_url": OTHER, "model": "m"}})
+    settings = layers.load({"chat": {"model": None, "api_key": None}, "network": None}).settings
+    assert settings.chat.model == "m"
+    assert settings.network.allowed_hosts == ["wiki.lan", "127.0.0.1:8080"]

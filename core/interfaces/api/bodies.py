@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, Base64Bytes, BaseModel, Field
 
 from core.search.result import Filters
-from core.settings.search import Mode, SourceType
+from core.settings.search import MOST_HITS, Mode, SourceType
 from core.types import Document, Source, Upload
 
 
@@ -66,7 +66,7 @@ class _Searching(Body):
 
 class SearchBody(_Searching):
     query: str
-    top_k: int | None = Field(None, ge=1, le=200)
+    top_k: int | None = Field(None, ge=1, le=MOST_HITS)
     context: str = Field("", description="Background for providers that are models.")
 
 

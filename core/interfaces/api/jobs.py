@@ -3,6 +3,7 @@
 import asyncio
 import json
 from collections.abc import AsyncIterator, Awaitable, Callable
+from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, Response
@@ -32,7 +33,7 @@ def job_routes(desk: Workbench) -> APIRouter:
     @router.post("/search", response_model=Found)
     async def search(body: bodies.SearchBody) -> Response:
         """Search the web and the library."""
-        return await _answer(desk.search, body)
+        return await _answer(partial(desk.search, local_fallback=False), body)
 
     @router.post("/read", response_model=Reading)
     async def read(body: bodies.ReadBody) -> Response:

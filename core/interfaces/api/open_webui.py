@@ -5,6 +5,7 @@ import logging
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
+from core.settings.search import MOST_HITS
 from core.types import Run
 from core.workbench import Workbench
 
@@ -37,7 +38,8 @@ def open_webui_routes(desk: Workbench) -> APIRouter:
     @router.post("/search")
     async def external_search(body: ExternalSearch) -> list[ExternalHit]:
         """Web hits only: every user of Open WebUI sees them."""
-        found = await desk.search(body.query, top_k=min(body.count, 200), types=["web"])
+        count = min(body.count, MOST_HITS)
+        found = await desk.search(body.query, top_k=count, types=["web"], local_fallback=False)
         _log_problems(found)
         return [ExternalHit(link=h.url, title=h.title, snippet=h.snippet) for h in found.hits]
 

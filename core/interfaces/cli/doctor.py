@@ -14,6 +14,7 @@ from core.interfaces.cli.terminal import EXIT_CODES, Bars
 from core.models.download import local_folder
 from core.models.probe import probe as probe_model
 from core.progress import Reporter
+from core.reading.remote import probe as probe_reader
 from core.search.catalog import catalog
 from core.search.probe import probe as probe_provider
 from core.services import Services
@@ -45,7 +46,8 @@ async def _examine(fetch: bool, offline: bool) -> list[Line]:
             folder = await _tried("Data folder", asyncio.to_thread(_try_folder, services))
             sections = ("embedding", "rerank", "entailment", "chat")
             models = [await _model(name, services, report, fetch, offline) for name in sections]
-            return [folder, *models, *await gather_all(_providers(services, offline))]
+            remote = [*_providers(services, offline), *_readers(services, offline)]
+            return [folder, *models, *await gather_all(remote)]
 
 
 def _try_folder(services: Services) -> str:
@@ -88,6 +90,17 @@ def _providers(services: Services, offline: bool) -> Iterator[Awaitable[Line]]:
 
     providers = catalog(services.settings)
     return (line(name) for name, provider in providers.items() if not provider.is_local)
+
+
+def _readers(services: Services, offline: bool) -> Iterator[Awaitable[Line]]:
+    async def line(name: str) -> Line:
+        title = type(readers).model_fields[name].title or name
+        if offline or services.settings.privacy.local_only:
+            return Line("ok", title, "Set up; not called.")
+        return await _tried(title, probe_reader(name, services))
+
+    readers = services.settings.readers
+    return (line(name) for name in dict.fromkeys(readers.order) if name != "direct")
 
 
 async def _tried(subject: str, attempt: Awaitable[str]) -> Line:

@@ -1,6 +1,7 @@
 """Progress on standard error and results on standard output. Source text is never markup."""
 
 import os
+import shutil
 import sys
 import tempfile
 import time
@@ -94,11 +95,11 @@ def check_output(output: Path | None, inputs: Iterable[object]) -> None:
 @contextmanager
 def writing(output: Path | None) -> Iterator[BinaryIO]:
     """A file whose content reaches the output only once it is whole."""
-    if output is None and not sys.stdout.isatty():
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
-        return
     try:
+        if output is None and not sys.stdout.isatty():
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
+            return
         beside = output.resolve().parent if output and not _is_device(output) else None
         with tempfile.TemporaryDirectory(dir=beside, prefix=".siftdesk-") as folder:
             draft = Path(folder, "draft")
@@ -108,9 +109,13 @@ def writing(output: Path | None) -> Iterator[BinaryIO]:
                 with draft.open(encoding="utf-8-sig") as lines:
                     sys.stdout.writelines(map(printable, lines))
             elif beside:
+                if output.exists():
+                    shutil.copymode(output, draft)
                 draft.replace(output.resolve())
             else:
                 output.write_bytes(draft.read_bytes())
+    except BrokenPipeError:
+        raise  # the reader has seen enough, as `head` does, and typer ends quietly
     except OSError as error:
         message = say("The result was not written: {reason}", reason=error.strerror)
         raise SiftdeskError(Cause.STORAGE, message) from error

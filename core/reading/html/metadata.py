@@ -14,6 +14,7 @@ from lxml.html import HtmlElement
 
 from core.messages import say
 from core.reading.dates import first_date
+from core.types import storable
 
 _DATE_TAGS = """article:published_time og:published_time citation_publication_date citation_date
     datepublished dc.date.issued dcterms.issued pubdate publishdate publish_date publish-date
@@ -135,4 +136,4 @@ def _listed(value: object) -> list[object]:
 
 def _tidy(text: str) -> str:
     """On one line, and free of the lone surrogates that JSON can spell."""
-    return " ".join(text[:2000].split())[:500].encode(errors="replace").decode()
+    return storable(" ".join(text[:2000].split())[:500])

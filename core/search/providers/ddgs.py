@@ -1,7 +1,9 @@
 """The ddgs library, which scrapes web engines; or, given an address, a `ddgs api` server."""
 
 import asyncio
+import math
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 import httpx
@@ -30,7 +32,6 @@ class Ddgs(Provider[Access]):
     syntax = "site_operators"
     most_characters = 400
     concurrency = 1
-    retries_timeouts = True
 
     def lacks(self) -> SiftdeskError | None:
         return None
@@ -58,9 +59,19 @@ class Ddgs(Provider[Access]):
         # The library has its own HTTP client, which knows nothing of our proxy or privacy rules.
         host = self.hosts[0]
         proxy = proxy_for(httpx.URL(f"https://{host}"), services.settings.network)
-        return await services.http.manage(
-            self.service, host, lambda: asyncio.wrap_future(_WORKER.submit(_scrape, query, proxy))
-        )
+        # It asks its engines in two rounds, and a blocked engine takes all the time it is given.
+        scrape = partial(_scrape, query, proxy, math.ceil(self.config.timeout / 2))
+
+        async def send() -> Page:
+            """Both tries share one timeout, so a network that blocks it does not wait twice."""
+            try:
+                return await asyncio.wrap_future(_WORKER.submit(scrape))
+            except SiftdeskError as error:
+                if error.kind is not Cause.TIMEOUT:
+                    raise
+            return await asyncio.wrap_future(_WORKER.submit(scrape))
+
+        return await services.http.manage(self.service, host, send)
 
 
 def _options(query: Query) -> dict[str, Any]:
@@ -72,12 +83,12 @@ def _options(query: Query) -> dict[str, Any]:
     }
 
 
-def _scrape(query: Query, proxy: str | None) -> Page:
+def _scrape(query: Query, proxy: str | None, seconds: int) -> Page:
     from ddgs import DDGS
     from ddgs.exceptions import DDGSException
 
     try:
-        return _page(DDGS(proxy=proxy).text(query.text, **_options(query)))
+        return _page(DDGS(proxy=proxy, timeout=seconds).text(query.text, **_options(query)))
     except DDGSException as error:
         raise _failure(repr(error)) from error
 
@@ -96,7 +107,7 @@ def _failure(reason: str) -> SiftdeskError:
         return SiftdeskError(Cause.RATE_LIMITED, message)
     message = say("The connection to {service} failed: {reason}", service="ddgs", reason=reason)
     if "timed out" in lowered or "timeout" in lowered:
-        return SiftdeskError(Cause.TIMEOUT, message, retryable=True)
+        return SiftdeskError(Cause.TIMEOUT, message)
     return SiftdeskError(Cause.UNREACHABLE, message)
 
 
