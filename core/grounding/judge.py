@@ -15,13 +15,22 @@ import numpy as np
 
 from core.grounding.opposites import opposite
 from core.grounding.statements import figures_agree, probabilities
-from core.grounding.wording import clauses, coverage, exchanges, new_words, restates, same_language
+from core.grounding.wording import (
+    clauses,
+    coverage,
+    exchanges,
+    new_words,
+    restates,
+    same_language,
+    swapped_words,
+)
 from core.models.protocols import Entailer
 from core.text.tokens import is_chinese
 
 _RESTATED_SUPPORT = 0.9
 _VETOED_SUPPORT = 0.4
 _BASELESS = -4  # log-odds of entailment, which is about 2%
+_OTHER_WORD = -0.3  # log-odds that one word entails another; synonyms score well above
 _NEARLY_ALL = 0.85
 
 
@@ -60,9 +69,10 @@ async def signals(
         [(sentence, claim) for sentence in sentences],
         [(premise, contrary), (sentences[0], contrary)] if contrary else [],
         exchanges(claim, premise),
+        swapped_words(claim, premise),
     ]
     found = iter(await views([pair for group in groups for pair in group], entailer))
-    (whole, backwards), by_clause, alone, opposed, exchanged = (
+    (whole, backwards), by_clause, alone, opposed, exchanged, swapped = (
         [next(found) for _ in g] for g in groups
     )
     inputs = {
@@ -94,7 +104,9 @@ async def signals(
     )
     is_gainsaid = inputs["any_sentence_entailed"] < 0 < inputs["any_sentence_contradicted"]
     is_baseless = max(whole.entailed, inputs["any_sentence_entailed"]) < _BASELESS
-    return Signals(inputs, is_restated, prefers_opposite or is_gainsaid or is_baseless)
+    is_altered = any(view.entailed < _OTHER_WORD for view in swapped)
+    is_vetoed = prefers_opposite or is_gainsaid or is_baseless or is_altered
+    return Signals(inputs, is_restated, is_vetoed)
 
 
 def odds(found: Signals) -> Odds:

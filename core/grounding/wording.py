@@ -33,6 +33,8 @@ _CHINESE_NAME = re.compile(
     rf"\W{{0,12}}(((?![该这那本某一全我各多两此是在为])[{HAN}]{{2}})[{HAN}]{{0,2}}"
     r"(?:省|(?<![上城股都超楼])市|县|公司|集团|银行|大学|科技|电子|汽车|医院|机场|大桥))"
 )
+_ONE_WORD = re.compile(rf"(?<![{HAN}])[{HAN}]{{1,2}}(?![{HAN}])")
+_PARTICLE = re.compile("[的了是在为于和与及有被由也都就而且则曾个其之]")
 _CHARACTERS_A_WORD = 1.7
 _MOST_EXCHANGES = 3
 _PREFIX = 4  # letters that China and Chinese, or Russia and Russian, have in common
@@ -52,11 +54,31 @@ def new_words(statement: str, quote: str) -> float:
     """About how many of the statement's words the quote lacks."""
     if not is_chinese(statement):
         return len(set(terms(statement)).difference(terms(quote)))
-    # A character is known if it stands beside one of its neighbours in the quote too.
-    text, quote = re.sub(r"\W", "", fold(statement)), fold(quote)
+    marked = _mark_new(re.sub(r"\W", "", fold(statement)), fold(quote))
+    return sum(c != " " and c not in STOP_WORDS for c in marked) / _CHARACTERS_A_WORD
+
+
+def _mark_new(text: str, quote: str) -> str:
+    """The text with a space for each character that the quote has beside the same neighbour."""
     pairs = [False, *(one + other in quote for one, other in pairwise(text)), False]
-    known = [any(both) or c in STOP_WORDS for c, both in zip(text, pairwise(pairs), strict=False)]
-    return known.count(False) / _CHARACTERS_A_WORD
+    return "".join(" " if any(both) else c for c, both in zip(text, pairwise(pairs), strict=False))
+
+
+def swapped_words(statement: str, quote: str) -> list[tuple[str, str]]:
+    """Chinese words that stand where the quote has another, as (the quote's, the statement's)."""
+    text, quote = (re.sub(r"\s", "", fold(one)) for one in (statement, quote))
+    found = []
+    for new in _ONE_WORD.finditer(_mark_new(text, quote)):
+        start, end = new.span()
+        for left, right in () if _PARTICLE.search(new[0]) else ((2, 2), (3, 0), (0, 3)):
+            before, after = text[max(0, start - left) : start], text[end : end + right]
+            place = f"{re.escape(before)}([{HAN}]{{{end - start}}}){re.escape(after)}"
+            if len(before + after) == left + right and (old := re.search(place, quote)):
+                # A single character is half a word, so it is read with its neighbours.
+                around = (before[-1:], after[:1]) if end - start == 1 else ("", "")
+                found.append((old[1].join(around), new[0].join(around)))
+                break
+    return found[:_MOST_EXCHANGES]
 
 
 def is_negated(text: str) -> bool:

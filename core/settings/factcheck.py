@@ -13,14 +13,14 @@ class Rules(Section):
     """What turns stored evidence into a verdict. Each run keeps its own copy."""
 
     support: float = Field(
-        0.7,
+        0.65,
         ge=0.05,
         le=1,
         title="Support threshold",
         description="How sure the judge must be before a quote counts for the claim.",
     )
     refute: float = Field(
-        0.45,
+        0.4,
         ge=0.05,
         le=1,
         title="Refutation threshold",

@@ -1,6 +1,7 @@
 import pytest
 
 from core.grounding.statements import borne_out, figures_agree
+from core.grounding.wording import swapped_words
 
 QUOTE = (
     "Meridian Bank has bought the payments start-up Quillpay for $90 million. "
@@ -58,3 +59,9 @@ async def test_with_no_model_only_close_wording_passes():
         "The lender took over a young firm.",
     ]
     assert await borne_out([(one, QUOTE) for one in statements], None) == [True, True, False, False]
+
+
+def test_a_swapped_chinese_word_is_paired_with_the_one_it_replaced():
+    quote = "她是香港女歌手、女演员，出生于加拿大温哥华。"
+    assert swapped_words("香港女舞者出生于加拿大温哥华。", quote) == [("歌手", "舞者")]
+    assert swapped_words("香港女歌手出生在加拿大温哥华。", quote) == []

@@ -74,7 +74,7 @@ async def test_a_statement_that_its_quote_does_not_bear_out_is_replaced(desk_wit
 
 
 async def test_a_derived_figure_in_the_brief_shows_its_working(desk_with):
-    text = "The pilot's output rose from 14 GWh in 2024 to 21 GWh in 2025."
+    text = "The pilot's output rose from 14 turbines in 2024 to 21 turbines in 2025."
     desk = desk_with(saying("The pilot's output rose by 50%."), **JUDGE_ONLY)
     summary = await desk.summarize("pilot output", [Document(text=text)])
     assert summary.brief == "The pilot's output rose by 50%. [1] ((21 - 14) / 14 * 100 = 50)"
