@@ -16,6 +16,7 @@ SEPARATORS = ("\t", ";", ",", "|")
 _LINE = re.compile(r".*+\n|.+")
 _QUOTED_LINE = re.compile(r'"((?:[^"]|""){0,32767}+)"(?!.)')
 _HINT = re.compile(r'"?sep=.\W*$', re.IGNORECASE)  # a first line that is meant for Excel
+_FENCE = re.compile(r"```\w*\s*")  # around a table that was copied from a chat
 _SAMPLE_ROWS = 50
 
 csv.field_size_limit(2**31 - 1)  # the file's size is limited already
@@ -77,7 +78,8 @@ def _reader(text: str, separator: str) -> Iterator[list[str]]:
 
 def _rows(text: str, separator: str) -> Iterator[Record]:
     for number, cells in enumerate(_reader(text, separator), 1):
-        if not (number == 1 and _HINT.match(separator.join(cells))):
+        is_fence = len(cells) == 1 and _FENCE.fullmatch(cells[0])
+        if not (is_fence or (number == 1 and _HINT.match(separator.join(cells)))):
             yield number, cells
 
 

@@ -13,6 +13,7 @@ from core.types import Upload
 _SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "cp950", "iso-8859-1": "cp1252"}
 _CODE_PAGES = ("utf-8", "gb18030", "big5hkscs", "cp1252")
 _BEYOND_ASCII = re.compile(rb"[\x80-\xff][0-\xff]*")
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,40}[mK]")  # as in a log saved from a terminal
 _CONTROL = re.compile(r"[\0-\x08\x0e-\x1a]")
 
 
@@ -48,7 +49,7 @@ def decode_text(content: bytes, charset: str | None = None) -> str:
     text = _decode(content, [charset, "utf-8", _code_page(content)])
     if len(_CONTROL.findall(text[:8000])) > 2 + len(text[:8000]) / 100:
         raise unsupported()
-    return text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
+    return _COLOUR.sub("", text).replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _code_page(content: bytes) -> str | None:

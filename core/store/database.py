@@ -1,5 +1,6 @@
 """A versioned SQLite file that threads and processes can share."""
 
+import errno
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -35,13 +36,7 @@ class Database:
         except (sqlite3.DatabaseError, OSError) as error:
             if isinstance(error, sqlite3.ProgrammingError | sqlite3.IntegrityError):
                 raise
-            message = say(
-                "{path} cannot be used ({reason}). Free some disk space or, if the file is "
-                "damaged, move it away.",
-                path=self.path,
-                reason=error,
-            )
-            raise SiftdeskError(Cause.STORAGE, message) from error
+            raise SiftdeskError(Cause.STORAGE, self._explain(error)) from error
 
     def scrub(self) -> None:
         """Empty the write-ahead log, which still holds deleted rows."""
@@ -52,6 +47,20 @@ class Database:
         if self._keeper:
             self._keeper.close()
             self._keeper = None
+
+    def _explain(self, error: sqlite3.DatabaseError | OSError) -> str:
+        is_forbidden = isinstance(error, OSError) and error.errno in (errno.EACCES, errno.EROFS)
+        if is_forbidden or getattr(error, "sqlite_errorname", "").startswith("SQLITE_READONLY"):
+            return say(
+                "{path} is read-only. Allow writing there, or set SIFTDESK_HOME to another folder.",
+                path=self.path,
+            )
+        return say(
+            "{path} cannot be used ({reason}). Free some disk space or, if the file is "
+            "damaged, move it away.",
+            path=self.path,
+            reason=error,
+        )
 
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(

@@ -141,6 +141,10 @@ def test_separated_values_become_a_table(separator, name):
     assert document.text.startswith("| 港口 | 吨 | 年 |\n| --- | --- | --- |\n| 北 | 1 | 2023 |")
 
 
+def test_a_terminals_colours_are_not_text():
+    assert read(b"\x1b[1;32mINFO\x1b[0m served", "app.log").text == "INFO served"
+
+
 def test_prose_with_commas_and_a_very_long_line_stay_as_they_are():
     for text in ("First, we dredge\nThen, we sound\nLast, we sail\n", "word, " * 1_700_000):
         assert read(text.encode()).text == text

@@ -63,3 +63,11 @@ def test_health_sums_up_each_service(make_services):
     [row] = calls.health().to_dict("records")
     figures = [row[name] for name in ("calls", "median_seconds", "errors", "cache_hits", "tokens")]
     assert figures == [3, 2, 1, 1, 40]
+
+
+def test_a_read_only_database_is_not_taken_for_a_damaged_one(home):
+    database = Database(home, "siftdesk")
+    with pytest.raises(SiftdeskError, match="is read-only"), database.transaction() as connection:
+        connection.execute("PRAGMA query_only = ON")
+        connection.execute("DELETE FROM calls")
+    database.close()

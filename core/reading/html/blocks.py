@@ -20,7 +20,6 @@ _BOXES = frozenset(
     summary table caption td th tr ul""".split()  # noqa: SIM905
 )
 _CONTROLS = frozenset({"a", "button", "label"})
-_CODE_LINES = ("div", "p", "li", "tr")
 _LANGUAGE = re.compile(r"\b(?:language|lang|highlight(?:-source)?)-([\w+#]+)")
 _LOOKS_MARKED_UP = re.compile(r"#{1,6} |\||```|~~~")
 
