@@ -129,7 +129,7 @@ class Summaries(Section):
         description="In Full the chat model reads all, up to the budget; in Quick, the best third.",
     )
     off_topic_score: float = Field(
-        0.23,
+        0.21,
         ge=0,
         le=1,
         title="Off-topic score",

@@ -7,13 +7,13 @@ from core.settings.base import Section
 
 class Weights(Section):
     keyword_score: float = Field(
-        0.25, ge=0, le=1, title="Keywords", description="The request's words occur in the passage."
+        0.35, ge=0, le=1, title="Keywords", description="The request's words occur in the passage."
     )
     rag_similarity: float = Field(
         0.25, ge=0, le=1, title="Similarity", description="The passage is close in meaning."
     )
     rerank_score: float = Field(
-        0.35, ge=0, le=1, title="Rerank", description="A model that read both finds it relevant."
+        0.25, ge=0, le=1, title="Rerank", description="A model that read both finds it relevant."
     )
     answerability: float = Field(
         0.15,
@@ -29,7 +29,7 @@ SIGNALS = tuple(Weights.model_fields)
 
 class Thresholds(Section):
     final_score: float = Field(
-        0.15, ge=0, le=1, title="Minimum score", description="Hide results that score below this."
+        0.12, ge=0, le=1, title="Minimum score", description="Hide results that score below this."
     )
     keyword_score: float = Field(
         0, ge=0, le=1, title="Minimum keywords", description="Hide results below this signal."

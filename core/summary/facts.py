@@ -45,11 +45,11 @@ def facts_table(run: Summary) -> list[Row]:
     return [
         {"number": number, **fact, "title": finding.title, "url": finding.url}
         for number, finding in enumerate(run.findings, 1)
-        for fact in _facts(finding, run)
+        for fact in facts_of(finding, run)
     ]
 
 
-def _facts(finding: Finding, run: Summary) -> Iterator[Row]:
+def facts_of(finding: Finding, run: Summary) -> Iterator[Row]:
     def row(kind: str, text: str, value: Cell, unit: str, quote: str) -> Row:
         return {"kind": kind, "fact": text, "value": value, "unit": unit, "quote": quote}
 
@@ -62,10 +62,10 @@ def _facts(finding: Finding, run: Summary) -> Iterator[Row]:
             if not figure.casual:
                 ends = dict.fromkeys(f"{end:.15g}" for end in (figure.low, figure.high))
                 text = sentence[figure.start : figure.end]
-                yield row("figure", text, " to ".join(ends), figure.unit, sentence)
+                yield row("figure", text, " – ".join(ends), figure.unit, sentence)
         for date in find_dates(sentence, published):
             days = dict.fromkeys(day.isoformat() for day in date.days or ())
-            yield row("date", sentence[date.start : date.end], " to ".join(days), "", sentence)
+            yield row("date", sentence[date.start : date.end], " – ".join(days), "", sentence)
     for found in run.relations:
         if found.finding_id == finding.id:
             text = f"{found.subject} → {found.relation} → {found.object}"

@@ -13,8 +13,8 @@ from core.net.masking import outgoing
 from core.progress import Reporter
 from core.services import Services
 from core.summary.checking import check_statements
-from core.summary.extracts import as_quoted
 from core.summary.packing import one_line
+from core.summary.points import as_quoted
 from core.summary.result import BriefSentence, Finding, Summary
 from core.text.tokens import count_tokens
 

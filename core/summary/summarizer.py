@@ -14,9 +14,10 @@ from core.reading.reader import read_each
 from core.search.evidence import read_hits
 from core.search.result import Hit
 from core.services import Services
-from core.summary.extracts import describe, extract_brief
+from core.summary.extracts import extract_brief
 from core.summary.model_reading import ModelReading
 from core.summary.passages import Passage, quoted_passage, split_passages
+from core.summary.points import describe
 from core.summary.reducing import Reducer
 from core.summary.result import Finding, Summary
 from core.summary.scoring import scorer_for, starting_threshold
@@ -104,8 +105,9 @@ class Summarizer:
         # The brief is written from quotes, so the statements' checks run alongside.
         fatal = self._model and self._model.fatal
         await write_brief(self._run, self.ranker, self._services, self._report, extract=bool(fatal))
-        await asyncio.gather(*self._checks)
-        await self._publish()
+        if self._checks:
+            await asyncio.gather(*self._checks)
+            await self._publish()
         self._run.replaced += sum(f.extract_method == "replaced" for f in self._run.candidates)
         for finding in self._run.findings:
             await self._report.finding(finding)
@@ -166,8 +168,9 @@ class Summarizer:
         open_to_extraction = [p for p in passages if not (model and model.leads) or p in unread]
         scored = await self._scorer.shortlist(open_to_extraction, passages)
         self._others = quote_once(scored)
+        fallen_back = unread & scored.keys()
         for finding in self._others:
-            if any(p.holds(finding) for p in unread & scored.keys()):
+            if any(passage.holds(finding) for passage in fallen_back):
                 finding.extract_method = "fallback"
         if model:
             self._lead_scores = await self._scorer.quotes(
@@ -225,4 +228,4 @@ async def write_brief(
             await report.failed("reduce", say("Brief"), error)
     run.sentences = sentences or await extract_brief(findings, ranker)
     message = say("Wrote the brief") if findings else say("Nothing relevant found")
-    await report.status("reduce", message, 1, 1)
+    await report.status("reduce", message if run.documents else say("Nothing was read"), 1, 1)
