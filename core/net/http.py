@@ -36,7 +36,15 @@ _PAGE_HEADERS = {
     "Accept": "text/html,application/xhtml+xml,application/pdf,*/*;q=0.8",
     **_ENCODINGS,
 }
-_MALFORMED = (ValueError, LookupError, TypeError, AttributeError, SyntaxError, RecursionError)
+_MALFORMED = (
+    ValueError,
+    OverflowError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    SyntaxError,
+    RecursionError,
+)
 
 
 @dataclass(frozen=True)
@@ -98,17 +106,24 @@ class Http:
         if key not in lanes:
             lanes[key] = Lane(network.per_host, network.per_host_per_second, network.per_host)
         lane = lanes[key]
+        response: httpx.Response | None = None
 
         async def send() -> httpx.Response:
+            nonlocal response
             async with self._traffic.downloads, asyncio.timeout(network.timeout):
                 response = await self._follow(url)
-            if response.status_code in (408, 429, 502, 504):
+            if response.status_code in (408, 429, 502, 503, 504):
                 self._heed(lane, url.host, response)
                 check_status(url.host, response)
             return response
 
         service = Service("pages", "read", network.timeout, retry_timeouts=False)
-        return await self._retry(service, url.host, lane, send)
+        try:
+            return await self._retry(service, url.host, lane, send)
+        except SiftdeskError as error:
+            if response is None or error.kind is not Cause.HTTP_ERROR:
+                raise
+            return response  # its body may tell a bot check from an outage
 
     async def call(
         self,

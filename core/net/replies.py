@@ -71,7 +71,7 @@ def asked_wait(response: httpx.Response) -> float:
         return float(headers["retry-after-ms"]) / 1000
     with suppress(KeyError, ValueError):
         return float(headers["retry-after"])
-    with suppress(KeyError, ValueError):
+    with suppress(KeyError, ValueError, OverflowError):
         return parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time()
     if response.status_code == 429:
         with suppress(KeyError, ValueError):  # Brave: per second, then per month

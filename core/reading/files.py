@@ -1,6 +1,7 @@
 """A user's file as bytes, and bytes as text."""
 
 import re
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
@@ -42,6 +43,8 @@ def decode_page(content: bytes, charset: str | None = None) -> str:
 
     head = content[:128_000]  # long scripts may come before the meta tag
     meta = EncodingDetector.find_declared_encoding(head, is_html=True, search_entire_document=True)
+    if charset == "iso-8859-1":  # what servers say when nobody has told them, and any bytes fit it
+        return _decode(content, ["utf-8", meta, charset])
     return _decode(content, [charset, "utf-8", meta])
 
 
@@ -68,7 +71,23 @@ def _decode(content: bytes, encodings: list[str | None]) -> str:
     class Decoder(UnicodeDammit):
         CHARSET_ALIASES = UnicodeDammit.CHARSET_ALIASES | _SUPERSETS
 
-    return Decoder(content, user_encodings=list(filter(None, encodings))).unicode_markup or ""
+    labels = list(filter(None, encodings))
+    content = _without_strays(content, labels)
+    return Decoder(content, user_encodings=labels).unicode_markup or ""
+
+
+def _without_strays(content: bytes, labels: list[str]) -> bytes:
+    """For one character cut in half, the library drops the encoding and garbles all the rest."""
+    for label in ("utf-8", *labels):
+        codec = _SUPERSETS.get(label, label)
+        with suppress(LookupError, ValueError):  # a label that names no encoding
+            text = content.decode(codec, "ignore")
+            strays = len(content.decode(codec, "replace")) - len(text)
+            if not strays:
+                break
+            if strays * 10 < len(text) - len(text.encode("ascii", "ignore")):
+                return text.removeprefix("\ufeff").encode("utf-8-sig")  # the mark outranks labels
+    return content
 
 
 def unsupported() -> SiftdeskError:

@@ -98,6 +98,7 @@ _AFTER = re.compile(r"[之以]?(?:(前)|后)(?![三两后往来])")
 def find_dates(text: str, today: date | None = None) -> list[Date]:
     """Dates in the order written. `today`, the day of writing, resolves "last year" and 昨天."""
     text = plain(text)
+    today = today if today and today.year > 1 else None  # exports write 0001-01-01 for "unknown"
     taken = bytearray(len(text))
     found = []
     for pattern in _PATTERNS:

@@ -8,8 +8,9 @@ import sys
 import pytest
 
 from core import Document, SiftdeskError, Upload, Workbench
+from tests.support.interfaces import COMMAND
 from tests.support.isolation import NO_MODELS
-from tests.support.web import article
+from tests.support.web import Reply, article
 
 FACT = "Acme revenue rose 12% to 5 billion dollars in 2023."
 PAGE = article("Acme", FACT)
@@ -113,3 +114,14 @@ asyncio.run(main())
     locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     subprocess.run([sys.executable, "-c", script], env={**os.environ, **locale}, check=True)
     assert "🌊" in (home / "debug.log").read_text(encoding="utf-8")
+
+
+async def test_the_command_uses_a_data_folder_while_a_job_runs_in_it(desk, web):
+    slow = asyncio.create_task(desk.read([web.serve("/slow", Reply(fault="stall"))]))
+    while not web.requests:
+        await asyncio.sleep(0.01)
+    command = [*COMMAND, "read", "-"]
+    await asyncio.to_thread(subprocess.run, command, input=FACT.encode(), check=True)
+    assert [run.state for run in desk.history.find()] == ["done", "running"]
+    slow.cancel()
+    await asyncio.wait([slow])

@@ -157,3 +157,12 @@ async def test_a_text_too_long_for_llama_cpp_is_not_sent_again(web, make_service
     url = web.serve("/embeddings", Reply(error, 500))
     assert await cause_of(call(make_services(), url)) is Cause.HTTP_ERROR
     assert len(web.requests) == 1
+
+
+async def test_a_page_that_is_unavailable_is_tried_again_and_its_last_reply_kept(
+    web, make_services
+):
+    http = make_services(network={"retries": 1}).http
+    no_date = {"Retry-After": f"Wed, 21 Oct {10**20} 07:28:00 GMT"}
+    assert (await http.fetch(web.serve("/a", Reply("", 503, no_date), "page"))).text == "page"
+    assert (await http.fetch(web.serve("/b", Reply("bot check", 503)))).text == "bot check"

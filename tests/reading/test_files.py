@@ -141,6 +141,14 @@ def test_separated_values_become_a_table(separator, name):
     assert document.text.startswith("| 港口 | 吨 | 年 |\n| --- | --- | --- |\n| 北 | 1 | 2023 |")
 
 
+@pytest.mark.parametrize(("encoding", "charset"), [("utf-8", None), ("gbk", "gb2312")])
+@pytest.mark.parametrize("form", [b"%b\n%b", b"<html><body><p>%b</p><p>%b </p>"])
+def test_a_character_cut_in_half_costs_only_itself(encoding, charset, form):
+    text = "国家统计局发布数据，全年粮食总产量达到七亿吨，比上年增长百分之二。"
+    content = form % (text.encode(encoding), "摘要".encode(encoding)[:-1])
+    assert text in parse_document(content, name="a", limits=Limits(), charset=charset).text
+
+
 def test_a_terminals_colours_are_not_text():
     assert read(b"\x1b[1;32mINFO\x1b[0m served", "app.log").text == "INFO served"
 

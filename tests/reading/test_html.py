@@ -166,8 +166,9 @@ def test_the_author_or_account_is_found(page, author):
         ("utf-8", '<meta charset="gb2312">', None),
         ("utf-8-sig", "", "gbk"),
         ("utf-16", "", None),
+        ("gbk", "<meta charset=gbk>", "iso-8859-1"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_chinese_survives_any_encoding_and_a_narrow_label(encoding, head, charset):
     assert (

@@ -92,3 +92,7 @@ def test_any_text_gives_dates_in_order_that_do_not_overlap(text):
 def test_every_day_is_read_back(day):
     for text in (day.isoformat(), f"{day:%d %B %Y}", f"{day.year}年{day.month}月{day.day}日"):
         assert [one.days for one in find_dates(text)] == [(day, day)]
+
+
+def test_a_placeholder_day_of_writing_resolves_nothing():
+    assert find_dates("yesterday and last year", date.min) == []
