@@ -22,6 +22,7 @@ SHOWN_COLOUR, HIDDEN_COLOUR, THRESHOLD_COLOUR = "#009E73", "#A6ADB7", "#D55E00"
 MOST_BARS = 20
 MOST_POINTS = 100  # of the shown results, and as many again of the hidden ones
 BINS = 20
+_MARGIN = {"l": 56, "r": 12, "t": 72, "b": 48}  # fixed: fitting them to the labels draws twice
 
 
 def signal_shares(
@@ -55,9 +56,10 @@ def signal_shares(
             "tickvals": numbers,
             "ticktext": [_inert(f"{n}. {_clip(item.label, 36)}") for n, item in enumerate(best, 1)],
             "autorange": "reversed",
-            "automargin": True,
+            "automargin": False,
             "showgrid": False,
         },
+        margin=_MARGIN | {"l": 270},
     )
 
 
@@ -122,7 +124,7 @@ def score_distribution(
         bars,
         translate(say("Score distribution")),
         xaxis=_unit_axis(translate(say("Score"))),
-        yaxis={"title": {"text": translate(say("Results"))}, "automargin": True},
+        yaxis={"title": {"text": translate(say("Results"))}, "automargin": False},
         shapes=[line],
     )
 
@@ -156,7 +158,7 @@ def _figure(traces: list[dict[str, Any]], title: str, **layout: Any) -> go.Figur
         "title": {"text": title, "x": 0, "xref": "container", "font": {"size": 15}},
         "height": 320,
         "barmode": "stack",
-        "margin": {"l": 8, "r": 12, "t": 64, "b": 8},
+        "margin": _MARGIN,
         "showlegend": True,
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
     }
@@ -164,7 +166,7 @@ def _figure(traces: list[dict[str, Any]], title: str, **layout: Any) -> go.Figur
 
 
 def _unit_axis(title: str) -> dict[str, Any]:
-    return {"title": {"text": title}, "range": [0, 1.02], "automargin": True, "zeroline": False}
+    return {"title": {"text": title}, "range": [0, 1.02], "automargin": False, "zeroline": False}
 
 
 def _clip(text: str, columns: int) -> str:

@@ -6,18 +6,24 @@ from dataclasses import dataclass, replace
 from itertools import count, groupby
 from typing import Literal, NamedTuple
 
+from core.export.brief import subheadings
 from core.export.columns import RULING, column_title
+from core.factcheck.result import Audit
 from core.messages import say
 from core.settings.scoring import SIGNALS
+from core.summary.result import Summary
 from core.types import Document, Row, Run
 
 Translate = Callable[[str], str]
-Style = Literal["title", "heading", "claim", "body", "entry", "quote", "note", "item", "charts"]
+Style = Literal[
+    "title", "heading", "claim", "body", "entry", "quote", "remark", "note", "item", "charts"
+]
 
 
 class Span(NamedTuple):
     text: str
     link: str = ""  # a web address, or #anchor
+    verdict: str = ""  # set on words that a report colours
 
 
 @dataclass(frozen=True)
@@ -32,14 +38,22 @@ class Block:
         return "".join(span.text for span in self.spans)
 
 
+VERDICT_COLOURS = {
+    "supported": "00704F",
+    "refuted": "B03A00",
+    "conflicting": "8A5A00",
+    "insufficient": "5B6673",
+}
 # Control characters drive terminals and break XML; bidirectional overrides disguise text.
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
 _BAR = re.compile(r"(?<!\\)\|")
 _CITATIONS = re.compile(r"(?:\[\d{1,5}\])+")
-_LAID_OUT = {"number", "claim", "title", "url", "page", "header"}
-_LEFT_OUT = {"pinned", "key_points", "context", "extract_method", "source_type", "fidelity"}
+_LAID_OUT = {"number", "claim", "title", "url", "page", "header", "published", "note"}
+_LEFT_OUT = {
+    "pinned", "key_points", "covers_aspects", "context", "extract_method", "source_type", "fidelity"
+}  # fmt: skip
 _KINDS = {
     "summarize": (say("Summary"), say("Brief"), say("Findings")),
     "research": (say("Research"), say("Brief"), say("Findings")),
@@ -61,19 +75,14 @@ def printable(text: str) -> str:
 
 def outline(run: Run, translate: Translate = str, *, scoring: bool = True) -> list[Block]:
     kind, conclusion, results = map(translate, _KINDS.get(run.kind, _OTHER_KIND))
-    rows = run.rows()
-    numbers = {str(row.get("number") or n) for n, row in enumerate(rows, 1)}
-    is_brief = run.kind in ("summarize", "research")  # in its sources' words, not in ours
+    rows = _ticked(run) if isinstance(run, Audit) else run.rows()
     blocks = [_block("title", run.title or run.request or kind)]
     blocks.append(_line("note", kind, run.title and run.request, _day(run), "Siftdesk"))
     if run.state != "done":
         blocks.append(_block("body", translate(say("This run did not finish."))))
     sections = {
-        conclusion: [
-            _cited(paragraph, numbers) if is_brief else _block("body", translate(paragraph))
-            for paragraph in run.prose()
-        ],
-        results: list(_entries(run.kind, rows, translate))
+        conclusion: list(_conclusion(run, rows, translate)),
+        results: list(_entries(run, rows, translate))
         or [_block("body", translate(say("There are no results to show.")))],
         translate(say("Sources")): [_source(document, translate) for document in run.documents],
         translate(say("What failed or was left out")): [
@@ -95,21 +104,63 @@ def gaps(run: Run) -> list[tuple[str, str]]:
     return list(dict.fromkeys(problems + unused))
 
 
-def _entries(kind: str, rows: list[Row], translate: Translate) -> Iterator[Block]:
+def _ticked(run: Audit) -> list[Row]:
+    """A draft's headings and opinions were left unticked, and are no part of its report."""
+    pairs = zip(run.plan.claims, run.cases, strict=False)
+    cases = [case for claim, case in pairs if claim.selected or claim.refusal]
+    return [row for case in cases for row in run.quote_rows(case)]
+
+
+def _conclusion(run: Run, rows: list[Row], translate: Translate) -> Iterator[Block]:
+    if isinstance(run, Summary):
+        yield from _brief(run, translate)
+    else:
+        yield from (_block("body", translate(paragraph)) for paragraph in run.prose())
+    if isinstance(run, Audit):
+        for ruling, _ in groupby(rows, _ruling):
+            yield _line("item", _verdict(ruling, translate), str(ruling["claim"]))
+
+
+def _brief(run: Summary, translate: Translate) -> Iterator[Block]:
+    """It is in its sources' words or the request's language, so it is not translated."""
+    findings = run.findings
+    numbers = {str(number) for number in range(1, len(findings) + 1)}
+    for question, paragraph in zip(subheadings(run, findings), run.prose(), strict=True):
+        if question:
+            yield _block("claim", question)
+        yield _cited(paragraph, numbers)
+    for question in run.unanswered(findings):
+        message = say("No finding shown answers: {question}", question=question)
+        yield _block("remark", translate(message))
+
+
+def _entries(run: Run, rows: list[Row], translate: Translate) -> Iterator[Block]:
     """A fact-check's rows repeat their claim's verdict, which a report gives once."""
-    numbers, previous = count(1), None
-    for row in rows:
-        ruling = {name: cell for name, cell in row.items() if name in ("claim", *RULING)}
-        if kind == "audit" and ruling != previous:
+    numbers = count(1)
+    dates = {document.url: document.published for document in run.documents if document.url}
+    for ruling, group in groupby(rows, _ruling):
+        quotes = [row for row in group if not ruling or row["quote"]]
+        if isinstance(run, Audit):
+            details = _details(ruling | {"verdict": None, "reason": None}, translate)
             yield _block("claim", str(ruling["claim"]))
-            yield _line("body", *_details(ruling | {"reason": None}, translate))
+            yield _line("body", _verdict(ruling, translate), *details)
             yield _block("body", translate(str(ruling["reason"])))
-        previous = ruling
-        if kind == "read":  # a whole document is something to quote, not a headline
-            yield from _entry(row | {"quote": row["text"]}, next(numbers), translate)
-        elif not ruling or row["quote"]:
+            quotes = [row for row in quotes if row.get("stance") != "neutral"] or quotes
+        for row in quotes:
             own = {name: cell for name, cell in row.items() if name not in ruling}
+            own.setdefault("published", str(dates.get(str(row.get("url"))) or ""))
+            if run.kind == "read":  # a whole document is something to quote, not a headline
+                own["quote"] = own["text"]
             yield from _entry(own, next(numbers), translate)
+
+
+def _ruling(row: Row) -> Row:
+    return {name: cell for name, cell in row.items() if name in ("claim", *RULING)}
+
+
+def _verdict(ruling: Row, translate: Translate) -> Span:
+    verdict = str(ruling["verdict"] or "")
+    return Span(translate(verdict or say("No verdict")).capitalize(), verdict=verdict)
 
 
 def _entry(row: Row, position: int, translate: Translate) -> Iterator[Block]:
@@ -125,15 +176,18 @@ def _entry(row: Row, position: int, translate: Translate) -> Iterator[Block]:
     else:
         headline, origin = name, _link(url if url != name.text else "", url)
     yield Block("entry", _block("entry", headline).spans, number)
-    yield from _quoted(f"{cells.get('header', '')}\n{quote}")
+    yield from quoted(f"{cells.get('header', '')}\n{quote}")
     if cells.get("origin") == name.text:
         del cells["origin"]
     page = "page" in cells and translate(say("page {number}", number=cells["page"]))
-    if (note := _line("note", origin, page or "", *_details(cells, translate))).spans:
+    place = origin, str(cells.get("published", "")), page or ""
+    if (note := _line("note", *place, *_details(cells, translate))).spans:
         yield note
+    if "note" in cells:
+        yield _block("remark", f"{translate(column_title('note'))}: {cells['note']}")
 
 
-def _quoted(quote: str) -> Iterator[Block]:
+def quoted(quote: str) -> Iterator[Block]:
     """Sources are stored as Markdown, so a table's rows are lines between bars."""
     for is_table, group in groupby(quote.split("\n"), lambda line: line[:1] == line[-1:] == "|"):
         block = _block("quote", "\n".join(group).strip())
@@ -206,5 +260,8 @@ def _block(style: Style, *parts: str | Span) -> Block:
     """Only a quote keeps its line breaks."""
     spans = [Span(part) if isinstance(part, str) else part for part in parts]
     spaces = r"[^\S\n]+" if style == "quote" else r"\s+"
-    cleaned = [Span(printable(re.sub(spaces, " ", text)), printable(link)) for text, link in spans]
+    cleaned = [
+        Span(printable(re.sub(spaces, " ", text)), printable(link), verdict)
+        for text, link, verdict in spans
+    ]
     return Block(style, [span for span in cleaned if span.text])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
-from core.export.outline import Block, Span, Translate
+from core.export.outline import VERDICT_COLOURS, Block, Span, Translate
 from core.messages import say
 from core.text.tokens import is_chinese
 from core.types import Run
@@ -45,6 +45,8 @@ def _element(block: Block) -> str:
 
 def _inline(span: Span) -> str:
     text = escape(span.text)
+    if colour := VERDICT_COLOURS.get(span.verdict):
+        return f'<b style="color:#{colour}">{text}</b>'
     return f'<a href="{escape(span.link)}">{text}</a>' if span.link else text
 
 

@@ -12,7 +12,7 @@ from docx.oxml.ns import qn
 from docx.shared import Cm, Pt, RGBColor
 from docx.text.paragraph import Paragraph
 
-from core.export.outline import Block, Span
+from core.export.outline import VERDICT_COLOURS, Block, Span
 
 _INK, _GREY, _BLUE = "1C2530", "5B6673", "0B5C8F"
 # Word's own style, its size in points, its colour, and the points of space above and below.
@@ -23,6 +23,7 @@ _STYLES = {
     "entry": ("Heading 3", 10.5, _INK, 10, 3),
     "body": ("Normal", 10.5, _INK, 0, 6),
     "quote": ("Quote", 10, _INK, 0, 3),
+    "remark": ("Remark", 10, "8A5A00", 3, 6),
     "note": ("Note", 8.5, _GREY, 0, 4),
     "item": ("List Bullet", 9.5, _INK, 0, 3),
 }
@@ -53,7 +54,8 @@ def _blank() -> Document:
     page = document.sections[0]
     page.page_width, page.page_height = Cm(21), Cm(29.7)
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Cm(2.2)
-    document.styles.add_style("Note", WD_STYLE_TYPE.PARAGRAPH)
+    for name in ("Note", "Remark"):
+        document.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
     for language in document.styles.element.iter(qn("w:lang")):
         language.set(qn("w:eastAsia"), "zh-CN")  # decides the fallback font and line breaking
     for name, size, colour, above, below in _STYLES.values():
@@ -85,6 +87,8 @@ def _bookmark(paragraph: Paragraph, number: str) -> None:
 
 def _add(paragraph: Paragraph, span: Span) -> None:
     run = paragraph.add_run(span.text)
+    if colour := VERDICT_COLOURS.get(span.verdict):
+        run.bold, run.font.color.rgb = True, RGBColor.from_string(colour)
     if not span.link:
         return
     if span.link.startswith("#"):

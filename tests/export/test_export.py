@@ -15,8 +15,9 @@ from markdown_it import MarkdownIt
 from core import SiftdeskError
 from core.export import FORMATS, export, write_csv, write_xlsx
 from core.export.charts import CHARTS, score_distribution, signal_shares
+from core.factcheck.case import Case, Evidence, Origin
+from core.factcheck.result import Audit
 from core.summary.result import Summary
-from core.types import Run
 from tests.support.reports import PRICES, RAIN, SALES, large_summary, market_summary, summary_of
 
 MARKUP = (
@@ -116,6 +117,7 @@ def test_a_report_has_the_cited_brief_quotes_sources_and_failures(format):
         "2. Packs cost $115 per kWh.",
         PRICES,
         "page 3",
+        "https://news.example/ev · 2025-01-13 · Score",
         "Note: Check against our own quotes",
         "2025-01-13 · https://news.example/ev",
         "survey.pdf · only part of the text was read",
@@ -148,18 +150,42 @@ def test_a_quoted_table_is_drawn_as_a_table():
     assert [cell.text for row in table.rows for cell in row.cells] == expected
 
 
-def test_an_audits_report_gives_each_claims_verdict_once_above_its_quotes():
-    class Audited(Run):
-        def rows(self):
-            ruling = {"claim": "Sales rose.", "verdict": "supported", "reason": "Two agree."}
-            unchecked = {"claim": "It rained.", "verdict": None, "reason": "Not checked."}
-            quotes = [ruling | {"quote": quote, "title": "Survey"} for quote in (SALES, PRICES)]
-            return [*quotes, unchecked | {"quote": None}]
+def test_an_audits_report_lists_the_verdicts_then_the_quotes_that_take_a_side():
+    def evidence(quote, support):
+        span = {"document_id": "d", "start": 0, "end": len(quote), "quote": quote}
+        return Evidence(id=quote, title="Survey", judge="entailment", support=support, **span)
 
-    page = rendered(export(Audited(kind="audit", state="done"), "md"))
+    found = [evidence(SALES, 0.99), evidence(RAIN, 0.1)]
+    origins = [Origin(name="Survey", document_ids=["d"])]
+    cases = [
+        Case(claim="Sales rose.", parts=["-"], candidates=found, groups=origins, state="judged"),
+        Case(claim="To: the board"),
+        Case(claim="Prices fell."),
+    ]
+    claims = [{"claim": case.claim, "selected": ":" not in case.claim} for case in cases]
+    run = Audit(state="done", cases=cases, plan={"claims": claims})
+    page = rendered(export(run, "md"))
+    listed = [item.get_text() for item in page.select("li")]
+    assert listed == ["Supported · Sales rose.", "No verdict · Prices fell."]
     headings = [heading.get_text() for heading in page.select("h3, h4")]
-    assert headings == ["Sales rose.", "1. Survey", "2. Survey", "It rained."]
-    assert page.get_text().count("Verdict: supported") == 1
+    assert headings == ["Sales rose.", "1. Survey", "Prices fell."]
+    assert RAIN in [row["quote"] for row in run.rows()] and RAIN not in page.get_text()
+
+
+@pytest.mark.parametrize("format", ["md", "docx", "html"])
+def test_a_report_goes_question_by_question_and_names_those_with_no_answer(format):
+    run = market_summary()
+    run.questions = ["What do packs cost?", "How many were sold?", "Who makes them?"]
+    for finding, question in zip(run.candidates, run.questions[:2], strict=False):
+        finding.question, finding.covers_aspects = question, [question]
+    text = report_text(run, format)
+    order = ["How many were sold?", SALES, "What do packs cost?", "Packs cost $115"]
+    assert sorted(order, key=text.index) == order
+    assert text.count("No finding shown answers") == 1
+    assert "No finding shown answers: Who makes them?" in text
+
+    run.sentences[0].quoted = False  # a model's brief keeps its own order, with no subheadings
+    assert "How many were sold?" not in report_text(run, format)
 
 
 def test_source_text_stays_text_in_markdown():
