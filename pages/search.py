@@ -45,4 +45,6 @@ elif wants_research:
 
 if run:
     found_view(run, options)
+else:
+    st.caption(t("Search lists the hits. Research also reads them and writes a cited brief."))
 jobs.runner().warm()

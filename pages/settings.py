@@ -69,6 +69,13 @@ group = menu.radio(
     width="stretch",
 )
 with body:
+    if "chat" in groups.get(group, ()) and not settings.chat.ready:
+        st.info(
+            t(
+                "Siftdesk works as it is, with no key. A chat model is optional: "
+                "it writes briefs in its own words and judges claims."
+            )
+        )
     for position, name in enumerate(groups.get(group, ())):
         section_box(settings, (name,), expanded=position == 0)
     if group in groups:

@@ -9,15 +9,13 @@ from markupsafe import Markup
 from core.library.ratings import Ratings
 from core.types import Mark, Quote, Run, Scored
 from pages.widgets import jobs
-from pages.widgets.panel import button, panel
+from pages.widgets.panel import button, paged, panel
 from pages.widgets.scores import score_html
 from pages.widgets.source import open_source
 from pages.widgets.text import badge, plain, shortened
 from pages.widgets.translate import t
 
 S = TypeVar("S", bound=Scored)
-
-PAGE_SIZE = 20
 
 _CARD = Markup(
     '<article class="sd-card" data-target="{id}"><span class="sd-number">{number}</span>'
@@ -33,11 +31,7 @@ def cards(
     reasons: Sequence[str] = (),
 ) -> None:
     """Numbered from 1. With `reasons` they are the hidden ones, each with why."""
-    pages = -(-len(items) // PAGE_SIZE)
-    place = st.container()
-    page = st.pagination(pages, key=f"{key}-page-{run.id}") if pages > 1 else 1
-    first = (page - 1) * PAGE_SIZE
-    shown = items[first : first + PAGE_SIZE]
+    place, shown = paged(items, f"{key}-page-{run.id}")
     thumbs = _thumbs(run)
     drawn = [
         _CARD.format(
@@ -49,11 +43,11 @@ def cards(
             reason=badge(reasons[index]) if reasons else "",
             buttons=_buttons(run, item, thumbs),
         )
-        for index, item in enumerate(shown, first)
+        for index, item in shown
     ]
     with place:
         action, target = panel(*drawn, key=key)
-    for item in shown:
+    for _, item in shown:
         if item.id == target:
             act(run, item, action)
 

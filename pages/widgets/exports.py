@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -9,24 +10,37 @@ import streamlit as st
 from core.export import FORMATS, Format, export, table_of, write_csv
 from core.library.runfile import SUFFIX, run_file
 from core.types import Row, Run
+from pages.widgets.text import plain
 from pages.widgets.translate import t, translator
+
+REPORTS = ("docx", "html", "md")
 
 
 def export_menu(run: Run) -> None:
-    files = [(format, partial(export, run, name, translator())) for name, format in FORMATS.items()]
-    files.append((Format(t("Run file"), SUFFIX, "application/json"), partial(run_file, run)))
     menu = st.popover(t("Export"), icon=":material/download:")
+    groups = {
+        t("Report to send"): REPORTS,
+        t("Data"): [name for name in FORMATS if name not in REPORTS],
+    }
     with menu.container(gap=None, key="export-formats"):
-        for format, build in files:
-            st.download_button(
-                format.title,
-                build,
-                file_stem(run) + format.suffix,
-                format.mime,
-                on_click="ignore",
-                type="tertiary",
-                width="stretch",
-            )
+        for title, names in groups.items():
+            plain(title, "caption")
+            for name in names:
+                _download(run, FORMATS[name], partial(export, run, name, translator()))
+        plain(t("To open in another Siftdesk"), "caption")
+        _download(run, Format(t("Run file"), SUFFIX, "application/json"), partial(run_file, run))
+
+
+def _download(run: Run, format: Format, build: Callable[[], bytes]) -> None:
+    st.download_button(
+        format.title,
+        build,
+        file_stem(run) + format.suffix,
+        format.mime,
+        on_click="ignore",
+        type="tertiary",
+        width="stretch",
+    )
 
 
 def csv_file(rows: list[Row]) -> bytes:

@@ -1,16 +1,18 @@
 """How every source and provider ended, and what can be done about those that failed."""
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 import streamlit as st
 from markupsafe import Markup
 
 from core.errors import Cause
-from core.types import Outcome, Run
+from core.types import Outcome, Quote, Run
 from pages.widgets import jobs
 from pages.widgets.access import is_admin, save_settings
 from pages.widgets.help import problem_html
-from pages.widgets.panel import button, panel
+from pages.widgets.panel import button, paged, panel
 from pages.widgets.runner import Work
 from pages.widgets.source import open_source
 from pages.widgets.text import Tone, badge, block, dotted, html, link, literal, shortened
@@ -62,25 +64,25 @@ def _remedies(run: Run) -> dict[str, dict[str, Any]]:
     return remedies
 
 
-def outcomes(run: Run) -> None:
-    """Failures first. A source that was read opens in the viewer."""
-    ordered = sorted(run.outcomes, key=lambda outcome: outcome.state != "failed")
-    pages = -(-len(ordered) // PAGE_SIZE)
-    place = st.container()
-    first = PAGE_SIZE * (st.pagination(pages, key=f"outcomes-{run.id}") - 1 if pages > 1 else 0)
+def outcomes(run: Run, shown: Sequence[object] = ()) -> None:
+    """Failures first, then the sources that gave most of what is `shown`."""
+    counts: Counter[str | None] = Counter(i.document_id for i in shown if isinstance(i, Quote))
+    ordered = sorted(run.outcomes, key=lambda o: (o.state != "failed", -counts[o.document_id]))
+    place, page = paged(ordered, f"outcomes-{run.id}", PAGE_SIZE)
     names = {document.id: document.name for document in run.documents}
     with place:
-        rows = [_row(outcome, names) for outcome in ordered[first : first + PAGE_SIZE]]
+        rows = [_row(outcome, names, counts[outcome.document_id]) for _, outcome in page]
         action, document_id = panel(*rows, key="outcomes")
     if action and document_id in names:
         open_source(run.document(document_id))
 
 
-def _row(outcome: Outcome, names: dict[str, str]) -> Markup:
+def _row(outcome: Outcome, names: dict[str, str], findings: int) -> Markup:
     states = {"used": t("Used"), "skipped": t("Skipped"), "failed": t("Failed")}
     source = shortened(translated_name(outcome.source), 100)
     name = shortened(names.get(outcome.document_id or "", ""), 100)
     details = [
+        t("findings shown: {count}", count=findings) if findings else None,
         source if name and name != source else None,
         translated(outcome.reason),
         t("{seconds} s", seconds=f"{outcome.seconds:.1f}") if outcome.seconds else None,

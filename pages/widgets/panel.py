@@ -1,7 +1,13 @@
 """One HTML element whose buttons report back. It repaints far faster than a widget per button."""
 
+from collections.abc import Sequence
+from typing import TypeVar
+
 import streamlit as st
 from markupsafe import Markup
+from streamlit.delta_generator import DeltaGenerator
+
+T = TypeVar("T")
 
 _SCRIPT = """
 export default function ({ data, parentElement, setTriggerValue }) {
@@ -32,6 +38,15 @@ def panel(*parts: str, key: str) -> tuple[str, str]:
     result = mount(key=key, data={"html": Markup().join(parts)}, on_click_change=lambda: None)
     action, target = result.click or ("", "")
     return action, target
+
+
+def paged(
+    items: Sequence[T], key: str, size: int = 20
+) -> tuple[DeltaGenerator, list[tuple[int, T]]]:
+    """A place to draw in, above the page numbers, and the chosen page's items with their index."""
+    place, pages = st.container(), -(-len(items) // size)
+    first = size * (st.pagination(pages, key=key) - 1) if pages > 1 else 0
+    return place, list(enumerate(items[first : first + size], first))
 
 
 def button(action: str, target: str, label: str, icon: str = "", on: bool | None = None) -> Markup:

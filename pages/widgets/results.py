@@ -54,7 +54,7 @@ def results(
         t("Charts"): lambda _: charts(run, selection),
         **(more or {}),
         t("Hidden"): lambda _: _hidden(run, selection, body),
-        t("Sources"): lambda _: outcomes(run),
+        t("Sources"): lambda _: outcomes(run, selection.kept),
     }
     with st.container(key="results"):
         main, side = st.columns([3, 1], gap="large")

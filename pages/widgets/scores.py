@@ -31,8 +31,17 @@ def sliders(run: Run, selection: Selection[Any]) -> None:
         for signal in SIGNALS:
             with st.container(key=f"signal-{signal}"):
                 _slider(run, "weights", signal, missing=signal not in present)
-    with st.expander(t("More thresholds"), type="compact"):
-        for signal in present:
+    _thresholds(run, present)
+    _presets(run)
+
+
+def _thresholds(run: Run, signals: list[str]) -> None:
+    """Drawn only while open, since every widget adds to each repaint."""
+    box = st.expander(t("More thresholds"), type="compact", key="thresholds", on_change="rerun")
+    if not box.open:
+        return
+    with box:
+        for signal in signals:
             _slider(run, "thresholds", signal)
         _slider(run, "relaxation")
         sites = Controls.model_fields["relaxed_domains"]
@@ -44,7 +53,6 @@ def sliders(run: Run, selection: Selection[Any]) -> None:
             accept_new_options=True,
             **_bound(run, "relaxed_domains"),
         )
-    _presets(run)
 
 
 def _presets(run: Run) -> None:

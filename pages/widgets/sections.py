@@ -9,6 +9,8 @@ import streamlit as st
 from core.errors import Cause, SiftdeskError
 from core.messages import say
 from core.models.probe import probe as probe_model
+from core.reading.remote import probe as probe_reader
+from core.search.catalog import catalog
 from core.search.probe import probe as probe_provider
 from core.services import Services
 from core.settings.base import Endpoint, Section
@@ -70,13 +72,25 @@ def section_box(parent: Section, path: FieldPath, expanded: bool = False) -> Non
 def _box(title: str, path: FieldPath, value: object, expanded: bool = False) -> Any:
     has_key = isinstance(value, Endpoint) and bool(value.api_key)
     icon = ":material/key:" if has_key else None
+    mark = f" :green-badge[{t('in use')}]" if _is_in_use(path, value) else ""
     # Streamlit knows an expander by its label and icon too, so remember whether it was open.
     opened = st.session_state.setdefault("open_sections", {})
     box = st.expander(
-        literal(title), opened.get(path, expanded), key=digest(path), icon=icon, on_change="rerun"
+        literal(title) + mark,
+        opened.get(path, expanded),
+        key=digest(path),
+        icon=icon,
+        on_change="rerun",
     )
     opened[path] = box.open
     return box
+
+
+def _is_in_use(path: FieldPath, value: object) -> bool:
+    if path[0] != "providers" or not isinstance(value, Endpoint):
+        return False
+    provider = catalog(loaded_settings().settings).get(path[-1])
+    return provider is not None and provider.is_ready
 
 
 def _section(section: Section, path: FieldPath) -> None:
@@ -130,7 +144,7 @@ def _preset(section: Section, path: FieldPath) -> dict[str, Any]:
     """The chosen preset's values. What only other presets set goes back to its default."""
     presets = PRESETS.get(path, {})
     key = digest("preset", path, st.session_state.get("settings_saved", 0))
-    chosen = presets and st.pills(t("Fill in for"), presets, format_func=translated, key=key)
+    chosen = presets and st.pills(t("Fill in for"), [*presets], format_func=translated, key=key)
     if not chosen:
         return {}
     defaults = type(section)()
@@ -141,6 +155,8 @@ def _preset(section: Section, path: FieldPath) -> dict[str, Any]:
 def _probe(path: FieldPath) -> Probe | None:
     if path[0] in ("chat", "embedding", "rerank", "entailment"):
         return lambda name, services: probe_model(name, services.models)
+    if path[0] == "readers" and len(path) == 2:
+        return probe_reader
     return probe_provider if path[0] == "providers" else None
 
 

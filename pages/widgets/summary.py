@@ -5,20 +5,19 @@ from functools import partial
 import streamlit as st
 from markupsafe import Markup
 
+from core.export.brief import subheadings
+from core.export.outline import quoted
 from core.ranking.fusion import Selection
-from core.summary.facts import facts_table
 from core.summary.result import Finding, Summary
 from pages.widgets import jobs
 from pages.widgets.cards import act
-from pages.widgets.exports import csv_file, file_stem
+from pages.widgets.facts import facts
 from pages.widgets.outcomes import problems
 from pages.widgets.panel import button, panel
 from pages.widgets.results import heading, results
-from pages.widgets.table import text_table
-from pages.widgets.text import badge, block, dotted, link, notice, shortened, site
+from pages.widgets.table import table_html
+from pages.widgets.text import Style, badge, block, dotted, link, notice, shortened, site
 from pages.widgets.translate import t
-
-MOST_FACTS = 200
 
 
 def summary_view(summary: Summary, new: str) -> None:
@@ -31,6 +30,7 @@ def summary_view(summary: Summary, new: str) -> None:
         t("the chat model read {share}", share=f"{read / total:.0%}") if read else None,
         new=new,
     )
+    _way_back(summary)
     if summary.kind == "summarize":
         problems(summary, lambda desk, on_event: desk.retry(summary, on_event=on_event))
     else:
@@ -40,23 +40,26 @@ def summary_view(summary: Summary, new: str) -> None:
         t("Findings"),
         partial(_finding, summary),
         above=partial(_brief, summary),
-        more={t("Facts"): lambda _: _facts(summary)},
+        more={t("Facts"): partial(facts, summary)},
     )
 
 
 def _brief(summary: Summary, selection: Selection[Finding]) -> None:
     cited = summary.cited(selection.kept)
     sentences = [
-        Markup('<p dir="auto">{}{}{}</p>').format(
+        Markup('{}<p dir="auto">{}{}{}</p>').format(
+            Markup('<h4 dir="auto">{}</h4>').format(question) if question else "",
             sentence.text,
             Markup().join(button("open", selection.kept[n - 1].id, str(n)) for n in numbers),
             Markup(' <span class="sd-caption">{}</span>').format(sentence.working),
         )
-        for sentence, numbers in cited
+        for (sentence, numbers), question in zip(
+            cited, subheadings(summary, selection.kept), strict=True
+        )
     ]
     if sentences:
-        quoted = all(sentence.quoted for sentence, _ in cited)
-        title = t("Brief, in the sources' own words") if quoted else t("Brief")
+        is_quoted = all(sentence.quoted for sentence, _ in cited)
+        title = t("Brief, in the sources' own words") if is_quoted else t("Brief")
         brief = Markup('<section class="sd-brief">{}{}</section>')
         action, target = panel(
             brief.format(block(title, "heading"), Markup().join(sentences)), key="brief"
@@ -65,7 +68,7 @@ def _brief(summary: Summary, selection: Selection[Finding]) -> None:
             if finding.id == target:
                 act(summary, finding, action)
     for question in summary.unanswered(selection.kept) if selection.kept else ():
-        notice(t("No finding shown answers: {question}", question=question))
+        notice(t("No finding shown answers: {question}", question=question), "warning")
     hidden = len(summary.sentences) - len(cited)
     if hidden or (selection.kept and not cited):
         _offer_rewrite(summary, hidden, possible=bool(selection.kept))
@@ -86,9 +89,19 @@ def _offer_rewrite(summary: Summary, hidden: int, possible: bool) -> None:
 def _follow_up(summary: Summary) -> None:
     question = st.chat_input(t("Ask a follow-up question about these sources"), key="follow-up")
     if question:
+        st.session_state.setdefault("followed_from", {})[question.strip()] = summary.id
         jobs.start(
             lambda desk, on_event: desk.follow_up(summary, question, on_event=on_event), question
         )
+
+
+def _way_back(summary: Summary) -> None:
+    """From a follow-up to the run that it was asked of, for as long as the session lasts."""
+    earlier = st.session_state.get("followed_from", {}).get(summary.request, summary.id)
+    if earlier != summary.id and st.button(
+        t("Back to the earlier question"), icon=":material/arrow_back:", type="tertiary"
+    ):
+        jobs.show(earlier)
 
 
 def _finding(summary: Summary, finding: Finding) -> Markup:
@@ -99,55 +112,36 @@ def _finding(summary: Summary, finding: Finding) -> Markup:
     is_reworded = finding.text.split() != finding.quote.split()
     points = Markup().join(Markup("<li>{}</li>").format(point) for point in finding.key_points)
     copies = len(finding.also_in)
+    published = summary.document(finding.document_id).published
     source = [
         link(finding.url, shortened(finding.title or finding.url, 70)) if finding.title else None,
         site(finding.url) if finding.title else link(finding.url, shortened(finding.url, 70)),
+        published.isoformat() if published else None,
         t("page {number}", number=finding.page) if finding.page else None,
         t("other sources with this passage: {count}", count=copies) if copies else None,
         badge(t("Search snippet only"), "warning") if finding.snippet_only else None,
-        *(badge(shortened(aspect, 50)) for aspect in finding.covers_aspects),
+        *(badge(shortened(q, 50)) for q in summary.questions if q in finding.covers_aspects),
         badge(methods[finding.extract_method], "warning")
         if finding.extract_method in methods
         else None,
     ]
     return Markup().join(
         [
-            block(finding.header, "caption") if finding.header else "",
-            block(finding.text),
-            block(finding.quote, "quote") if is_reworded else "",
+            block(finding.text) if is_reworded else "",
+            _quote(finding, "quote" if is_reworded else "body"),
             Markup("<ul>{}</ul>").format(points) if is_reworded and points else "",
             block(dotted(source), "caption"),
         ]
     )
 
 
-def _facts(summary: Summary) -> None:
-    if jobs.desk().settings.chat.ready and st.button(t("Find entities and relations")):
-        with jobs.explained(), st.spinner(t("Asking the chat model")):
-            jobs.wait(lambda desk: desk.find_relations(summary))
-            st.session_state["asked_for_relations"] = summary.id
-            st.rerun()  # a problem that came up belongs above the results
-    if st.session_state.get("asked_for_relations") == summary.id and not summary.relations:
-        st.caption(t("The chat model found no relation that the quotes bear out."))
-    facts = facts_table(summary)
-    if not facts:
-        st.caption(t("The findings shown hold no figures or dates."))
-        return
-    kinds = {"figure": t("Figure"), "date": t("Date"), "relation": t("Relation")}
-    rows = [
-        [
-            str(fact["number"]),
-            kinds[str(fact["kind"])],
-            Markup("<b>{}</b>").format(fact["fact"]),
-            f"{fact['value']} {fact['unit']}",
-            shortened(str(fact["quote"]), 300),
-        ]
-        for fact in facts[:MOST_FACTS]
-    ]
-    text_table([t("Finding"), t("Kind"), t("As written"), t("Value"), t("Quote")], rows)
-    st.download_button(
-        t("Download all {count} as CSV", count=len(facts)),
-        partial(csv_file, facts),
-        f"{file_stem(summary)}-facts.csv",
-        on_click="ignore",
+def _quote(finding: Finding, style: Style) -> Markup:
+    """Rows of a table are drawn as a table, under their header."""
+    text = f"{finding.header}\n{finding.quote}" if finding.header else finding.quote
+    parts = list(quoted(text))
+    if not any(part.table for part in parts):
+        return block(text, style)
+    return Markup().join(
+        table_html(part.table[0], part.table[1:]) if part.table else block(part.text, style)
+        for part in parts
     )

@@ -28,13 +28,16 @@ def table(rows: Sequence[Mapping[str, Any]], key: str, **options: Any) -> Any:
 
 def text_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """For cells that should wrap rather than sort."""
+    html(table_html(header, rows))
 
+
+def table_html(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Markup:
     def line(tag: str, cells: Sequence[str]) -> Markup:
         drawn = (Markup("<{0}>{1}</{0}>").format(tag, cell) for cell in cells)
         return Markup("<tr>{}</tr>").format(Markup().join(drawn))
 
     lines = [line("th", header), *(line("td", row) for row in rows)]
-    html(Markup("<table>{}</table>").format(Markup().join(lines)))
+    return Markup("<table>{}</table>").format(Markup().join(lines))
 
 
 def _column(name: str) -> Any:

@@ -68,7 +68,7 @@ def test_values_show_their_origin_and_a_bad_one_is_refused(app, visit):
     expect(field(page, "Retries")).to_have_value("2")
 
     go_to(page, "Search")
-    page.get_by_text("Wikipedia", exact=True).click()
+    page.locator("summary", has_text="Wikipedia").filter(has_text="in use").click()
     address = page.locator("label", has_text="Address")
     expect(address).to_contain_text("SIFTDESK_PROVIDERS__WIKIPEDIA__BASE_URL")
 

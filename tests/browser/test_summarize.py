@@ -65,6 +65,7 @@ def test_from_sources_to_a_tuned_csv(app, web, visit):
     expect(page.get_by_role("row", name="12000000")).to_be_visible()
     page.get_by_role("tab", name="Sources").click()
     expect(page.locator(".sd-row .sd-badge")).to_have_text(["Failed", "Used", "Used"])
+    expect(page.locator(".sd-row").nth(1)).to_contain_text("findings shown: 1")
 
     page.get_by_role("tab", name="Findings").click()
     set_slider(page, "Results shown", "Home")
@@ -109,7 +110,7 @@ def test_a_pinned_citation_is_replayed_and_a_follow_up_fetches_nothing(summary, 
     page.get_by_placeholder("Ask a follow-up").fill("What is planted in the gardens?")
     page.keyboard.press("Enter")
     expect(cards(page).first).to_contain_text("lavender")
-    page.go_back()
+    page.get_by_role("button", name="Back to the earlier question").click()
     expect(page.get_by_role("heading", name=REQUEST)).to_be_visible()
 
     page.get_by_role("button", name="New summary").click()
@@ -126,6 +127,8 @@ def test_a_missing_signal_is_shown_as_missing_and_a_preset_brings_settings_back(
     expect(page.get_by_role("slider", name="Rerank (missing)")).to_be_disabled()
     set_slider(page, "Minimum score", "End")
     expect(page.get_by_text("The near misses are under Hidden")).to_be_visible()
+    page.get_by_text("More thresholds").click()
+    expect(page.get_by_role("slider", name="Keywords")).to_have_count(2)
     page.get_by_text("Presets").click()
     page.get_by_role("button", name="Default").click()
     expect(cards(page)).to_have_count(2)
@@ -158,6 +161,14 @@ def test_a_question_that_nothing_answers_is_named(app, visit):
     page = visit(app.url)
     ask(page, f"{REQUEST} Who designed the lighthouse?", text=FARES)
     expect(page.get_by_text("No finding shown answers")).to_contain_text("the lighthouse")
+    expect(page.locator(".sd-brief h4")).to_have_text([REQUEST])
+
+
+def test_a_quoted_table_is_drawn_as_a_table(app, visit):
+    app.configure(**NO_MODELS)
+    page = visit(app.url)
+    ask(page, REQUEST, text="| Item | Cost |\n|---|---|\n| Harbour ferry | $12 million |")
+    expect(cards(page).get_by_role("cell")).to_have_text(["Harbour ferry", "$12 million"])
 
 
 def test_a_private_host_is_refused_until_it_is_allowed(app, web, visit):
