@@ -119,7 +119,8 @@ async def test_quotes_keep_to_the_cap_on_a_citation(make_desk):
 
 
 async def test_a_rumour_that_the_page_denies_does_not_stand_alone_in_the_brief(make_desk):
-    text = "网传潮汐发电试点已经被迫全面停工。经核实，上述消息不实。潮汐发电试点目前运行正常，没有停工。"
+    text = "网传潮汐发电试点已经被迫全面停工。经核实，上述消息不实。"
+    text += "潮汐发电试点目前运行正常，没有停工。"
     summary = await make_desk(**NO_MODELS).summarize("潮汐发电试点停工", [Document(text=text)])
     assert "运行正常" in summary.brief and "被迫" not in summary.brief
     assert summary.findings[0].covers_aspects == ["潮汐发电试点停工"]
