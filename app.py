@@ -4,9 +4,9 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from pages.widgets import jobs
-from pages.widgets.access import role
-from pages.widgets.frame import dress
-from pages.widgets.gate import Gate, refuse_open_start
+from pages.widgets.shell.access import role
+from pages.widgets.shell.frame import dress
+from pages.widgets.shell.gate import Gate, refuse_open_start
 from pages.widgets.translate import t
 
 

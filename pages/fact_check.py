@@ -8,9 +8,9 @@ from core.reading.urls import find_urls
 from core.settings.factcheck import Mode
 from core.types import Document, Source, Upload
 from pages.widgets import jobs
-from pages.widgets.audits import Pending, audit_view, review
+from pages.widgets.fact_check.audits import Pending, audit_view, review
+from pages.widgets.fact_check.verdicts import check_view
 from pages.widgets.translate import t
-from pages.widgets.verdicts import check_view
 
 run = jobs.current(Check, Audit)
 if isinstance(run, Check):

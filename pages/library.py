@@ -4,9 +4,9 @@ import streamlit as st
 
 from core.types import Run
 from pages.widgets import jobs
-from pages.widgets.library_collections import Indexed, knowledge, projects, show_indexed
-from pages.widgets.library_ratings import ratings
-from pages.widgets.library_runs import comparison, runs
+from pages.widgets.library.collections import Indexed, knowledge, projects, show_indexed
+from pages.widgets.library.ratings import ratings
+from pages.widgets.library.runs import comparison, runs
 from pages.widgets.translate import t
 
 result = jobs.outcome()

@@ -4,8 +4,8 @@ import streamlit as st
 
 from core.search.result import Found
 from pages.widgets import jobs
-from pages.widgets.hits import found_view
-from pages.widgets.search_options import search_options
+from pages.widgets.search.hits import found_view
+from pages.widgets.search.options import search_options
 from pages.widgets.translate import t
 
 run = jobs.current(Found)

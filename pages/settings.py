@@ -4,11 +4,11 @@ import streamlit as st
 
 from core.messages import say
 from pages.widgets import jobs
-from pages.widgets.access import is_admin
-from pages.widgets.destinations import destinations
 from pages.widgets.help import ANSWERS
 from pages.widgets.runner import loaded_settings
-from pages.widgets.sections import GROUPS, section_box
+from pages.widgets.settings.destinations import destinations
+from pages.widgets.settings.sections import GROUPS, section_box
+from pages.widgets.shell.access import is_admin
 from pages.widgets.table import text_table
 from pages.widgets.text import notice
 from pages.widgets.translate import t, translated

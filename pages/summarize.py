@@ -8,9 +8,9 @@ from core.summary.result import Summary
 from core.summary.samples import samples
 from core.types import Document, Source, Upload
 from pages.widgets import jobs
-from pages.widgets.raw import raw_view
-from pages.widgets.recent import recent_runs
-from pages.widgets.summary import summary_view
+from pages.widgets.summarize.raw import raw_view
+from pages.widgets.summarize.recent import recent_runs
+from pages.widgets.summarize.summary import summary_view
 from pages.widgets.text import shortened
 from pages.widgets.translate import language, t
 

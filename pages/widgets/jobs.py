@@ -9,10 +9,10 @@ import streamlit as st
 from core.errors import Cause, SiftdeskError
 from core.types import Problem, Run
 from core.workbench import Workbench
-from pages.widgets.access import role
 from pages.widgets.help import show_problem
 from pages.widgets.progress import progress
 from pages.widgets.runner import Job, Runner, Work
+from pages.widgets.shell.access import role
 from pages.widgets.text import literal, notice
 from pages.widgets.translate import t, translated
 

@@ -57,7 +57,7 @@ class Job:
     error: Exception | None = None
     # Set once the work has really stopped and is saved; a cancelled future is done before that.
     ended: threading.Event = field(default_factory=threading.Event)
-    cancel: Callable[[], object] = lambda: None
+    cancel: Callable[[], Any] = lambda: None
 
     @property
     def link(self) -> str:

@@ -11,9 +11,9 @@ from starlette.websockets import WebSocketDisconnect
 from streamlit.testing.v1.util import patch_config_options
 
 from core.settings import layers
-from pages.widgets import sign_in
-from pages.widgets.access import role_of
-from pages.widgets.gate import Gate, refuse_open_start
+from pages.widgets.shell import sign_in
+from pages.widgets.shell.access import role_of
+from pages.widgets.shell.gate import Gate, refuse_open_start
 from tests.support.issuer import Issuer
 
 PASSWORDS = {"password": "for-analysts", "admin_password": "for-the-admin"}

@@ -1,6 +1,6 @@
 from core.settings import Settings
 from core.settings.base import Section
-from pages.widgets.sections import GROUPS
+from pages.widgets.settings.sections import GROUPS
 from tests.support.settings_doc import DOC, render, sections
 
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from core.errors import Cause
 from core.messages import say
-from pages.widgets.frame import preferred_language
 from pages.widgets.help import ANSWERS
+from pages.widgets.shell.frame import preferred_language
 from pages.widgets.translate import catalog, in_chinese
 from tests.support.settings_doc import sections
 

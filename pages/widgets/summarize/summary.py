@@ -10,11 +10,11 @@ from core.export.outline import quoted
 from core.ranking.fusion import Selection
 from core.summary.result import Finding, Summary
 from pages.widgets import jobs
-from pages.widgets.cards import act
-from pages.widgets.facts import facts
-from pages.widgets.outcomes import problems
 from pages.widgets.panel import button, panel
-from pages.widgets.results import heading, results
+from pages.widgets.results.cards import act
+from pages.widgets.results.outcomes import problems
+from pages.widgets.results.view import heading, results
+from pages.widgets.summarize.facts import facts
 from pages.widgets.table import table_html
 from pages.widgets.text import Style, badge, block, dotted, link, notice, shortened, site
 from pages.widgets.translate import t

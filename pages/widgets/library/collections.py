@@ -15,10 +15,10 @@ from core.reading.urls import find_urls
 from core.types import OnEvent, Run, Source, Upload
 from core.workbench import Workbench
 from pages.widgets import jobs
-from pages.widgets.access import is_admin
-from pages.widgets.library_confirm import confirm
-from pages.widgets.outcomes import problems
+from pages.widgets.library.confirm import confirm
+from pages.widgets.results.outcomes import problems
 from pages.widgets.runner import Work
+from pages.widgets.shell.access import is_admin
 from pages.widgets.table import table
 from pages.widgets.text import block, dotted, html, notice, shortened
 from pages.widgets.translate import t, translated

@@ -12,11 +12,11 @@ from core.search.catalog import catalog
 from core.search.result import Answer, Found, Hit
 from core.types import Outcome
 from pages.widgets import jobs
-from pages.widgets.outcomes import problems
 from pages.widgets.panel import button
-from pages.widgets.results import heading, results
-from pages.widgets.search_options import type_names
-from pages.widgets.source import open_source
+from pages.widgets.results.outcomes import problems
+from pages.widgets.results.source import open_source
+from pages.widgets.results.view import heading, results
+from pages.widgets.search.options import type_names
 from pages.widgets.table import text_table
 from pages.widgets.text import Tone, badge, block, dotted, html, link, literal, shortened, site
 from pages.widgets.translate import t, translated

@@ -16,13 +16,13 @@ from core.factcheck.verdict import Verdict
 from core.settings.factcheck import Mode
 from core.types import Source
 from pages.widgets import jobs
-from pages.widgets.exports import file_stem
-from pages.widgets.outcomes import problems
+from pages.widgets.fact_check.verdicts import TONES, case_view, name_of, rule_sliders
 from pages.widgets.panel import button, panel
-from pages.widgets.results import heading
+from pages.widgets.results.exports import file_stem
+from pages.widgets.results.outcomes import problems
+from pages.widgets.results.view import heading
 from pages.widgets.text import badge, block, html, notice, plain, shortened
 from pages.widgets.translate import t, translated
-from pages.widgets.verdicts import TONES, case_view, name_of, rule_sliders
 
 PAGE_SIZE = 15
 _STYLE = """<style>

@@ -10,8 +10,8 @@ from core.summary.facts import facts_of, facts_table
 from core.summary.result import Finding, Summary
 from core.types import Row
 from pages.widgets import jobs
-from pages.widgets.exports import csv_file, file_stem
 from pages.widgets.panel import paged
+from pages.widgets.results.exports import csv_file, file_stem
 from pages.widgets.table import text_table
 from pages.widgets.text import block, shortened
 from pages.widgets.translate import t

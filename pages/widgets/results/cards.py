@@ -10,8 +10,8 @@ from core.library.ratings import Ratings
 from core.types import Mark, Quote, Run, Scored
 from pages.widgets import jobs
 from pages.widgets.panel import button, paged, panel
-from pages.widgets.scores import score_html
-from pages.widgets.source import open_source
+from pages.widgets.results.scores import score_html
+from pages.widgets.results.source import open_source
 from pages.widgets.text import badge, plain, shortened
 from pages.widgets.translate import t
 

@@ -10,11 +10,11 @@ from markupsafe import Markup
 from core.errors import Cause
 from core.types import Outcome, Quote, Run
 from pages.widgets import jobs
-from pages.widgets.access import is_admin, save_settings
 from pages.widgets.help import problem_html
 from pages.widgets.panel import button, paged, panel
+from pages.widgets.results.source import open_source
 from pages.widgets.runner import Work
-from pages.widgets.source import open_source
+from pages.widgets.shell.access import is_admin, save_settings
 from pages.widgets.text import Tone, badge, block, dotted, html, link, literal, shortened
 from pages.widgets.translate import t, translated, translated_name
 

@@ -7,9 +7,9 @@ from markupsafe import Markup
 
 from core.reading.reader import Reading
 from core.types import Link
-from pages.widgets.outcomes import outcomes, problems
-from pages.widgets.results import heading
-from pages.widgets.source import source_view
+from pages.widgets.results.outcomes import outcomes, problems
+from pages.widgets.results.source import source_view
+from pages.widgets.results.view import heading
 from pages.widgets.text import block, dotted, html, link, shortened
 from pages.widgets.translate import t
 

@@ -10,11 +10,11 @@ from core.library.compare import Change, compare
 from core.library.history import Listing
 from core.types import Run
 from pages.widgets import jobs
-from pages.widgets.library_collections import experience
-from pages.widgets.library_confirm import confirm
-from pages.widgets.outcomes import problems
+from pages.widgets.library.collections import experience
+from pages.widgets.library.confirm import confirm
 from pages.widgets.panel import button, panel
-from pages.widgets.results import heading
+from pages.widgets.results.outcomes import problems
+from pages.widgets.results.view import heading
 from pages.widgets.text import Tone, badge, block, dotted, html, link, shortened
 from pages.widgets.translate import t, translated
 

@@ -14,9 +14,9 @@ from starlette.routing import request_response
 
 from core.messages import say
 from core.settings.server import Oidc, Server
-from pages.widgets.access import COOKIE, PASS_SECONDS, SIGNING_KEY, Role, issue_pass
-from pages.widgets.frame import LANGUAGE_COOKIE, preferred_language
 from pages.widgets.runner import loaded_settings
+from pages.widgets.shell.access import COOKIE, PASS_SECONDS, SIGNING_KEY, Role, issue_pass
+from pages.widgets.shell.frame import LANGUAGE_COOKIE, preferred_language
 from pages.widgets.translate import in_chinese
 
 SIGN_IN_PATHS = ("sign-in", "signed-in")

@@ -18,9 +18,9 @@ from core.settings.layers import FieldPath
 from core.settings.models import CHAT_PRESETS
 from core.types import digest
 from pages.widgets import jobs
-from pages.widgets.access import save_settings
-from pages.widgets.forms import edit, origin, plain_fields
 from pages.widgets.runner import loaded_settings
+from pages.widgets.settings.forms import edit, origin, plain_fields
+from pages.widgets.shell.access import save_settings
 from pages.widgets.text import literal, notice
 from pages.widgets.translate import t, translated
 
@@ -142,9 +142,10 @@ def _form(section: Section, path: FieldPath) -> None:
 
 def _preset(section: Section, path: FieldPath) -> dict[str, Any]:
     """The chosen preset's values. What only other presets set goes back to its default."""
-    presets = PRESETS.get(path, {})
+    if not (presets := PRESETS.get(path)):
+        return {}
     key = digest("preset", path, st.session_state.get("settings_saved", 0))
-    chosen = presets and st.pills(t("Fill in for"), [*presets], format_func=translated, key=key)
+    chosen = st.pills(t("Fill in for"), list(presets), format_func=translated, key=key)
     if not chosen:
         return {}
     defaults = type(section)()

@@ -9,10 +9,10 @@ from markupsafe import Markup
 from core.ranking.fusion import Selection
 from core.types import Run
 from pages.widgets import jobs
-from pages.widgets.cards import cards
-from pages.widgets.exports import export_menu
-from pages.widgets.outcomes import outcomes
-from pages.widgets.scores import charts, score_table, sliders, why_hidden
+from pages.widgets.results.cards import cards
+from pages.widgets.results.exports import export_menu
+from pages.widgets.results.outcomes import outcomes
+from pages.widgets.results.scores import charts, score_table, sliders, why_hidden
 from pages.widgets.text import block, dotted, html, shortened
 from pages.widgets.translate import t
 

@@ -7,7 +7,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from core.export.charts import SIGNAL_COLOURS
-from pages.widgets.access import is_shared
+from pages.widgets.shell.access import is_shared
 from pages.widgets.text import dotted, plain
 from pages.widgets.translate import LANGUAGES, language, t
 

@@ -13,9 +13,9 @@ from streamlit import config
 from core.errors import SiftdeskError
 from core.messages import say
 from core.net.guard import is_loopback
-from pages.widgets.access import COOKIE, REMOTE_HEADER, role_of
 from pages.widgets.runner import loaded_settings
-from pages.widgets.sign_in import SIGN_IN_PATHS, message_page, sign_in, sign_in_page
+from pages.widgets.shell.access import COOKIE, REMOTE_HEADER, role_of
+from pages.widgets.shell.sign_in import SIGN_IN_PATHS, message_page, sign_in, sign_in_page
 
 NEEDS_SIGN_IN = say(
     "Siftdesk serves only this machine until it has a password or single sign-on. Set one in "

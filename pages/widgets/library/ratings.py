@@ -8,8 +8,8 @@ from core.library.ratings import Preset, Presets, Ratings
 from core.ranking.learning import Lesson, Quality
 from core.settings.scoring import SIGNALS, Controls
 from pages.widgets import jobs
-from pages.widgets.access import is_admin, save_settings
-from pages.widgets.library_confirm import confirm
+from pages.widgets.library.confirm import confirm
+from pages.widgets.shell.access import is_admin, save_settings
 from pages.widgets.table import table
 from pages.widgets.translate import t
 

@@ -12,13 +12,13 @@ from core.factcheck.verdict import Ruling
 from core.settings.factcheck import Rules
 from core.types import Mark
 from pages.widgets import jobs
-from pages.widgets.outcomes import outcomes, problems
+from pages.widgets.fact_check.timeline import timeline_chart
 from pages.widgets.panel import button, panel
-from pages.widgets.results import heading
-from pages.widgets.source import about, open_source
+from pages.widgets.results.outcomes import outcomes, problems
+from pages.widgets.results.source import about, open_source
+from pages.widgets.results.view import heading
 from pages.widgets.table import text_table
 from pages.widgets.text import Tone, badge, block, dotted, html, link, shortened
-from pages.widgets.timeline import timeline_chart
 from pages.widgets.translate import t, translated
 
 TONES: dict[str | None, Tone] = {

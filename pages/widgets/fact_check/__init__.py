@@ -1,0 +1,1 @@
+"""The Fact-check page's views."""

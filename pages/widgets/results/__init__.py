@@ -1,0 +1,1 @@
+"""A finished run's parts, which several pages show."""
