@@ -31,8 +31,9 @@ sections = {
     t("Ratings and presets"): ratings,
 }
 # The tabs are not drawn while a job runs, and would forget which one was open.
-last = list(sections)[st.session_state.get("library-section", 0)]
-tabs = st.tabs(list(sections), key="library-tabs", default=last, on_change="rerun")
+if st.session_state.get("library-tabs") not in sections:
+    st.session_state["library-tabs"] = list(sections)[st.session_state.get("library-section", 0)]
+tabs = st.tabs(list(sections), key="library-tabs", on_change="rerun")
 for position, (tab, section) in enumerate(zip(tabs, sections.values(), strict=True)):
     if tab.open:
         st.session_state["library-section"] = position

@@ -42,6 +42,13 @@ def find_run(page, words):
     settle(page)
 
 
+def test_every_click_on_a_tab_opens_it(app, visit):
+    page = visit(app.url + "/library")
+    for name in ("Projects", "Knowledge", "Ratings and presets", "Runs"):
+        open_tab(page, name)
+        expect(page.get_by_role("tab", selected=True)).to_have_text(name)
+
+
 def test_a_run_is_found_renamed_opened_and_deleted(app, stored, visit):
     history = History(stored, KINDS)
     history.save(run := summary_of(request=f"氢能补贴 {HOSTILE}"))
