@@ -13,5 +13,11 @@ def subheadings(summary: Summary, findings: Sequence[Finding]) -> list[str]:
     cited = summary.cited(findings)
     if not all(sentence.quoted for sentence, _ in cited):
         return [""] * len(cited)
-    questions = [findings[numbers[0] - 1].question for _, numbers in cited]
+    questions = [_titled(findings[numbers[0] - 1].question) for _, numbers in cited]
     return [now * (now != before) for before, now in zip(["", *questions], questions, strict=False)]
+
+
+def _titled(question: str) -> str:
+    """It may be the second half of a sentence. A name such as iPhone keeps its case."""
+    first, space, rest = question.partition(" ")
+    return (first.capitalize() if first.islower() else first) + space + rest

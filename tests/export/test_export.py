@@ -175,7 +175,7 @@ def test_an_audits_report_lists_the_verdicts_then_the_quotes_that_take_a_side():
 @pytest.mark.parametrize("format", ["md", "docx", "html"])
 def test_a_report_goes_question_by_question_and_names_those_with_no_answer(format):
     run = market_summary()
-    run.questions = ["What do packs cost?", "How many were sold?", "Who makes them?"]
+    run.questions = ["what do packs cost?", "How many were sold?", "Who makes them?"]
     for finding, question in zip(run.candidates, run.questions[:2], strict=False):
         finding.question, finding.covers_aspects = question, [question]
     text = report_text(run, format)

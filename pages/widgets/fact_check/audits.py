@@ -17,7 +17,7 @@ from core.settings.factcheck import Mode
 from core.types import Source
 from pages.widgets import jobs
 from pages.widgets.fact_check.verdicts import TONES, case_view, name_of, rule_sliders
-from pages.widgets.panel import button, panel
+from pages.widgets.panel import button, paged, panel
 from pages.widgets.results.exports import file_stem
 from pages.widgets.results.outcomes import problems
 from pages.widgets.results.view import heading
@@ -132,9 +132,7 @@ def _draft(run: Audit, verdicts: Sequence[Verdict | None], chosen: int) -> Marku
 
 
 def _sheet(run: Audit, verdicts: Sequence[Verdict | None], chosen: int) -> tuple[str, str]:
-    place = st.container()
-    pages = -(-len(verdicts) // PAGE_SIZE)
-    first = PAGE_SIZE * (st.pagination(pages, key=f"rows-{run.id}") - 1 if pages > 1 else 0)
+    place, page = paged(verdicts, f"rows-{run.id}", PAGE_SIZE)
     rows = [
         Markup(
             '<div class="sd-row"><span class="sd-number">{}</span><div>{}</div>{}{}</div>'
@@ -144,7 +142,7 @@ def _sheet(run: Audit, verdicts: Sequence[Verdict | None], chosen: int) -> tuple
             badge(name_of(verdict), TONES.get(verdict, "info")),
             button("choose", str(index), t("Evidence"), on=index == chosen),
         )
-        for index, verdict in enumerate(verdicts[first : first + PAGE_SIZE], first)
+        for index, verdict in page
     ]
     with st.container(horizontal=True):
         for name in ("xlsx", "csv"):

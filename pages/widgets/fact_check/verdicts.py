@@ -46,7 +46,7 @@ def name_of(value: str | None) -> str:
 
 
 def rule_sliders(run: Judged) -> None:
-    with st.expander(t("Thresholds")):
+    with st.expander(t("Thresholds"), type="compact"):
         values = {}
         ranges = {"support": (0.05, 1.0, 0.05), "refute": (0.05, 1.0, 0.05), "origins": (1, 10, 1)}
         for column, (name, (least, most, step)) in zip(st.columns(3), ranges.items(), strict=True):
