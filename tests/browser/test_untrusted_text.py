@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.support.app import ask, settle
 from tests.support.isolation import NO_MODELS
-from tests.support.web import Reply, article, completion
+from tests.support.web import article, completion
 
 MARKUP = "![a](/x.png) <img src=/x.png> $5 or $6 ~~7~~ [b](javascript:c) :smile: -> d@e.org"
 SENTENCE = f"The ferry toll is {MARKUP} each way."
@@ -30,17 +30,13 @@ def test_markup_in_requests_titles_pages_file_names_and_replies(app, web, visit)
     web.serve("/chat/completions", completion(reply))
     app.configure(**NO_MODELS, chat={"base_url": web.url, "model": "writer"})
     page = visit(app.url)
-    links = [
-        web.serve(
-            "/toll", article(escape(MARKUP), escape(SENTENCE), "Gulls follow the boat. " * 9)
-        ),
-        web.serve("/busy", Reply({"message": MARKUP}, 502)),
-    ]
+    toll = article(escape(MARKUP), escape(SENTENCE), "Gulls follow the boat. " * 9)
     file = {"name": FILE_NAME, "mimeType": "text/plain", "buffer": b"The ferry toll rose in May."}
-    ask(page, f"ferry toll {MARKUP}", " ".join(links), text=SENTENCE, files=[file])
+    damaged = {"name": f"{FILE_NAME}.pdf", "mimeType": "application/pdf", "buffer": b"%PDF-1.7\n"}
+    ask(page, f"ferry toll {MARKUP}", web.serve("/toll", toll), SENTENCE, [file, damaged])
 
     expect(page.get_by_role("heading", level=2)).to_have_text(f"ferry toll {MARKUP}")
-    expect(page.locator(".sd-notice")).to_contain_text([MARKUP])
+    expect(page.locator(".sd-notice")).to_contain_text([FILE_NAME])
     expect(page.locator(".sd-brief")).to_contain_text("$5 or $6 ~~7~~")
     for tab in ("Scores", "Charts", "Facts", "Hidden", "Sources"):
         page.get_by_role("tab", name=tab).click()
