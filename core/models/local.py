@@ -12,7 +12,6 @@ import numpy as np
 
 from core.concurrency import gather_all
 from core.models.protocols import Floats, unit_length
-from core.text.tokens import count_tokens
 
 T = TypeVar("T")
 
@@ -52,6 +51,17 @@ class _Network:
         self._tokenizer.enable_truncation(most_tokens)
         self._tokenizer.enable_padding(pad_id=self.config.pad_token_id or 0)
 
+    async def sizes(self, items: Sequence[Any]) -> list[int]:
+        """Token counts. Batches of like length waste little on padding."""
+        return await asyncio.to_thread(lambda: [len(self._encode([one])[0]) for one in items])
+
+    def _encode(self, items: list[Any]) -> Any:
+        most = _READ_CHARACTERS
+        cut = [
+            one[:most] if isinstance(one, str) else (one[0][:most], one[1][:most]) for one in items
+        ]
+        return self._tokenizer.encode_batch_fast(cut)
+
     def run(self, items: list[Any]) -> tuple[Any, Any]:
         """The model's first output for texts or pairs of texts, and the attention mask."""
         import torch
@@ -59,7 +69,7 @@ class _Network:
         fields = {"input_ids": "ids", "attention_mask": "attention_mask"}
         if getattr(self.config, "type_vocab_size", 0) > 1:
             fields["token_type_ids"] = "type_ids"
-        encoded = self._tokenizer.encode_batch_fast(items)
+        encoded = self._encode(items)
         inputs = {
             name: torch.tensor([getattr(one, field) for one in encoded], device=self._device)
             for name, field in fields.items()
@@ -106,10 +116,6 @@ async def _in_batches(
     return restored
 
 
-def _size(*texts: str) -> int:
-    return sum(count_tokens(text[:_READ_CHARACTERS]) + 2 for text in texts)
-
-
 def _described(folder: Path, name: str) -> Any:
     """One of the files in which Sentence Transformers describes a model, if it is there."""
     return json.loads((folder / name).read_bytes()) if (folder / name).exists() else {}
@@ -129,14 +135,16 @@ class LocalEmbedder:
         self._width = self._forward(["warm up"]).shape[1]
 
     def _forward(self, texts: list[str]) -> Any:
-        states, mask = self._network.run([text[:_READ_CHARACTERS] for text in texts])
+        states, mask = self._network.run(texts)
         # The sum points the same way as the mean, and the vectors are scaled afterwards.
         return states[:, 0] if self._takes_first else np.einsum("btd,bt->bd", states, mask)
 
     async def embed(self, texts: Sequence[str]) -> Floats:
         if not texts:
             return np.zeros((0, self._width), np.float32)
-        return unit_length(await _in_batches(self._forward, texts, [_size(t) for t in texts]))
+        return unit_length(
+            await _in_batches(self._forward, texts, await self._network.sizes(texts))
+        )
 
 
 class _PairModel:
@@ -145,14 +153,12 @@ class _PairModel:
         self._width = self._forward([("warm", "up")]).shape[1]
 
     def _forward(self, pairs: list[tuple[str, str]]) -> Any:
-        return self._network.run([(a[:_READ_CHARACTERS], b[:_READ_CHARACTERS]) for a, b in pairs])[
-            0
-        ]
+        return self._network.run(pairs)[0]
 
     async def _logits(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         if not pairs:
             return np.zeros((0, self._width), np.float32)
-        return await _in_batches(self._forward, pairs, [_size(*pair) for pair in pairs])
+        return await _in_batches(self._forward, pairs, await self._network.sizes(pairs))
 
 
 class LocalReranker(_PairModel):

@@ -143,7 +143,7 @@ class Summaries(Section):
         description="The most source tokens that the chat model reads in one run.",
     )
     chunk_tokens: int = Field(
-        4000, ge=200, title="Chunk size", description="Source tokens in one call to the chat model."
+        5000, ge=200, title="Chunk size", description="Source tokens in one call to the chat model."
     )
 
 

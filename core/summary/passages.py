@@ -37,6 +37,11 @@ class Passage:
         first = next((i for i, one in enumerate(sentences) if one.kind != "heading"), None)
         return () if first is None else sentences[first:]
 
+    @property
+    def is_code(self) -> bool:
+        code = sum(one.end - one.start for one in self.chunk.sentences if one.kind == "code")
+        return code > (self.chunk.end - self.chunk.start) / 2
+
     def holds(self, finding: Finding) -> bool:
         inside = self.chunk.start <= finding.start and finding.end <= self.chunk.end
         return inside and finding.document_id == self.document.id

@@ -32,7 +32,7 @@ class Scorer(Protocol):
         ...
 
     async def study(self, passages: Sequence[Passage]) -> None:
-        """The slower work on one document, which `promise` and `shortlist` build on."""
+        """The slower work on one document, which `shortlist` builds on."""
         ...
 
     async def promise(self, passages: Sequence[Passage]) -> Table:
@@ -88,22 +88,24 @@ class Relevance:
         return dict(zip(best, await self.quotes(best, passages), strict=True))
 
     async def study(self, passages: Sequence[Passage]) -> None:
+        """Where keywords work, embeddings are spared for code and for much of a long text."""
+        if passages[0] in self._similarity:
+            return
         texts, rows = _texts(passages), list(range(len(passages)))
-        # A sample is enough to find the promising stretches of a long text, or of one that a
-        # chat model is going to read.
-        if len(passages) > (LONG_DOCUMENT if self._services.models.chat is None else 0):
-            glance = await self._ranker.glance(texts, embedded=())
-            if self._has_keywords(glance):
-                rows = sorted({*rows[::3], *glance.best(min(len(rows) // 10, LONG_DOCUMENT))})
+        glance = await self._ranker.glance(texts, embedded=())
+        if self._has_keywords(glance):
+            sample = rows[:: 3 if len(rows) > LONG_DOCUMENT else 1]
+            best = glance.best(min(1 + len(rows) // 10, LONG_DOCUMENT))
+            rows = sorted({*best, *(row for row in sample if not passages[row].is_code)})
         similarity = (await self._ranker.glance(texts, embedded=rows)).similarity
-        self._similarity.update({passages[row]: similarity[row] for row in rows})
+        self._similarity.update(zip(passages, similarity, strict=True))
 
     async def promise(self, passages: Sequence[Passage]) -> Table:
+        """Similarity is known only for documents in which keywords had nothing to say."""
         glance = await self._glance(passages)
-        similarity = glance.similarity.max(axis=1)
-        known = np.flatnonzero(~np.isnan(similarity))
-        between = np.interp(range(len(passages)), known, similarity[known]) if known.size else 0
-        return np.asarray(3 * glance.keyword.max(axis=1) + between)
+        return np.asarray(
+            3 * glance.keyword.max(axis=1) + np.nan_to_num(glance.similarity).max(axis=1)
+        )
 
     async def shortlist(
         self, passages: Sequence[Passage], among: Sequence[Passage]

@@ -141,9 +141,10 @@ class Summarizer:
             findings = quote_once(await looking[0])
         self._run.candidates.extend(findings)
         await self._show(findings)
-        await self._show_scoring()
-        await self._scorer.study(passages)
-        self._studied += 1
+        if not self._model:
+            await self._show_scoring()
+            await self._scorer.study(passages)
+            self._studied += 1
 
     async def _show_scoring(self) -> None:
         """With no chat model, scoring is the map step. Ranking them together is its last part."""
@@ -166,6 +167,9 @@ class Summarizer:
         unread = set(model.unread if model else ())
         # Where the model found nothing at all, extraction supplies the near misses.
         open_to_extraction = [p for p in passages if not (model and model.leads) or p in unread]
+        if model:
+            stumped = dict.fromkeys(passage.document.id for passage in model.unread)
+            await gather_all(self._scorer.study(self._passages[id_]) for id_ in stumped)
         scored = await self._scorer.shortlist(open_to_extraction, passages)
         self._others = quote_once(scored)
         fallen_back = unread & scored.keys()

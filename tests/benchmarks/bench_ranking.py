@@ -2,7 +2,8 @@
 
 nDCG@10 is over each whole corpus, with linear gains. The baseline is the best single signal of the
 same run. The ablation sets one weight to 0 and fuses the same run's signals again, so its short
-list is still the one that all signals chose.
+list is still the one that all signals chose. Answerability builds on the reranker, so it goes too
+when that does.
 """
 
 from collections import defaultdict
@@ -39,7 +40,8 @@ async def ranking(desk, data, name):
         signals = table[list(SIGNALS)].to_numpy()
         for signal in SIGNALS:
             measured[signal].append(ndcg(table[signal].to_numpy(), gains))
-            without = final_scores(signals, Weights(**{signal: 0}))
+            left_out = [signal, *(["answerability"] if signal == "rerank_score" else [])]
+            without = final_scores(signals, Weights(**dict.fromkeys(left_out, 0)))
             measured[f"without {signal}"].append(ndcg(without, gains))
     means = {label: fmean(values) for label, values in measured.items()}
     best = max(SIGNALS, key=means.get)
