@@ -15,6 +15,7 @@ from core.grounding import judge
 from core.grounding.denials import rumour_in
 from core.grounding.derived import with_derived
 from core.grounding.judge import Odds
+from core.grounding.measures import other_measure
 from core.grounding.quantities import pair_quantities, respell
 from core.grounding.statements import borne_out
 from core.grounding.wording import coverage, missing_names, only_intended, restates, same_language
@@ -106,6 +107,9 @@ class Examiner:
             is_subject = self.claim.casefold().find(names[0].casefold()) < len(self.claim) / 4
             result: Literal["aside", "unmet"] = "aside" if is_subject else "unmet"
             checks.append(CodeCheck(kind="name", result=result, message=message))
+        if measure := other_measure(self.claim, excerpt.premise):
+            message = say("The source's figures are not for “{measure}”.", measure=measure)
+            checks.append(CodeCheck(kind="figure", result="aside", message=message))
         is_foreign = not same_language(self.claim, excerpt.premise)
         is_plan = only_intended(self.claim, excerpt.lines[0].text)
         if is_plan and (is_foreign or only_intended(self.claim, excerpt.premise)):

@@ -137,10 +137,11 @@ def _overall(parts: list[Verdict]) -> Verdict:
 def _checks_that_count(
     evidence: list[Evidence], corrections: Mapping[str, Stance]
 ) -> list[CodeCheck]:
-    """Those of the quotes that take a side, and those that kept a quote from doing so."""
+    """Those of the quotes that take a side or, if none does, those that kept one from doing so."""
+    sided = [one for one in evidence if one.stance != "neutral"]
     return [
         check
-        for one in evidence
+        for one in sided or evidence
         for check in one.checks
         if one.id not in corrections and (one.stance != "neutral" or check.result == "aside")
         if check.result != "unmet" and check.kind != "name"

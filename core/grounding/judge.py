@@ -29,7 +29,8 @@ from core.text.tokens import is_chinese
 
 _RESTATED_SUPPORT = 0.9
 _VETOED_SUPPORT = 0.4
-_BASELESS = -4  # log-odds of entailment, which is about 2%
+_BASELESS = -2  # log-odds of entailment, which is about 12%
+_FULLY_RELEVANT = 1.5  # log-odds; more only shows shared wording, which a false claim has too
 _OTHER_WORD = -0.3  # log-odds that one word entails another; synonyms score well above
 _NEARLY_ALL = 0.85
 
@@ -87,7 +88,7 @@ async def signals(
         "figure_missing": float(not figures_agree(claim, premise)),
     }
     if relevance is not None:
-        inputs["relevance"] = math.log(relevance / (1 - relevance))
+        inputs["relevance"] = min(_FULLY_RELEVANT, math.log(relevance / (1 - relevance)))
     if same_language(claim, premise):
         inputs["new_words"] = math.log1p(new_words(claim, premise))
         inputs["exchange_entailed"] = min([0, *(view.entailed for view in exchanged)])

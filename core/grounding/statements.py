@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.grounding.denials import frame, is_about_rumour
+from core.grounding.measures import other_measure
 from core.grounding.quantities import pair_quantities, respell
 from core.grounding.wording import (
     clauses,
@@ -67,7 +68,7 @@ def _settle(statement: str, quote: str, has_model: bool) -> bool | list[tuple[st
     premise = respell(asserted, statement, pairings)
     if count_tokens(premise) > _SHORT_QUOTE or not has_model:
         premise = _what_matters(statement, premise)
-    if only_intended(statement, premise):
+    if only_intended(statement, premise) or other_measure(statement, quote):
         return False
     if not has_model:
         same_sign = is_negated(statement) == is_negated(premise)

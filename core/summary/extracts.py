@@ -24,7 +24,7 @@ _POINTS_AWAY = re.compile(
     r"\b(?:below|above)\W*$|\bthe following\b|\bthis (?:article|guide|post|page)\b|```|如下|本文"
     # A study's aim repeats the question and does not answer it.
     r"|^(?i:objectives?|aims?|purpose|methods?|design)\b|^To \w+ (?:whether|the)\b|旨在|^目的"
-    r"|\b[Ww]e (?:also )?(?:studied|assessed|examined|investigated|aimed|sought|evaluated)\b"
+    r"|\b[Ww]e (?:\w+ )?(?:studied|assessed|examined|investigated|aimed|sought|evaluated)\b"
 )
 
 

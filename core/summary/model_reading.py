@@ -42,7 +42,8 @@ class ModelReading:
         self._budget = self._settings.summary.budget_tokens
         # Chunks wait here and not in the HTTP layer, so that a bad key can stop them.
         self._calling = asyncio.Semaphore(self._settings.chat.concurrency)
-        self._judging = asyncio.Lock()  # one reply at a time, so that ranking never waits long
+        # Replies that arrive together are all scored before any is judged, so the brief can start.
+        self._computing = asyncio.Lock()
         self._done = self._total = 0
         self.fatal: SiftdeskError | None = None
         self.leads: list[Lead] = []
@@ -107,7 +108,8 @@ class ModelReading:
             self._record(one, bool(leads), time.monotonic() - started)
             self.leads.extend(leads)
             if leads:
-                scores = await self._scorer.quotes([lead.passage for lead in leads], one.passages)
+                async with self._computing:
+                    scores = await self._scorer.quotes([x.passage for x in leads], one.passages)
                 self._checks.append(asyncio.ensure_future(self._check(leads, scores)))
         self._done += 1
         await self._show_progress()
@@ -124,7 +126,7 @@ class ModelReading:
 
     async def _check(self, leads: Sequence[Lead], scores: Sequence[Scores]) -> None:
         entailer = await self._services.models.entailer(self._report)
-        async with self._judging:
+        async with self._computing:
             cited = [(lead.statement, [lead.passage.finding(Scores())]) for lead in leads]
             workings = await check_statements(cited, entailer)
         for lead, score, working in zip(leads, scores, workings, strict=True):

@@ -22,7 +22,7 @@ from core.text.tokens import is_chinese
 from core.types import Scores
 
 FIRST_LOOK = 3  # passages of each document that are reranked as it arrives
-LONG_DOCUMENT = 300  # passages
+SHORT_DOCUMENT, LONG_DOCUMENT = 24, 300  # passages
 SHARE_OF_BEST = 0.4
 
 
@@ -94,8 +94,8 @@ class Relevance:
         texts, rows = _texts(passages), list(range(len(passages)))
         glance = await self._ranker.glance(texts, embedded=())
         if self._has_keywords(glance):
-            sample = rows[:: 3 if len(rows) > LONG_DOCUMENT else 1]
-            best = glance.best(min(1 + len(rows) // 10, LONG_DOCUMENT))
+            sample = rows[:: 1 + (len(rows) > SHORT_DOCUMENT) + (len(rows) > LONG_DOCUMENT)]
+            best = glance.best(min(1 + len(rows) // 3, LONG_DOCUMENT))
             rows = sorted({*best, *(row for row in sample if not passages[row].is_code)})
         similarity = (await self._ranker.glance(texts, embedded=rows)).similarity
         self._similarity.update(zip(passages, similarity, strict=True))

@@ -3,7 +3,8 @@
 Start: from launching `streamlit run` to the form's button being visible in a new browser profile,
 the median of three starts. Slider: a stored run with 2,000 findings, all passing; the median of 15
 arrow-key presses on a weight, each timed in the browser from the key to the frame after the last
-change to the page. The baseline is a plain Streamlit script, measured the same way, with a slider,
+change to the page, leaving out the copy of a table that is kept unseen for screen readers.
+The baseline is a plain Streamlit script, measured the same way, with a slider,
 a 2,000-row table, a 2,000-point scatter and a bar chart in one fragment.
 """
 
@@ -44,7 +45,8 @@ PLAIN_CONFIG = '[server]\naddress = "127.0.0.1"\n[browser]\ngatherUsageStats = f
 WATCH = """() => { window.repaint = new Promise(resolve => {
   let pressed, painted, quiet;
   addEventListener("keydown", event => pressed = event.timeStamp, {once: true, capture: true});
-  const observer = new MutationObserver(() => {
+  const observer = new MutationObserver(records => {
+    if (records.every(({target}) => target.parentElement?.closest("canvas"))) return;
     requestAnimationFrame(() => setTimeout(() => painted = performance.now()));
     clearTimeout(quiet);
     quiet = setTimeout(() => {

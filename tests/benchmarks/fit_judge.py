@@ -63,7 +63,7 @@ def regression(examples, names):
     usable = [(signals, label) for signals, label in examples if signals.keys() >= set(names)]
     scaler = StandardScaler()
     table = scaler.fit_transform([[signals[name] for name in names] for signals, _ in usable])
-    model = LogisticRegression(C=0.05)
+    model = LogisticRegression(C=0.1)
     model.fit(table, [label for _, label in usable])
     weights = model.coef_ / scaler.scale_
     return {
