@@ -5,9 +5,10 @@ from unittest import mock
 import pytest
 from hypothesis import settings as hypothesis_settings
 
+from core.models.download import Download, fetch_model
 from core.progress import Reporter
 from core.services import Services
-from core.settings import layers
+from core.settings import Settings, layers
 from core.types import Run
 from tests.support.isolation import isolated_environment
 from tests.support.web import Web
@@ -20,6 +21,13 @@ LOOPBACK = {"allowed_hosts": ["127.0.0.1"]}
 
 def pytest_addoption(parser):
     parser.addoption("--fault-runs", type=int, default=36, help="jobs to run on the faulty web")
+
+
+def pytest_sessionstart():
+    """Download the models first, so that no test depends on another having done it."""
+    defaults = Settings()
+    for section in (defaults.embedding, defaults.rerank, defaults.entailment):
+        fetch_model(section.model, defaults, Download())
 
 
 @pytest.fixture(autouse=True)

@@ -13,7 +13,6 @@ from core.messages import say
 from core.net.transport import proxy_for
 from core.settings import Settings
 
-_SMALL_FILES = ["*.json", "*.txt", "*.model"]
 _OTHER_FORMATS = ["onnx/*", "openvino/*"]
 _WEIGHTS = ("*.safetensors", "pytorch_model*.bin")  # in order of preference
 
@@ -92,4 +91,4 @@ def _download(name: str, settings: Settings, progress: Download) -> Path:
 
 
 def _patterns(weights: str) -> dict[str, Any]:
-    return {"allow_patterns": [*_SMALL_FILES, weights], "ignore_patterns": _OTHER_FORMATS}
+    return {"allow_patterns": ["*.json", weights], "ignore_patterns": _OTHER_FORMATS}

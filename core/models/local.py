@@ -23,6 +23,12 @@ WINDOW = 512  # tokens
 _READ_CHARACTERS = 8 * WINDOW  # no more can fit, so no more is tokenized
 # Dividing the logit keeps good passages apart, where a plain sigmoid would round them all to 1.
 RERANK_TEMPERATURE = 3.0
+_LIBRARY_DEFAULTS = {
+    "TOKENIZERS_PARALLELISM": "false",
+    # Kernels are kept for each batch shape. Shapes seldom repeat, and 1,024 take about a gigabyte.
+    "ONEDNN_PRIMITIVE_CACHE_CAPACITY": "64",
+    "LRU_CACHE_CAPACITY": "64",
+}
 
 
 def _limit_threads() -> None:
@@ -38,7 +44,8 @@ class _Network:
     """A transformer and its tokenizer, without the wrappers that take twice as long to load."""
 
     def __init__(self, folder: Path, kind: str, most_tokens: int) -> None:
-        os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+        for variable, value in _LIBRARY_DEFAULTS.items():
+            os.environ.setdefault(variable, value)
         import transformers
         from tokenizers import Tokenizer
 

@@ -6,7 +6,6 @@ statement goes through the entailment model. The baseline with no chat model fet
 pages, then embeds and reranks every passage with the same models in float32.
 """
 
-import asyncio
 import json
 import os
 import tempfile
@@ -93,8 +92,8 @@ async def float32_on_every_passage(data):
             started = time.perf_counter()
             documents = (await desk.read(urls)).documents
     texts = [passage.text for d in documents for passage in split_passages(d, settings)]
-    await asyncio.to_thread(embedder.encode, [request, *texts])
-    await asyncio.to_thread(reranker.predict, [(request, text) for text in texts])
+    embedder.encode([request, *texts])
+    reranker.predict([(request, text) for text in texts])
     return time.perf_counter() - started
 
 
