@@ -14,7 +14,11 @@ from contextlib import ExitStack
 
 from core import Workbench
 from core.export import FORMATS, export
+from core.library.collections import Collections
+from core.library.indexing import add_sources
+from core.progress import Reporter
 from core.ranking.keywords import term_counts
+from core.types import Run
 from tests.benchmarks.measure import Figure, read_rows
 from tests.support.web import Web
 
@@ -35,6 +39,13 @@ async def timed(job):
             return result, time.perf_counter() - started
 
 
+async def index(desk, sources):
+    report = Reporter(Run(kind="index"))
+    collection = Collections(desk.services).create("Pages")
+    await add_sources(collection, sources, desk.services, report)
+    return report.run
+
+
 def growth(what, small, large, sizes):
     times = large / small * 10 * sizes[0] / sizes[1]
     measured = f"{small:.2f} s and {large:.2f} s: {times:.1f} times for ten times the text"
@@ -48,6 +59,7 @@ async def in_language(language, pages, servers):
         "Read": lambda sources: lambda desk: desk.read(sources),
         "Summarize": lambda sources: lambda desk: desk.summarize(request, sources),
         "Check": lambda sources: lambda desk: desk.check(claim, evidence=sources),
+        "Index": lambda sources: lambda desk: index(desk, sources),
     }
     figures = []
     for name, job in jobs.items():
