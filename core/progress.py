@@ -1,7 +1,7 @@
 """How a job tells its caller, and its own stored run, what is happening."""
 
 import inspect
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from core.errors import SiftdeskError
@@ -13,10 +13,13 @@ class Reporter:
     run: Run
     on_event: OnEvent | None = None
     longest_quote: int | None = None
+    _said: dict[str, tuple[str, int, int]] = field(default_factory=dict, init=False)
 
     async def status(self, stage: str, message: str, done: int = 0, total: int = 0) -> None:
         """A stage is finished once `done` reaches a `total` above zero."""
-        await self._emit(kind="status", stage=stage, message=message, done=done, total=total)
+        if self._said.get(stage) != (message, done, total):  # many tasks may wait for one thing
+            self._said[stage] = message, done, total
+            await self._emit(kind="status", stage=stage, message=message, done=done, total=total)
 
     async def finding(self, item: Scored) -> None:
         await self._emit(kind="finding", message=item.label, finding=item)

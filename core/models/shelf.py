@@ -1,10 +1,12 @@
 """Hands out the models that the settings name. A process loads each local model once."""
 
 import asyncio
+import gc
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -30,6 +32,19 @@ RETRY_AFTER_SECONDS = 60
 _building = threading.Lock()  # transformers changes global state while it builds a model
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Loading makes a million lasting objects, and searching them for garbage takes seconds."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        if was_on:
+            gc.enable()
+
+
 class _Loading(Generic[M]):
     """One model on its way into memory, in a thread that does not hold up exit."""
 
@@ -47,7 +62,7 @@ class _Loading(Generic[M]):
     def _load(self, build: Callable[[str, Path], M], name: str, settings: Settings) -> None:
         try:
             folder = fetch_model(name, settings, self.download)
-            with _building:
+            with _building, _collector_paused():
                 self.model.set_result(build(name, folder))
         except Exception as error:  # handed to every job that waits for this model
             self._failed_at = time.monotonic()

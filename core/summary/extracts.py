@@ -54,13 +54,14 @@ async def extract_brief(findings: Sequence[Finding], ranker: Ranker) -> list[Bri
         chosen.append(int(np.argmax(gain - repeats - crowding)))
         gain[same_finding[:, chosen].sum(axis=1) >= most_from_one] = -np.inf
         gain[alike[chosen[-1]] >= _SAME_POINT] = gain[chosen[-1]] = -np.inf
-    # Question by question, the source of the best answer leads, and its sentences keep their order.
+    # Question by question, the best answer leads; the rest keep to their sources, in order.
     asked = {part: number for number, part in enumerate(ranker.parts)}
 
     def place(row: int) -> tuple[int, ...]:
         finding = options[row][0]
         source = int((same_part & same_source)[row, chosen].argmax())
-        return asked.get(finding.question, 0), source, finding.start, row
+        is_best = row == chosen[int(same_part[row, chosen].argmax())]
+        return asked.get(finding.question, 0), not is_best, source, finding.start, row
 
     chosen = sorted(chosen, key=place)
     return [BriefSentence(text=options[r][1], finding_ids=[options[r][0].id]) for r in chosen]
