@@ -1,6 +1,7 @@
 """What the words alone say about a statement and a quote."""
 
 import re
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import pairwise
 
@@ -78,7 +79,17 @@ def swapped_words(statement: str, quote: str) -> list[tuple[str, str]]:
                 around = (before[-1:], after[:1]) if end - start == 1 else ("", "")
                 found.append((old[1].join(around), new[0].join(around)))
                 break
-    return found[:_MOST_EXCHANGES]
+    return [*dict.fromkeys([*found, *_moved_words(text, quote)])][:_MOST_EXCHANGES]
+
+
+def _moved_words(text: str, quote: str) -> Iterator[tuple[str, str]]:
+    """Words that the quote has, but elsewhere: 在北京奥运会 from 北京时间…在雅典奥运会."""
+    for place in re.finditer(f"(?=(.)([{HAN}]{{2}})(...))", text):
+        before, word, after = place.groups()
+        if word in quote and word + after[0] not in quote and not _PARTICLE.search(word):
+            old = re.search(f"{re.escape(before)}([{HAN}]{{2}}){re.escape(after)}", quote)
+            if old and not set(old[1]) & set(word):
+                yield old[1], word
 
 
 def is_negated(text: str) -> bool:

@@ -65,3 +65,5 @@ def test_a_swapped_chinese_word_is_paired_with_the_one_it_replaced():
     quote = "她是香港女歌手、女演员，出生于加拿大温哥华。"
     assert swapped_words("香港女舞者出生于加拿大温哥华。", quote) == [("歌手", "舞者")]
     assert swapped_words("香港女歌手出生在加拿大温哥华。", quote) == []
+    games = "北京时间8月28日，他在雅典奥运会上夺冠。"
+    assert swapped_words("他在北京奥运会上夺冠。", games) == [("雅典", "北京")]
