@@ -32,6 +32,7 @@ _VETOED_SUPPORT = 0.4
 _BASELESS = -2  # log-odds of entailment, which is about 12%
 _FULLY_RELEVANT = 1.5  # log-odds; more only shows shared wording, which a false claim has too
 _OTHER_WORD = -0.3  # log-odds that one word entails another; synonyms score well above
+_CLEAR_LEAD = 1.0  # log-odds by which a claim must beat its own opposite
 _NEARLY_ALL = 0.85
 
 
@@ -101,7 +102,7 @@ async def signals(
         for text, view in zip(sentences, alone, strict=True)
     )
     prefers_opposite = bool(opposed) and (
-        sum(view.entailed for view in opposed) > whole.entailed + alone[0].entailed
+        sum(view.entailed for view in opposed) + _CLEAR_LEAD > whole.entailed + alone[0].entailed
     )
     is_gainsaid = inputs["any_sentence_entailed"] < 0 < inputs["any_sentence_contradicted"]
     is_baseless = max(whole.entailed, inputs["any_sentence_entailed"]) < _BASELESS
