@@ -47,7 +47,9 @@ def test_a_key_is_tested_kept_from_the_browser_and_dropped_with_its_host(app, we
     assert page.received and not any(KEY.encode() in frame for frame in page.received)
 
     page.goto(app.url + "/settings")
+    settle(page)
     page.get_by_text("DeepSeek").click()
+    settle(page)  # the old field stays on the page until the script has run
     expect(field(page, "Address")).to_have_value("https://api.deepseek.com")
     press(page, "Save")
     assert set(app.saved_settings["chat"]) == {"base_url", "model"}
