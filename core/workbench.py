@@ -145,7 +145,7 @@ class Workbench:
         run, given = Audit(request=plan.name, plan=plan), evidence is not None
         evidence = None if evidence is None else _listed(evidence, may_be_empty=True)
         async with self._job(run, on_event, evidence or (), mode=mode, given=given) as report:
-            await audit(run, plan, evidence, self.services, report, mode=mode)
+            await audit(run, evidence, self.services, report, mode=mode)
         return run
 
     async def follow_up(

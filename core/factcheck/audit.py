@@ -9,7 +9,6 @@ from core.factcheck.checker import STAGE, case_for, chosen_mode
 from core.factcheck.claims import checked_claim
 from core.factcheck.gathering import read_given, search_for
 from core.factcheck.judging import Bench
-from core.factcheck.plan import Plan
 from core.factcheck.result import Audit
 from core.messages import say
 from core.progress import Reporter
@@ -22,7 +21,6 @@ CLAIMS_AT_ONCE = 4
 
 async def audit(
     run: Audit,
-    plan: Plan,
     evidence: Sequence[Source] | None,
     services: Services,
     report: Reporter,
@@ -30,12 +28,12 @@ async def audit(
     mode: Mode | None = None,
 ) -> None:
     """Only the selected claims' queries are sent. A refused claim does not stop the rest."""
-    settings = services.settings
+    plan, settings = run.plan, services.settings
     mode = chosen_mode(mode, settings)
     selected = [index for index, planned in enumerate(plan.claims) if planned.selected]
     if not selected:
         raise SiftdeskError(Cause.BAD_INPUT, say("Tick at least one claim to check."))
-    run.plan, run.rules = plan, settings.factcheck.rules.model_copy()
+    run.rules = settings.factcheck.rules.model_copy()
     run.cases = [Case(claim=planned.claim, refusal=planned.refusal) for planned in plan.claims]
     given = None if evidence is None else await read_given(evidence, services, report)
     bench = await Bench.assemble(services, report, private=True)
