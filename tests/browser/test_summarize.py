@@ -146,7 +146,8 @@ def test_a_run_survives_a_page_switch_and_a_reload_and_can_be_cancelled(
     page.get_by_role("link", name="Settings").click()
     expect(page.get_by_role("heading", name="Settings")).to_be_visible()
     page.get_by_role("link", name="Summarize").click()
-    expect(page).to_have_url(re.compile("run="))
+    # Streamlit sets the query a moment before the path, so the whole address must match.
+    expect(page).to_have_url(re.compile(re.escape(f"{app.url}/?run=")))
     page.reload()
     expect(page.get_by_text("Read 1 of 2")).to_be_visible()
     page.get_by_role("button", name="Cancel").click()
