@@ -3,8 +3,6 @@
 import re
 from typing import NamedTuple
 
-import cn2an
-
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) not in "，；："}
 _PLAIN = _FULL_WIDTH | str.maketrans(
     "萬億兩點個歲噸釐裏裡歐幣圓鎊鐘時週過約將餘於達滿紀號後頃畝攝華國韓臺屆條種層間場項輛隻張戶"
@@ -96,6 +94,8 @@ def _read_english(spelled: str) -> Number:
 
 
 def _read_chinese(spelled: str) -> Number | None:
+    import cn2an
+
     if re.search("[一二两三四五六七八九]{2}|^一十$", spelled.partition("点")[0]):
         return None  # 三四个 is "a few", and 九一八 is a name
     body = spelled.rstrip("万亿") if "点" in spelled else spelled
