@@ -15,17 +15,14 @@ from core.progress import Reporter
 from core.ranking.answerability import Question
 from core.ranking.fusion import Table, as_scores
 from core.ranking.keywords import keyword_scores
+from core.ranking.readings import readings, sentences_of
 from core.ranking.request import in_context, split_questions
 from core.services import Services
-from core.text.chunks import split_chunks
-from core.text.tokens import count_tokens, is_chinese
+from core.text.tokens import is_chinese
 from core.types import Scores
 
 KEYWORD_LEAD = 1.5  # of keywords over similarity, in choosing the short list
-EMBED_WINDOW = 140  # tokens, by our estimate
-MOST_PIECES = 12
-RERANK_WINDOW = 440  # tokens, which leaves room for the question
-_FITS_FOR_SURE = 600  # characters
+MOST_PIECES = 40  # sentences of one text that are embedded
 
 
 @dataclass(frozen=True)
@@ -57,6 +54,7 @@ class Ranker:
         self._services, self._report = services, report
         self._is_chinese = is_chinese(request)
         self._relevance: dict[tuple[str, str], float] = {}
+        self._closest: dict[tuple[str, str], str] = {}  # by meaning, of a text's sentences
         self._unused: set[str] = set() if use_models else {"embed", "rerank"}
 
     async def score(self, texts: Sequence[str]) -> list[Scores]:
@@ -82,6 +80,11 @@ class Ranker:
             # Not `@`: BLAS would leave threads spinning on the cores that the models need.
             cosines = np.einsum("td,qd->tq", vectors[asked:], vectors[:asked])
             similarity[rows] = np.maximum.reduceat(cosines, starts).clip(0, 1)
+            for row, own, start in zip(rows, pieces, starts, strict=True):
+                if len(own) > 1:
+                    best = cosines[start : start + len(own)].argmax(axis=0)
+                    for question, piece in zip(self.questions, best, strict=True):
+                        self._closest[question, texts[row]] = own[piece]
         return Glance(texts, keyword, similarity)
 
     async def examine(
@@ -126,11 +129,9 @@ class Ranker:
         return [known.get(pair) for pair in pairs]
 
     def _pieces(self, text: str) -> list[str]:
-        """The embedder reads only a text's start. Keywords cover the rest, if in one language."""
-        if is_chinese(text[:200]) == self._is_chinese or count_tokens(text[:1000]) <= EMBED_WINDOW:
-            return [text]
-        chunks = split_chunks(text[:20_000])[:MOST_PIECES]
-        return [text[chunk.start : chunk.end] for chunk in chunks]
+        """Keywords find the sentence that matters. Across languages, similarity has to."""
+        is_foreign = is_chinese(text[:200]) != self._is_chinese
+        return (is_foreign and sentences_of(text[:20_000])[:MOST_PIECES]) or [text]
 
     async def _read_new(self, pairs: Sequence[tuple[str, str]]) -> None:
         if not (reranker := await self._services.models.reranker(self._report)):
@@ -139,19 +140,11 @@ class Ranker:
 
         async def read(question: str) -> None:
             texts = [text for asked, text in new if asked == question]
-            windows = await asyncio.to_thread(lambda: [_window(question, t) for t in texts])
-            for text, score in zip(texts, await reranker.score(question, windows), strict=True):
-                self._relevance[question, text] = float(score)
+            parts = await asyncio.to_thread(
+                lambda: [readings(question, t, self._closest.get((question, t), "")) for t in texts]
+            )
+            scores = iter((await reranker.score(question, [*chain(*parts)])).tolist())
+            for text, shares in zip(texts, parts, strict=True):
+                self._relevance[question, text] = sum(s * next(scores) for s in shares.values())
 
         await gather_all(map(read, dict.fromkeys(question for question, _ in new)))
-
-
-def _window(question: str, text: str) -> str:
-    """The part of a long text that the reranker should read."""
-    if len(text) <= _FITS_FOR_SURE:
-        return text
-    chunks = split_chunks(text, RERANK_WINDOW, RERANK_WINDOW)
-    if len(chunks) <= 1:
-        return text
-    windows = [text[chunk.start : chunk.end] for chunk in chunks]
-    return max(windows, key=Question(question).share_in)
