@@ -12,7 +12,9 @@ from core.factcheck.audit import audit
 from core.factcheck.checker import check
 from core.factcheck.plan import Plan
 from core.factcheck.result import Audit, Check
+from core.library.collections import Collection
 from core.library.history import History
+from core.library.indexing import Indexing, index
 from core.messages import say
 from core.progress import Reporter
 from core.ranking.ranker import Ranker
@@ -146,6 +148,20 @@ class Workbench:
         evidence = None if evidence is None else _listed(evidence, may_be_empty=True)
         async with self._job(run, on_event, evidence or (), mode=mode, given=given) as report:
             await audit(run, evidence, self.services, report, mode=mode)
+        return run
+
+    async def index(
+        self,
+        collection: str | Collection,
+        sources: Sequence[Source] = (),
+        *,
+        on_event: OnEvent | None = None,
+    ) -> Indexing:
+        """Add sources to a knowledge collection. With none, update a collection or a project."""
+        run = Indexing(request=collection if isinstance(collection, str) else collection.name)
+        sources = _listed(sources, may_be_empty=True)
+        await index(collection, sources, self.services, Reporter(run, on_event))
+        run.state = "done"
         return run
 
     async def follow_up(

@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import BaseModel, Json
 
@@ -53,6 +53,17 @@ class Collections:
         with self._database.transaction() as connection:
             rows = connection.execute("SELECT * FROM collections ORDER BY name")
             return [Collection(**row) for row in rows if row["type"] in types]
+
+    def named(self, name: str) -> Collection:
+        """The project or collection of this name."""
+        if not (found := self._find(name, ["project"]) or self._find(name, get_args(SourceType))):
+            message = say("There is no collection or project named “{name}”.", name=name)
+            raise SiftdeskError(Cause.NOT_FOUND, message)
+        return found
+
+    def knowledge(self, name: str) -> Collection:
+        """The knowledge collection of this name, which is made if there is none."""
+        return self._find(name, ["knowledge"]) or self.create(name)
 
     def create(self, name: str, metadata: Mapping[str, str] | None = None) -> Collection:
         """An empty knowledge collection."""
@@ -105,6 +116,9 @@ class Collections:
         """Delete the collection and its index for good. A project's folder is not touched."""
         statement = "DELETE FROM collections WHERE id = ? AND id != ?"
         erase(self._database, statement, [[collection.id, EXPERIENCE]])
+
+    def _find(self, name: str, types: Sequence[str]) -> Collection | None:
+        return next((one for one in self.all(types) if fold(one.name) == fold(name.strip())), None)
 
     def _insert(
         self, type_: SourceType, name: str, metadata: Mapping[str, str] | None, folder: str

@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Sequence
 from pathlib import Path
 
+from core.concurrency import running
 from core.errors import Cause, SiftdeskError
 from core.library import vectors
 from core.library.collections import Collection, Collections
@@ -17,9 +18,29 @@ from core.reading.reader import read_each
 from core.services import Services
 from core.settings import Settings
 from core.text.chunks import split_chunks
-from core.types import Document, Source, digest, storable
+from core.types import Document, Run, Source, digest, storable
 
 FILES_PER_STEP = 25
+
+
+class Indexing(Run):
+    """What indexing read, and what it could not. It is kept in no history."""
+
+    kind: str = "index"
+
+
+async def index(
+    wanted: str | Collection, sources: Sequence[Source], services: Services, report: Reporter
+) -> None:
+    """Add sources to a knowledge collection, which is made if need be. With none, update it."""
+    collections = Collections(services)
+    find = collections.knowledge if sources else collections.named
+    collection = await asyncio.to_thread(find, wanted) if isinstance(wanted, str) else wanted
+    if sources:
+        async with running([services.models.embedder(report)]):  # it loads while pages arrive
+            await add_sources(collection, sources, services, report)
+    else:
+        await update(collection, services, report)
 
 
 async def add_sources(
@@ -64,7 +85,7 @@ async def _scan_folder(collection: Collection, services: Services, report: Repor
             Collections(services).remove(collection, gone)
         return changed
 
-    def index(files: list[tuple[str, str, File]]) -> None:
+    def store(files: list[tuple[str, str, File]]) -> None:
         _write(collection, [_file_entry(*file, settings) for file in files], services)
 
     await report.status("files", say("Looking for changed files"))
@@ -72,7 +93,7 @@ async def _scan_folder(collection: Collection, services: Services, report: Repor
     for done in range(0, len(changed), FILES_PER_STEP):
         message = say("Indexed {done} of {total} files", done=done, total=len(changed))
         await report.status("files", message, done, len(changed))
-        await asyncio.to_thread(index, changed[done : done + FILES_PER_STEP])
+        await asyncio.to_thread(store, changed[done : done + FILES_PER_STEP])
     await report.status("files", say("New or changed files: {count}", count=len(changed)), 1, 1)
 
 

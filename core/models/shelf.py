@@ -142,12 +142,14 @@ class Models:
         if self.chat:
             await self.entailer(report)
 
-    async def warm(self) -> None:
-        """Load the ranking models that are already on disk, ahead of the first job."""
-        unheard = Reporter(Run(kind="warm"))  # a fault here is reported by the first job
+    async def warm(self, after: float) -> None:
+        """After these seconds, load the ranking models that are on disk, ahead of their use."""
+        await asyncio.sleep(after)
+        unheard = Reporter(Run(kind="warm"))  # a fault here is reported by the job that needs it
         embedding, rerank = self._settings.embedding, self._settings.rerank
         for config, getter in ((embedding, self.embedder), (rerank, self.reranker)):
-            if await asyncio.to_thread(local_folder, config.model):
+            folder = await asyncio.to_thread(local_folder, config.model) if config.enabled else None
+            if folder:
                 await getter(unheard)
 
     async def _local(
@@ -170,7 +172,7 @@ class Models:
             elif done >= total and shown != -1:
                 shown = -1
                 await report.status("models", say("Loading {name}", name=name))
-            await asyncio.sleep(0.1)
+            await asyncio.sleep(0.02)
         if shown is not None:
             await report.status("models", say("Finished loading models"), 1, 1)
         try:

@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError, field_validator
 
+from core.concurrency import running
 from core.errors import Cause, SiftdeskError
 from core.messages import say
 from core.progress import Reporter
@@ -24,6 +25,7 @@ from core.settings.base import first_fault
 from core.settings.search import MOST_HITS, Mode
 
 FEWEST_ASKED = 10  # hits from each provider, so that ranking has a choice even for a small top-k
+CACHED_SECONDS = 0.1  # a search that takes longer is no repeat, so it will need the models
 
 
 class Options(BaseModel, extra="forbid"):
@@ -79,7 +81,8 @@ async def search(
         await report.status(STAGE, message, done, total)
 
     await report.status(STAGE, say("Searching"), 0, len(run.route.chosen))
-    await sweep.run(chosen.mode or settings.search.mode, chosen.timeout, show)
+    async with running([services.models.warm(after=CACHED_SECONDS)]):
+        await sweep.run(chosen.mode or settings.search.mode, chosen.timeout, show)
     run.is_down = sweep.is_down
     if sweep.is_down and local_fallback:
         await sweep.add_library()

@@ -158,6 +158,5 @@ class Runner:
 
 
 async def _load_models(desk: Workbench) -> None:
-    await asyncio.sleep(WARM_AFTER_SECONDS)
-    await desk.services.models.warm()
+    await desk.services.models.warm(WARM_AFTER_SECONDS)
     gc.freeze()  # or a slider would wait whenever the collector walks through torch's objects

@@ -115,3 +115,10 @@ def test_only_a_question_with_no_subject_of_its_own_takes_the_requests(opening, 
 async def test_a_dataframe_column_with_empty_cells_can_be_ranked(make_desk):
     table = await make_desk(**NO_MODELS).rank("tides", [None, "Tides rise \ud83d", float("nan")])
     assert list(table.index) == [1, 0, 2]
+
+
+async def test_one_answering_sentence_in_another_language_lifts_its_text(make_desk):
+    filler = "The committee discussed parking and the budget for office chairs. " * 35
+    table = await make_desk().rank("潮汐电站如何发电？", [filler, filler + TEXTS[2]])
+    assert table.rag_similarity[1] > 0.5 > table.rag_similarity[0]
+    assert table.rerank_score[1] > 2 * table.rerank_score[0]

@@ -74,6 +74,11 @@ class ResearchBody(_Searching):
     question: str
 
 
+class IndexBody(Body):
+    collection: str = Field(description="A knowledge collection, which is made if need be.")
+    sources: Sources
+
+
 class CheckBody(Body):
     claim: str
     evidence: Sources | None = Field(None, description="Without it, the claim is searched for.")

@@ -14,6 +14,7 @@ from core.errors import SiftdeskError
 from core.export import export, result_of
 from core.factcheck.result import Check
 from core.interfaces.api import bodies
+from core.library.indexing import Indexing
 from core.reading.reader import Reading
 from core.search.result import Found
 from core.summary.result import Summary
@@ -54,6 +55,11 @@ def job_routes(desk: Workbench) -> APIRouter:
     async def check(body: bodies.CheckBody) -> Response:
         """Judge a claim against evidence, or against a search."""
         return await _answer(desk.check, body)
+
+    @router.post("/index", response_model=Indexing)
+    async def index(body: bodies.IndexBody) -> Response:
+        """Add sources to the library, where searches will find them."""
+        return await _answer(desk.index, body)
 
     return router
 

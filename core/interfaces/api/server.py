@@ -14,10 +14,11 @@ from core.errors import Cause, SiftdeskError
 from core.interfaces.api.access import Gate, refusal
 from core.interfaces.api.jobs import job_routes
 from core.interfaces.api.open_webui import open_webui_routes
+from core.interfaces.api.runs import run_routes
 from core.interfaces.mcp_server import create_server
 from core.workbench import Workbench
 
-_STATUSES = {Cause.TOO_LARGE: 413, Cause.STORAGE: 500}
+_STATUSES = {Cause.NOT_FOUND: 404, Cause.TOO_LARGE: 413, Cause.STORAGE: 500}
 
 
 def create_app(desk: Workbench) -> FastAPI:
@@ -42,6 +43,7 @@ def create_app(desk: Workbench) -> FastAPI:
         dependencies=[Depends(HTTPBearer())],  # puts the token into the OpenAPI description
     )
     app.include_router(job_routes(desk))
+    app.include_router(run_routes(desk))
     app.include_router(open_webui_routes(desk))
     app.router.routes.extend(mcp.routes)
     app.add_middleware(Gate, agents)

@@ -166,6 +166,46 @@ def batch(
 
 
 @app.command()
+def index(
+    name: Annotated[str, Argument(metavar="NAME", help="A collection or a project.")],
+    sources: o.Sources = None,
+    urls: o.UrlFile = None,
+    allow_host: o.AllowHost = None,
+) -> None:
+    """Add sources to a collection, or update it."""
+    from core.interfaces.cli.library import index_sources
+    from core.interfaces.cli.sources import required_sources
+
+    index_sources(
+        name, required_sources(sources, urls, None) if sources or urls else [], allow_host
+    )
+
+
+@app.command()
+def history(
+    words: Annotated[list[str] | None, Argument(help="Only runs with all these words.")] = None,
+    limit: Annotated[int, Option(min=1, max=10**6, help="How many runs to list.")] = 20,
+    format: Annotated[Literal["text", "json"], Option("--format", "-f")] = "text",
+) -> None:
+    """List stored runs, newest first."""
+    from core.interfaces.cli.library import list_runs
+
+    list_runs(" ".join(words or []), limit, format)
+
+
+@app.command()
+def export(
+    run: Annotated[str, Argument(metavar="RUN", help="An id that `history` lists.")],
+    format: o.Format = None,
+    output: o.Output = None,
+) -> None:
+    """Print a stored run, as it was last tuned."""
+    from core.interfaces.cli.library import export_run
+
+    export_run(run, format, output)
+
+
+@app.command()
 def doctor(
     fetch: Annotated[bool, Option("--fetch", help="Download and try the local models.")] = False,
     offline: Annotated[bool, Option("--offline", help="Do not call any service.")] = False,

@@ -2,7 +2,7 @@
 
 import asyncio
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -30,19 +30,33 @@ def open_desk(hosts: list[str] | None) -> Workbench:
 def perform(
     job: str, format: str | None, output: Path | None, hosts: list[str] | None, /, **arguments: Any
 ) -> NoReturn:
-    chosen = choose_format(format, output, ["text", *FORMATS])
-    check_output(output, arguments.get("sources") or arguments.get("evidence") or [])
+    show = printer(format, output, arguments.get("sources") or arguments.get("evidence") or [])
+    show(run := run_job(job, hosts, arguments))
+    raise Exit(EXIT_CODES[grade(run)])
 
+
+def printer(
+    format: str | None, output: Path | None, inputs: Iterable[object] = ()
+) -> Callable[[Run], None]:
+    """Checks the format and the output now, before any work is done."""
+    chosen = choose_format(format, output, ["text", *FORMATS])
+    check_output(output, inputs)
+
+    def show(run: Run) -> None:
+        with writing(output) as file:
+            file.write(_render(run, chosen))
+
+    return show
+
+
+def run_job(job: str, hosts: list[str] | None, arguments: dict[str, Any]) -> Run:
     async def work() -> Run:
         async with open_desk(hosts) as desk:
             with Bars() as bars:
                 run: Run = await getattr(desk, job)(**arguments, on_event=bars.on_event)
         return run
 
-    run = asyncio.run(work())
-    with writing(output) as file:
-        file.write(_render(run, chosen))
-    raise Exit(EXIT_CODES[grade(run)])
+    return asyncio.run(work())
 
 
 def _render(run: Run, format: str) -> bytes:

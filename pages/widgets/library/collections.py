@@ -9,8 +9,6 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.library.collections import Collection, Collections
-from core.library.indexing import add_sources, update
-from core.progress import Reporter
 from core.reading.urls import find_urls
 from core.types import OnEvent, Run, Source, Upload
 from core.workbench import Workbench
@@ -202,13 +200,6 @@ def _warn_of_backlog(collection: Collection) -> bool:
 
 def _start(collection: Collection, sources: Sequence[Source] = ()) -> None:
     async def index(desk: Workbench, on_event: OnEvent) -> Indexed:
-        # The run only gathers problems. It is in no history, so the page must not follow it.
-        run = Run(kind="index", request=collection.name)
-        report = Reporter(run, lambda event: on_event(event.model_copy(update={"run": None})))
-        if sources:
-            await add_sources(collection, sources, desk.services, report)
-        else:
-            await update(collection, desk.services, report)
-        return Indexed(run, index)
+        return Indexed(await desk.index(collection, sources, on_event=on_event), index)
 
     jobs.start(index, translated(collection.name))
