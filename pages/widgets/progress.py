@@ -8,7 +8,7 @@ from markupsafe import Markup
 from core.types import Event
 from pages.widgets.help import problem_html
 from pages.widgets.runner import Job
-from pages.widgets.text import block, dotted, html, link, literal, plain, shortened, site
+from pages.widgets.text import block, dotted, html, link, plain, shortened, site
 from pages.widgets.translate import t, translated
 
 POLL_SECONDS = 0.3
@@ -25,16 +25,17 @@ def progress(job: Job) -> None:
         st.button(t("Cancel"), icon=":material/stop_circle:", on_click=job.cancel)
     stages, early = st.columns([2, 3], gap="large")
     with stages:
-        if not job.stages:
-            st.status(t("Starting"), type="step")
-        for event in list(job.stages.values()):
-            _stage(event)
-        html(*map(problem_html, job.problems[-RECENT_PROBLEMS:]))
+        # Not st.status: redrawing those takes the browser a quarter of a core from the models.
+        steps = [*map(_stage, list(job.stages.values()))] or [_step(t("Starting"))]
+        html(
+            Markup('<ol class="sd-steps">{}</ol>').format(Markup().join(steps)),
+            *map(problem_html, job.problems[-RECENT_PROBLEMS:]),
+        )
     with early:
         _early_findings(job)
 
 
-def _stage(event: Event) -> None:
+def _stage(event: Event) -> Markup:
     names = {
         "models": t("Prepare the models"),
         "plan": t("Plan the searches"),
@@ -45,17 +46,19 @@ def _stage(event: Event) -> None:
         "judge": t("Weigh the evidence"),
         "reduce": t("Write the brief"),
     }
-    finished = 0 < event.total <= event.done
-    message = literal(translated(event.message))
-    name = names.get(event.stage)
-    # Not as a `with` block: leaving one would tick the stage while it still runs.
-    box = st.status(
-        name or message, state="complete" if finished else "running", expanded=True, type="step"
-    )
-    if event.total and not finished:
-        box.progress(event.done / event.total, message if name else None)
-    else:
-        box.caption(message if name else "")
+    message, name = translated(event.message), names.get(event.stage)
+    is_done = 0 < event.total <= event.done
+    details = block(message, "caption") if name else Markup()
+    if event.total and not is_done:
+        details += Markup('<progress value="{}" max="{}"></progress>').format(
+            event.done, event.total
+        )
+    return _step(name or message, details, is_done)
+
+
+def _step(name: str, details: str = "", is_done: bool = False) -> Markup:
+    step = Markup('<li aria-busy="{}">{}{}</li>')
+    return step.format("false" if is_done else "true", block(name), details)
 
 
 def _early_findings(job: Job) -> None:
