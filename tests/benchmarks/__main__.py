@@ -1,4 +1,4 @@
-"""Run the benchmarks and print their table: python -m tests.benchmarks DATA_FOLDER [NAME...]"""
+"""Run the benchmarks and print them as docs/benchmarks.md holds them."""
 
 import argparse
 from concurrent.futures import ProcessPoolExecutor
@@ -6,23 +6,30 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from tests.benchmarks.measure import measure
+from tests.benchmarks.report import section, with_section
 
-NAMES = sorted(
-    path.stem.removeprefix("bench_") for path in Path(__file__).parent.glob("bench_*.py")
-)
+HERE = Path(__file__).parent
+PAGE = HERE.parents[1] / "docs" / "benchmarks.md"
+NAMES = sorted(path.stem.removeprefix("bench_") for path in HERE.glob("bench_*.py"))
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of evaluation sets")
     parser.add_argument("names", nargs="*", help=f"any of {', '.join(NAMES)}; default all")
+    parser.add_argument("--write", action="store_true", help="also put the results on that page")
     arguments = parser.parse_args()
-    print("| What | Siftdesk | Baseline | Goal |\n|---|---|---|---|")
+    if unknown := set(arguments.names) - set(NAMES):
+        parser.error(f"no benchmark is named {', '.join(sorted(unknown))}")
+    if not (arguments.data / "workload.json").exists():
+        parser.error(f"{arguments.data} does not hold the evaluation sets")
     for name in arguments.names or NAMES:
         # A process each, so that one's models and caches do not count in the next one's figures.
         with ProcessPoolExecutor(1, get_context("spawn")) as process:
-            for figure in process.submit(measure, name, arguments.data).result():
-                print(f"| {' | '.join(figure)} |", flush=True)
+            text = section(name, *process.submit(measure, name, arguments.data.resolve()).result())
+        print(text, flush=True)
+        if arguments.write:
+            PAGE.write_text(with_section(PAGE.read_text("utf-8"), text), "utf-8")
 
 
 if __name__ == "__main__":

@@ -1,29 +1,39 @@
-"""The app in Chromium: start to first page, and slider to repaint.
+"""The app in Chromium.
 
-Start: from launching `streamlit run` to the form's button being visible in a new browser profile,
-the median of three starts. Slider: a stored run with 2,000 findings, all passing; the median of 15
-arrow-key presses on a weight, each timed in the browser from the key to the frame after the last
-change to the page, leaving out the copy of a table that is kept unseen for screen readers.
-The baseline is a plain Streamlit script, measured the same way, with a slider,
-a 2,000-row table, a 2,000-point scatter and a bar chart in one fragment.
+Start is from launching `streamlit run` to the form's button showing in a new browser profile, the
+median of three. The slider moves in a stored run with 2,000 findings, all passing. It is the median
+of 15 key presses, each timed in the browser from the key to the frame after the last change to the
+page, leaving out a table's unseen copy for screen readers. Its baseline is a plain Streamlit script
+with a slider, a 2,000-row table, a 2,000-point scatter and a bar chart in one fragment.
+
+On one server with all three models loaded, one analyst then summarizes 100 real pages while another
+moves the slider. Last, ten analysts in ten browser profiles summarize ten other pages each, at
+once. Memory is the server's peak over all of that.
 """
 
 import asyncio
 import random
+import re
 import statistics
 import time
+from contextlib import ExitStack
+from pathlib import Path
 
 from core import Document, Workbench
 from core.settings import layers
 from core.settings.scoring import SIGNALS
 from core.summary.result import BriefSentence, Finding, Summary
-from tests.benchmarks.measure import Figure
+from tests.benchmarks.doors import PATIENCE, prepared, timed, wait_to_show
+from tests.benchmarks.material import LANGUAGES, served_pages
+from tests.benchmarks.measure import MS, at_most, figure
 from tests.support.app import App, chromium, settle
 from tests.support.isolation import NO_MODELS
+from tests.support.web import Web
 
 FINDINGS = 2000
 STARTS = 3
 PRESSES = 15
+SCREEN = {"width": 1280, "height": 900}
 
 PLAIN_APP = f"""
 import streamlit as st
@@ -85,7 +95,7 @@ def start_seconds(browser, **options):
             page.get_by_text("Try an example").first.wait_for(timeout=120_000)
             times.append(time.perf_counter() - started)
             page.close()
-    return f"{statistics.median(times):.1f} s"
+    return statistics.median(times)
 
 
 def repaint_ms(page):
@@ -97,35 +107,72 @@ def repaint_ms(page):
         page.evaluate(WATCH)
         page.keyboard.press("ArrowLeft" if press % 2 else "ArrowRight")
         times.append(page.evaluate("window.repaint"))
-    return f"{statistics.median(times):.0f} ms"
+    return statistics.median(times)
 
 
-def measure(run_id):
+def alone(browser, run_id):
     plain = layers.home() / "plain" / "plain.py"
     (plain.parent / ".streamlit").mkdir(parents=True)
     (plain.parent / ".streamlit" / "config.toml").write_text(PLAIN_CONFIG, "utf-8")
     plain.write_text(PLAIN_APP, "utf-8")
-    with chromium() as browser:
-        empty = f"{start_seconds(browser, script=plain)} (one button in plain Streamlit)"
-        figures = [Figure("Start to first page drawn", start_seconds(browser), empty, "3 s")]
-        page = browser.new_page(viewport={"width": 1280, "height": 900})
-        page.set_default_timeout(60_000)
-        with App(layers.home(), script=plain) as app:
-            page.goto(f"{app.url}?run=1")
-            page.locator(".js-plotly-plot").nth(1).wait_for()
-            baseline = f"{repaint_ms(page)} (plain table and scatter)"
-        with App(layers.home()) as app:
-            app.configure(**NO_MODELS)
-            page.goto(f"{app.url}?run={run_id}")
-            for tab in ("Findings", "Scores", "Charts"):
-                page.get_by_role("tab", name=tab).click()
-                what = f"Slider to repaint, {FINDINGS:,} findings, {tab} tab"
-                figures.append(Figure(what, repaint_ms(page), baseline, "200 ms"))
-    return figures
+    empty = f"One button in plain Streamlit, {start_seconds(browser, script=plain):.1f} s"
+    yield at_most("Start to first page drawn", start_seconds(browser), 3, empty)
+    page = browser.new_page(viewport=SCREEN)
+    with App(layers.home(), script=plain) as app:
+        page.goto(f"{app.url}?run=1")
+        page.locator(".js-plotly-plot").nth(1).wait_for()
+        baseline = f"Plain Streamlit, {repaint_ms(page):.0f} ms"
+    with App(layers.home()) as app:
+        app.configure(**NO_MODELS)
+        page.goto(f"{app.url}?run={run_id}")
+        for tab in ("Findings", "Scores", "Charts"):
+            page.get_by_role("tab", name=tab).click()
+            yield at_most(f"Slider to repaint, {tab} tab", repaint_ms(page), 200, baseline, MS)
+    page.close()
+
+
+def in_company(browser, run_id, data, servers):
+    def ready(job, pages, **given):
+        page, urls = browser.new_page(viewport=SCREEN), [one["url"] for one in pages]
+        page.set_default_timeout(1000 * PATIENCE)
+        return page, prepared(page, app.url, job, sources=urls, **given)
+
+    def press(page):
+        page.get_by_role("button", name="Summarize", exact=True).click()
+
+    (first, _, many), (usual, _, others) = (served_pages(data, one, servers) for one in LANGUAGES)
+    english, chinese = LANGUAGES
+    with App(layers.home()) as app:
+        app.configure()
+        ready("check", first, claim=english.claim)[1]()
+        ready("summarize", first, request=english.request)[1]()
+        single = timed(ready("summarize", usual, request=chinese.request)[1])
+
+        (tuning := browser.new_page(viewport=SCREEN)).goto(f"{app.url}?run={run_id}")
+        wait_to_show(tuning, "Export")
+        working, _ = ready("summarize", many, request=english.request)
+        press(working)
+        yield at_most("The Findings tab during another's run", repaint_ms(tuning), 200, style=MS)
+        assert working.get_by_role("button", name="Cancel").is_visible(), "the run ended too soon"
+        wait_to_show(working, "Export")
+
+        crowd = [ready("summarize", others[n::10], request=chinese.request)[0] for n in range(10)]
+        seconds = timed(lambda: [*map(press, crowd), *(wait_to_show(p, "Export") for p in crowd)])
+        yield figure("Ten summaries at once", f"{seconds:.1f} s", f"One alone, {single:.1f} s")
+        status = Path(f"/proc/{app.process.pid}/status").read_text("utf-8")
+        peak = int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024 / 1e9
+        yield at_most("The server's peak memory", peak, 3, style="{:.1f} GB")
+
+
+def measure(run_id, data):
+    with ExitStack() as stack:
+        browser = stack.enter_context(chromium())
+        servers = [stack.enter_context(Web()) for _ in range(10)]
+        return [*alone(browser, run_id), *in_company(browser, run_id, data, servers)]
 
 
 async def run(data):
     summary = large_summary()
     async with Workbench() as desk:
         desk.history.save(summary)
-    return await asyncio.to_thread(measure, summary.id)
+    return await asyncio.to_thread(measure, summary.id, data)

@@ -1,125 +1,150 @@
-"""The same jobs through Python, HTTP, the command line and the browser, with no chat model.
+"""Every job through every interface.
 
-Ten real pages in each language, and a search engine that finds them, are on loopback with no delay.
-Python, HTTP and the browser are timed once, with models loaded and nothing cached. Each command is
-a new process, so its time includes loading the models. The last row repeats the app benchmark's
-slider while a second browser summarizes 100 pages on the same server.
+Each cell is three times in seconds: cold, warm, and warm on ten times the input. Cold is the first
+job of a new process with an empty cache, so it includes loading the models. The two servers are
+already listening; Python also starts its interpreter. Warm is the next job, on other input. A
+command is a new process every time, so all three of its figures are cold. The browser is timed from
+the last click to the result on the page, and shares the processor with the server. "Growth" is the
+largest ratio of the third time to the second, and its goal is 12.
+
+There is no chat model. Pages are real ones from the extraction sets, served on loopback with no
+delay. The PDFs hold their sentences in random order. Each figure is one run.
 """
 
 import asyncio
-import subprocess
-import time
+import os
+import tempfile
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
 
-import httpx
-
-from core import Workbench
+from core.export import FORMATS
 from core.settings import layers
-from tests.benchmarks.bench_app import large_summary, repaint_ms
-from tests.benchmarks.bench_scale import LANGUAGES
-from tests.benchmarks.measure import Figure, read_rows
-from tests.support.app import App, ask, chromium
-from tests.support.interfaces import COMMAND, child_environment, free_port, started
+from tests.benchmarks import doors
+from tests.benchmarks.material import (
+    LANGUAGES,
+    TENFOLD,
+    Archive,
+    copy_database,
+    long_pdf,
+    sentences_in,
+    served_pages,
+)
+from tests.benchmarks.measure import marked
+from tests.support.app import LOOPBACK, chromium
 from tests.support.isolation import NO_DEFAULT_PROVIDERS
 from tests.support.web import Web
 
-TOKEN = "a-token-for-the-benchmark"
-UNHEARD = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-WARM_UP = {"claim": "Tides rise.", "evidence": [{"text": "潮水上涨。"}]}
+MOST_GROWTH = 12
 
 
-def jobs(language, urls):
-    """For each job: its name, its arguments, and its command line."""
-    _, request, claim = LANGUAGES[language]
-    evidence = [word for url in urls for word in ("--evidence", url)]
-    return [
-        ("read", {"sources": urls}, urls),
-        ("search", {"query": request}, [request]),
-        ("summarize", {"request": request, "sources": urls}, [request, *urls]),
-        ("check", {"claim": claim, "evidence": urls}, [claim, *evidence]),
+class Step(NamedTuple):
+    job: str
+    arguments: dict
+    history: Path | None = None  # the database to start from
+
+
+def page_steps(language, sets, engine):
+    """For each row's title, its cold, warm and tenfold steps."""
+    lists = [[page["url"] for page in pages] for pages in sets]
+    found = {
+        f"{language.request} {number}": [
+            {"url": page["url"], "title": page["text"][:40], "content": page["text"][40:240]}
+            for page in pages
+        ]
+        for number, pages in enumerate(sets)
+    }
+
+    def search(asked):
+        return {"results": found[asked.query["q"]] if asked.query["pageno"] == "1" else []}
+
+    engine.serve("/search", search)
+    jobs = {
+        "read": lambda urls: {"sources": urls},
+        "summarize": lambda urls: {"request": language.request, "sources": urls},
+        "check": lambda urls: {"claim": language.claim, "evidence": urls},
+        "index": lambda urls: {"collection": "Pages", "sources": urls},
+    }
+    return {
+        "Search, 10 hits": [Step("search", {"query": query}) for query in found],
+        **{
+            f"{job.title()} 10 pages": [Step(job, arguments(urls)) for urls in lists]
+            for job, arguments in jobs.items()
+        },
+    }
+
+
+def pdf_steps(language, pages, browser, server):
+    sentences = sentences_in(pages)
+    urls = [
+        server.serve(f"/{seed}.pdf", long_pdf(browser, language, sentences, count, seed))
+        for seed, count in enumerate((100, 100, 1000))
     ]
+    return {
+        "Read a 100-page PDF": [Step("read", {"sources": [url]}) for url in urls],
+        "Summarize that PDF": [
+            Step("summarize", {"request": language.request, "sources": [url]}) for url in urls
+        ],
+    }
 
 
-def seconds(work, *arguments, **options):
-    begun = time.perf_counter()
-    work(*arguments, **options)
-    return time.perf_counter() - begun
+def stored_steps(archive):
+    runs = [archive.summary(findings) for findings in (21, 20, 200)]
+    few, usual, many = (archive.copy_with(count) for count in (0, 1000, 10_000))
+    searches = zip(("case00001", "case00002", "case00003"), (usual, usual, many), strict=True)
+    return {
+        "Find one of 1,000 runs": [Step("history", {"words": w}, db) for w, db in searches],
+        **{
+            f"Export 20 findings, {format_.title}": [
+                Step("export", {"run": run, "format": name}, few) for run in runs
+            ]
+            for name, format_ in FORMATS.items()
+        },
+    }
 
 
-def serve(web, data):
-    """Each language's page addresses."""
-    urls, found = {}, {}
-    for language, (name, _, _) in LANGUAGES.items():
-        rows = read_rows(data / "extract" / f"{name}.jsonl.gz")
-        urls[language] = [web.serve(f"/{name}/{n}", row["html"]) for n, row in enumerate(rows)]
-        pairs = zip(urls[language][:10], rows, strict=False)
-        hits = [{"url": url, "title": url, "content": row["text"][:200]} for url, row in pairs]
-        found[language] = {"results": hits}
-    web.serve(
-        "/search", lambda asked: found["English" if asked.query["q"].isascii() else "Chinese"]
-    )
-    return urls
+def through(door, steps, engine):
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["SIFTDESK_HOME"] = str(home := Path(folder, "home"))
+        providers = {**NO_DEFAULT_PROVIDERS, "searxng": {"base_url": engine.url}}
+        layers.save({**LOOPBACK, "providers": providers, "search": {"top_k": TENFOLD}})
+        with door() as seconds:
+            for step in steps:
+                if step.history:
+                    copy_database(step.history, home / "siftdesk.db")
+                yield seconds(step.job, step.arguments)
 
 
-def in_browser(urls, run_id):
-    def summarize(page, language, sources, wait=True):
-        page.goto(app.url)
-        ask(page, LANGUAGES[language][1], " ".join(sources))
-        return wait and seconds(page.get_by_role("tab", name="Findings").wait_for, timeout=120_000)
+def row(language, title, times):
+    growth = max(tenfold / warm for _, warm, tenfold in times.values())
+    cells = {
+        door: " / ".join(f"{took:.{1 if took >= 1 else 2 if took >= 0.1 else 3}f}" for took in own)
+        for door, own in times.items()
+    }
+    return {language.name: title, **cells, "Growth": marked(f"{growth:.1f}", growth <= MOST_GROWTH)}
 
-    with chromium() as browser, App(layers.home()) as app:
-        page, other = browser.new_page(), browser.new_page()
-        cold = summarize(page, "English", urls["English"][10:20])
-        warm = [summarize(page, language, urls[language][:10]) for language in LANGUAGES]
-        page.goto(f"{app.url}?run={run_id}")
-        page.get_by_role("tab", name="Findings").wait_for()
-        summarize(other, "Chinese", urls["Chinese"][10:] + urls["English"][20:26], wait=False)
-        busy = repaint_ms(page)
-    measured = f"{warm[0]:.1f} s, {warm[1]:.1f} s; {cold:.1f} s on a new server"
-    return [
-        Figure("Summarize in the browser: English, Chinese", measured),
-        Figure("Slider to repaint during another analyst's run", busy),
-    ]
+
+def measure(data):
+    with ExitStack() as stack:
+        servers = [stack.enter_context(Web()) for _ in range(10)]
+        browser, engine = stack.enter_context(chromium()), servers[0]
+        ways = {
+            "Python": doors.python,
+            "HTTP": doors.http,
+            "Command": doors.command,
+            "Browser": partial(doors.browser, browser),
+        }
+        for language in LANGUAGES:
+            sets = served_pages(data, language, servers)
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            cases = page_steps(language, sets, engine)
+            cases |= pdf_steps(language, sets[-1], browser, engine)
+            cases |= stored_steps(Archive(folder, sets[-1]))
+            for title, steps in cases.items():
+                times = {name: list(through(door, steps, engine)) for name, door in ways.items()}
+                yield row(language, title, times)
 
 
 async def run(data):
-    with Web() as web:
-        urls, port, figures = serve(web, data), free_port(), []
-        layers.save(
-            {
-                "network": {"allowed_hosts": ["127.0.0.1"]},
-                "providers": {**NO_DEFAULT_PROVIDERS, "searxng": {"base_url": web.url}},
-                "privacy": {"keep_history": False},  # so that no door finds another's cache
-                "agents": {"api_key": TOKEN},
-            }
-        )
-        headers = {"Authorization": f"Bearer {TOKEN}"}
-        with (
-            started([*COMMAND, "serve", "--port", str(port)], port, **UNHEARD),
-            httpx.Client(
-                base_url=f"http://127.0.0.1:{port}/v1", headers=headers, timeout=120
-            ) as api,
-        ):
-
-            def post(job, body):
-                api.post(job, json=body).raise_for_status()
-
-            async with Workbench() as desk:
-                post("check", WARM_UP)
-                post("read", {"sources": urls["English"][-1:]})
-                await desk.check(WARM_UP["claim"], evidence=urls["Chinese"][-1:])
-                for language in LANGUAGES:
-                    for job, body, words in jobs(language, urls[language][:10]):
-                        begun = time.perf_counter()
-                        await getattr(desk, job)(**body)
-                        times = [time.perf_counter() - begun, seconds(post, job, body)]
-                        command = [*COMMAND, job, *words]
-                        options = {"env": child_environment(), "capture_output": True}
-                        times.append(seconds(subprocess.run, command, **options))
-                        measured = ", ".join(f"{took:.1f} s" for took in times)
-                        figures.append(
-                            Figure(f"{job}, {language}: Python, HTTP, command", measured)
-                        )
-        layers.save({"privacy": {"keep_history": True}})
-        async with Workbench() as desk:
-            desk.history.save(summary := large_summary())
-        return figures + await asyncio.to_thread(in_browser, urls, summary.id)
+    return await asyncio.to_thread(list, measure(data))

@@ -1,14 +1,16 @@
-"""Verdicts through `Workbench.check`, with the local models, default settings and given evidence.
+"""Verdicts.
 
-Five-fold cross-validation: each claim is checked by a judge that was fitted without its fifth of
-the claims. The judge's signals and thresholds were chosen on these same sets, so the figures are a
-little optimistic. "Conflicting" counts as "insufficient". The baseline is the entailment model on
-each whole document, where the strongest entailment or contradiction wins if it is above one half.
-Time excludes loading the models.
+`Workbench.check` with the local models and given evidence, on 400 claims of each set. Each claim is
+checked by a judge that was fitted without its fifth of the claims. The judge's signals and
+thresholds were chosen on these same sets, so the figures are a little optimistic. "Conflicting"
+counts as "insufficient". The baseline is the entailment model on each whole document, where the
+strongest entailment or contradiction wins if it is above one half. Time excludes loading the
+models. The rate on real news claims is not measured.
 """
 
 import json
 import time
+from statistics import fmean
 from unittest import mock
 
 from sklearn.metrics import f1_score
@@ -19,7 +21,7 @@ from core.grounding.statements import probabilities
 from core.progress import Reporter
 from core.types import Run
 from tests.benchmarks.fit_judge import FOLDS, FOLDS_FILE, SETS
-from tests.benchmarks.measure import Figure, read_rows
+from tests.benchmarks.measure import at_least, at_most, read_rows
 from tests.support.claims import public_claims
 
 
@@ -43,11 +45,7 @@ def scores(claims, verdicts):
     labels = [one.label for one in claims]
     verdicts = ["insufficient" if verdict == "conflicting" else verdict for verdict in verdicts]
     on_refuted = [v for v, label in zip(verdicts, labels, strict=True) if label == "refuted"]
-    wrong = on_refuted.count("supported")
-    return (
-        f"{f1_score(labels, verdicts, average='macro'):.3f}",
-        f"{wrong / len(on_refuted):.1%} ({wrong} of {len(on_refuted)})",
-    )
+    return f1_score(labels, verdicts, average="macro"), fmean(v == "supported" for v in on_refuted)
 
 
 async def run(data):
@@ -62,14 +60,11 @@ async def run(data):
             seconds = (time.perf_counter() - started) / len(claims)
             naive = [await naive_verdict(one, entailer) for one in claims]
             (f1, wrong), (naive_f1, naive_wrong) = scores(claims, ours), scores(claims, naive)
+            refuted = sum(one.label == "refuted" for one in claims)
+            misjudged = f"Of {refuted} refuted claims, those called supported, {name}"
             figures += [
-                Figure(f"Verdicts, {name}: macro-F1", f1, f"{naive_f1} (model alone)", "0.70"),
-                Figure(
-                    f"Verdicts, {name}: refuted claims called supported",
-                    wrong,
-                    f"{naive_wrong} (model alone)",
-                    "5%",
-                ),
-                Figure(f"Verdicts, {name}: time for a claim", f"{seconds:.2f} s", "", "1.5 s"),
+                at_least(f"Macro-F1, {name}", f1, 0.7, f"{naive_f1:.3f}"),
+                at_most(misjudged, wrong, 0.05, f"{naive_wrong:.1%}", "{:.1%}"),
+                at_most(f"Time for a claim, {name}", seconds, 1.5, style="{:.2f} s"),
             ]
     return figures

@@ -1,48 +1,52 @@
-"""What the interfaces cost on top of the Workbench.
+"""The command's own costs.
 
-Help: the median wall time of 9 runs of `siftdesk --help`, against an interpreter that does nothing.
-Batch: the peak resident memory of `siftdesk batch` on 200 and on 2,000 rows, each a loopback page
-of its own with a request, with the models off so that they do not hide any growth. The keyword
-cache is still filling at that size.
-Charts: the median time of 9 to select from 2,000 findings and build and serialise all three charts.
+Help and loading are medians of wall times. Loading is a `summarize` of one sentence, which needs
+the two ranking models, against a script that only loads them with Sentence Transformers. The batch
+has a loopback page of its own in each row, with the models off so that they do not hide any growth.
+Its keyword cache, which is bounded, is still filling at that size.
 """
 
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import psutil
 
-from core.export.charts import CHARTS
-from core.settings import layers
-from tests.benchmarks.measure import Figure
-from tests.support.interfaces import COMMAND, REQUEST, TIDES, child_environment, serve_tides
-from tests.support.reports import large_summary
+from core.settings import Settings, layers
+from tests.benchmarks.doors import timed
+from tests.benchmarks.measure import MS, at_most, figure
+from tests.support.interfaces import COMMAND, FACT, REQUEST, TIDES, child_environment, serve_tides
 from tests.support.web import Web
+
+LOAD_PLAINLY = """
+from sentence_transformers import CrossEncoder, SentenceTransformer
+SentenceTransformer({0.embedding.model!r}, local_files_only=True)
+CrossEncoder({0.rerank.model!r}, local_files_only=True)
+"""
 
 
 async def run(data):
-    return [_help(), _batch(), _charts()]
+    bare, plainly = (
+        _median_seconds(sys.executable, "-c", code)
+        for code in ("", LOAD_PLAINLY.format(Settings()))
+    )
+    helping = _median_seconds(*COMMAND, "--help")
+    loading = _median_seconds(*COMMAND, "summarize", REQUEST, "-")
+    return [
+        at_most("`siftdesk --help`", 1000 * helping, 500, f"Bare Python, {1000 * bare:.0f} ms", MS),
+        figure("Loading the models", f"{loading:.1f} s", f"Sentence Transformers, {plainly:.1f} s"),
+        _batch(),
+    ]
 
 
-def _median_ms(action):
-    times = []
-    for _ in range(9):
-        started = time.perf_counter()
-        action()
-        times.append(time.perf_counter() - started)
-    return f"{statistics.median(times) * 1000:.0f} ms"
-
-
-def _help():
-    def timed(*command):
-        options = {"env": child_environment(), "capture_output": True}
-        return _median_ms(lambda: subprocess.run(command, check=True, **options))
-
-    bare = timed(COMMAND[0], "-c", "")
-    return Figure("`siftdesk --help`", timed(*COMMAND, "--help"), f"bare Python: {bare}", "500 ms")
+def _median_seconds(*command):
+    options = {"env": child_environment(), "input": FACT.encode(), "capture_output": True}
+    run_once = partial(subprocess.run, command, check=True, **options)
+    return statistics.median(timed(run_once) for _ in range(5))
 
 
 def _batch():
@@ -50,7 +54,7 @@ def _batch():
         serve_tides(web)
         layers.save({"network": {"per_host_per_second": 1000}})
         few, many = (_peak_memory(web, Path(folder), rows) for rows in (200, 2000))
-    return Figure("Peak memory of a batch of 2,000 rows", many, f"200 rows: {few}", "flat")
+    return figure("Peak memory of a batch of 2,000 rows", many, f"200 rows, {few}")
 
 
 def _peak_memory(web, folder, rows):
@@ -63,13 +67,3 @@ def _peak_memory(web, folder, rows):
         time.sleep(0.02)
     assert process.returncode == 0
     return f"{peak / 1e6:.0f} MB"
-
-
-def _charts():
-    summary = large_summary(2000)
-
-    def draw():
-        selection = summary.selection()
-        return [chart(selection, summary.controls).to_json() for chart in CHARTS]
-
-    return Figure("Building the three charts for 2,000 findings", _median_ms(draw))

@@ -1,12 +1,13 @@
-"""How much of the loss from a poor preset do 50 ratings win back?
+"""Learning from 50 ratings.
 
 Public relevance labels stand in for the analyst. Each of 48 queries of a set is ranked over a pool
 of 16 texts: up to four relevant ones and the best others by keywords. The poor preset puts all its
 weight on the signal, keywords or similarity, that does worse on that set. In each of 20 draws the
 analyst rates five results of each of ten queries: the first four under the poor preset, and the
 next useful one (or else the fifth). The other 38 queries are the test. Where the fit is not
-offered, the poor preset stays. "Recovered" is the share of the gap between the poor preset and
-the defaults. The fit's weak prior is centred on those defaults, as it is in the product.
+offered, the poor preset stays. Cells give nDCG@10, then F1 of what is shown. "Recovered" is the
+share of the gap in nDCG@10 between the poor preset and the defaults, and its goal is over half.
+The fit's weak prior is centred on those defaults, as it is in the product.
 """
 
 import random
@@ -20,7 +21,7 @@ from core.ranking.fusion import select
 from core.ranking.keywords import keyword_scores
 from core.search.result import Found, Hit
 from core.settings.scoring import SIGNALS, Controls
-from tests.benchmarks.measure import Figure, read_rows
+from tests.benchmarks.measure import marked, read_rows
 
 SETS = ("capretrieval", "scifact", "xquad_zh_en")
 QUERIES, POOL, RATED_QUERIES, DRAWS = 48, 16, 10, 20
@@ -28,9 +29,7 @@ QUERIES, POOL, RATED_QUERIES, DRAWS = 48, 16, 10, 20
 
 async def run(data):
     async with Workbench() as desk:
-        return [
-            figure for name in SETS for figure in measure(desk, name, await rank(desk, data, name))
-        ]
+        return [measure(desk, name, await rank(desk, data, name)) for name in SETS]
 
 
 async def rank(desk, data, name):
@@ -69,16 +68,13 @@ def measure(desk, name, cases):
         results.append([quality(tested, controls) for controls in (poor, learned, Controls())])
     ndcg, f1 = np.mean(results, axis=0).T
     recovered = (ndcg[1] - ndcg[0]) / (ndcg[2] - ndcg[0])
-    what, baseline = f"Learning from 50 ratings, {name}", "poor preset {0:.3f}, defaults {2:.3f}"
-    return [
-        Figure(
-            f"{what}: nDCG@10",
-            f"{ndcg[1]:.3f}: {recovered:.0%} recovered, offered in {offers} of {DRAWS} draws",
-            baseline.format(*ndcg),
-            "over 50% recovered",
-        ),
-        Figure(f"{what}: F1 of what is shown", f"{f1[1]:.3f}", baseline.format(*f1)),
-    ]
+    presets = zip(("Poor preset", "Learned", "Defaults"), ndcg, f1, strict=True)
+    return {
+        "Set": name,
+        **{preset: f"{order:.3f}, {shown:.3f}" for preset, order, shown in presets},
+        "Recovered": marked(f"{recovered:.0%}", recovered > 0.5),
+        "Fit offered": f"{offers} of {DRAWS} draws",
+    }
 
 
 def learn(desk, cases, poor):

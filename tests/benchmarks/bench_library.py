@@ -1,4 +1,4 @@
-"""Search over 100,000 passages, and a history of 10,000 runs.
+"""Search in a large library.
 
 The passages are random sentences of SciFact and CapRetrieval, half English and half Chinese, in
 1,000 documents that are indexed in the ordinary way. Embedding them would take half an hour, so
@@ -13,7 +13,6 @@ import random
 import threading
 import time
 from concurrent.futures import ProcessPoolExecutor
-from statistics import median
 
 import numpy as np
 import psutil
@@ -22,17 +21,14 @@ from core import Document, Workbench
 from core.library import vectors
 from core.library.collections import Collections
 from core.library.index import search_library
-from core.library.indexing import add_sources
 from core.models.protocols import unit_length
 from core.progress import Reporter
-from core.search.result import Found, Hit
 from core.text.tokens import count_tokens
 from core.types import Run
-from tests.benchmarks.measure import Figure, read_rows
+from tests.benchmarks.measure import MS, at_most, ms, read_rows
 from tests.support.isolation import NO_MODELS
-from tests.support.library import summary_of
 
-DOCUMENTS, PASSAGES_EACH, RUNS = 1000, 100, 10_000
+DOCUMENTS, PASSAGES_EACH = 1000, 100
 SETS = ("scifact", "capretrieval")
 
 
@@ -45,17 +41,12 @@ async def run(data):
     ]
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         whole, first_stage, memory = pool.submit(search_in_new_process, queries).result()
-    what = f"Library search, {passages:,} passages"
+    finding = f"Before ranking, {ms(first_stage):.0f} ms"
     return [
-        Figure(f"{what}, with rerank", spread(whole), goal="under 1 s"),
-        Figure(f"{what}, before rerank", spread(first_stage)),
-        Figure(f"{what}, memory beyond the models", f"{memory / 1e6:.0f} MB", goal="under 1 GB"),
-        *await history_figures(queries),
+        at_most(f"The median query over {passages:,} passages", ms(whole), 1000, finding, MS),
+        at_most("The slowest", 1000 * max(whole), 1000, style=MS),
+        at_most("Memory beyond the models", memory / 1e6, 1000, style="{:,.0f} MB"),
     ]
-
-
-def spread(seconds):
-    return f"median {median(seconds) * 1000:.1f} ms, slowest {max(seconds) * 1000:.1f} ms"
 
 
 async def timed(work):
@@ -89,8 +80,8 @@ def documents(data):
 async def fill_index(data):
     report = Reporter(Run(kind="index"))
     async with Workbench(limits={"sources": DOCUMENTS}, **NO_MODELS) as desk:
-        collection = Collections(desk.services).create("Benchmark")
-        await add_sources(collection, documents(data), desk.services, report)
+        await desk.index("Benchmark", documents(data))
+        collection = Collections(desk.services).named("Benchmark")
     async with Workbench() as desk:
         database, embedder = desk.services.database, await desk.services.models.embedder(report)
         for _ in range(256 // vectors.BATCH):
@@ -131,28 +122,3 @@ def search_in_new_process(queries):
             return whole, first_stage, max(samples) - loaded
 
     return asyncio.run(search())
-
-
-async def history_figures(queries):
-    hits = [Hit(id=str(n), snippet=" ".join(queries[:3]), keyword_score=0.5) for n in range(40)]
-    titles = [Document(title=query * 3, text=query) for query in queries[::4]]
-    async with Workbench() as desk:
-        history = desk.history
-        for number in range(RUNS):
-            request = f"{queries[number % len(queries)]} {number}"
-            history.save(Found(request=request, documents=titles, state="done"))
-
-        async def record():
-            async with history.recording(found := Found(request=queries[0])):
-                found.candidates = hits
-
-        history.save(large := summary_of(Document(text="One more finding is here. " * 2000)))
-        words = [*queries, "no run has this", "没有这个"]
-        finding = [await timed(asyncio.to_thread(history.find, f"{w} 9999")) for w in words]
-        saving = [await timed(asyncio.to_thread(history.save_view, large)) for _ in range(20)]
-        recording = [await timed(record()) for _ in range(20)]
-    return [
-        Figure(f"Finding one run among {RUNS:,}", spread(finding)),
-        Figure("Saving a slider move, 2,000 findings", spread(saving)),
-        Figure("Recording a search of 40 hits", spread(recording)),
-    ]

@@ -1,23 +1,26 @@
-"""Ranking and answerability, through `Workbench.rank` with default settings.
+"""Ranking.
 
-nDCG@10 is over each whole corpus, with linear gains. The baseline is the best single signal of the
-same run. The ablation sets one weight to 0 and fuses the same run's signals again, so its short
-list is still the one that all signals chose. Answerability builds on the reranker, so it goes too
-when that does.
+`Workbench.rank` on each whole corpus, with one set of weights. The measure is nDCG@10 with linear
+gains. The ablation sets one weight to 0 and fuses the same run's signals again, so its short list
+is still the one that all signals chose. Answerability builds on the reranker, so it goes when that
+does. The second table gives AUROC on squad2, where each passage is on the question's subject but
+only some answer it: that is where answerability earns its place.
 """
 
 from collections import defaultdict
 from statistics import fmean
 
 import numpy as np
+import pandas as pd
 from sklearn.metrics import roc_auc_score
 
 from core import Workbench
 from core.ranking.fusion import final_scores
 from core.settings.scoring import SIGNALS, Weights
-from tests.benchmarks.measure import Figure, read_rows
+from tests.benchmarks.measure import at_least, figure, marked, read_rows
 
-GOALS = {"capretrieval": "0.86", "scifact": "0.74", "xquad_zh_en": "0.95", "xquad_en_zh": "0.95"}
+GOALS = {"capretrieval": 0.86, "scifact": 0.74, "xquad_zh_en": 0.95, "xquad_en_zh": 0.95}
+NAMES = {signal: field.title.lower() for signal, field in Weights.model_fields.items()}
 
 
 def ndcg(scores, gains):
@@ -45,27 +48,30 @@ async def ranking(desk, data, name):
             measured[f"without {signal}"].append(ndcg(without, gains))
     means = {label: fmean(values) for label, values in measured.items()}
     best = max(SIGNALS, key=means.get)
-    ablation = " / ".join(f"{means[f'without {signal}']:.3f}" for signal in SIGNALS)
-    return [
-        Figure(
-            f"nDCG@10, {name}", f"{means['fused']:.3f}", f"{best} {means[best]:.3f}", GOALS[name]
-        ),
-        Figure("The same without keywords / similarity / rerank / answerability", ablation),
-    ]
+    return {
+        "Set": name,
+        "Siftdesk": marked(f"{means['fused']:.3f}", means["fused"] >= GOALS[name]),
+        "Best single signal": f"{means[best]:.3f} ({NAMES[best]})",
+        "Goal": f"{GOALS[name]:.2f}",
+        **{f"No {NAMES[signal]}": f"{means[f'without {signal}']:.3f}" for signal in SIGNALS},
+    }
 
 
 async def answerability(desk, data):
     rows = read_rows(data / "answerable" / "squad2.jsonl.gz")
-    scores = [(await desk.rank(row["question"], [row["passage"]])).iloc[0] for row in rows]
-    ours, reranker = (
-        roc_auc_score([row["answerable"] for row in rows], [score[signal] for score in scores])
-        for signal in ("answerability", "rerank_score")
+    table = pd.concat([await desk.rank(row["question"], [row["passage"]]) for row in rows])
+    without = final_scores(table[list(SIGNALS)].to_numpy(), Weights(answerability=0))
+    ours, reranker, fused, ablated = (
+        roc_auc_score([row["answerable"] for row in rows], scores)
+        for scores in (table.answerability, table.rerank_score, table.final_score, without)
     )
-    what = "Answerability with no chat model on squad2, AUROC"
-    return Figure(what, f"{ours:.3f}", f"the reranker {reranker:.3f}", "0.70")
+    return [
+        at_least("Answerability with no chat model", ours, 0.7, f"The reranker, {reranker:.3f}"),
+        figure("The final score", f"{fused:.3f}", f"Without answerability, {ablated:.3f}"),
+    ]
 
 
 async def run(data):
     async with Workbench() as desk:
-        figures = [figure for name in GOALS for figure in await ranking(desk, data, name)]
-        return [*figures, await answerability(desk, data)]
+        rows = [await ranking(desk, data, name) for name in GOALS]
+        return rows + await answerability(desk, data)

@@ -1,13 +1,10 @@
-"""What a search adds to its providers' own time.
+"""What a search adds to its providers' time.
 
-Three providers on a loopback server answer 10 hits each after 100, 400 and 800 ms. All settings
-but the providers' are the defaults, so the local models rank and history is kept. Each figure is
-the median of 20 queries, after one that loads the models.
-
-- First success: from calling `Workbench.search` to the event that ranking begins, less the time
-  that a bare httpx client needs for the same request to the fastest provider.
-- Cached: the whole of a repeated `Workbench.search` in mode "all", from memory and then from disk
-  in a new Workbench. The baseline is the same query's first time.
+Three providers on loopback answer 10 hits each after 100, 400 and 800 ms. The local models rank,
+and history is kept. Each figure is the median of 20 queries, after one that loads the models.
+"First success" is timed from calling `Workbench.search` to the event that ranking begins, less what
+a bare httpx client needs for the fastest provider. A repeated query is timed whole, from memory and
+then from disk in a new Workbench.
 """
 
 import statistics
@@ -16,7 +13,7 @@ import time
 import httpx
 
 from core import Workbench
-from tests.benchmarks.measure import Figure
+from tests.benchmarks.measure import MS, at_most, ms
 from tests.support.providers import CONTRACTS, Item, Providers
 from tests.support.web import Reply, Web
 
@@ -61,10 +58,6 @@ async def until_ranking(desk, query):
     return stages["rank"] - started
 
 
-def shown(seconds):
-    return f"{1000 * statistics.median(seconds):.0f} ms"
-
-
 async def run(data):
     with Web() as web:
         providers = Providers(web)
@@ -83,14 +76,9 @@ async def run(data):
         async with Workbench(providers=providers.settings) as desk:
             disk = [await timed(desk.search(query)) for query in queries]
     added = [seconds - statistics.median(bare) for seconds in raced]
-    uncached = f"{shown(first)} (first time)"
+    alone, uncached = f"The provider alone, {ms(bare):.0f} ms", f"At first, {ms(first):.0f} ms"
     return [
-        Figure(
-            'Search: time that "first success" adds before ranking',
-            shown(added),
-            f"{shown(bare)} (the fastest provider, bare httpx)",
-            "under 50 ms",
-        ),
-        Figure("Search: a repeated query, from memory", shown(memory), uncached, "under 50 ms"),
-        Figure("Search: a repeated query, from disk", shown(disk), uncached, "under 50 ms"),
+        at_most('Added by "first success"', ms(added), 50, alone, MS),
+        at_most("A repeated query, from memory", ms(memory), 50, uncached, MS),
+        at_most("A repeated query, from disk", ms(disk), 50, uncached, MS),
     ]

@@ -1,9 +1,9 @@
-"""The quality of summaries, through `Workbench.summarize` with default settings.
+"""Summaries.
 
-Extracts: ROUGE-2 F1 of the first 200 words of the findings shown, against the experts' extract.
-Quick: the share of the gold evidence's four-token shingles inside the text that reached a
-loopback chat model. Relevance: whether a run shows any finding, for each set's own requests and
-for requests taken from a set on other subjects.
+Through `Workbench.summarize`. ROUGE-2 is the F1 of the first 200 words of the findings shown,
+against the experts' extract; a run that shows nothing scores 0. Gold evidence is counted in
+four-token shingles, inside the text that reached a loopback chat model. Related requests are each
+set's own. Unrelated ones are taken from a set on other subjects.
 """
 
 import re
@@ -14,7 +14,7 @@ from statistics import fmean
 from core import Document, Workbench
 from core.text.duplicates import shingles
 from tests.benchmarks.bench_workload import workload_documents
-from tests.benchmarks.measure import Figure, read_rows
+from tests.benchmarks.measure import at_least, read_rows
 from tests.support.web import Web, completion
 
 RUNS_A_SET = 24
@@ -41,7 +41,7 @@ async def extracts(desk, rows):
         ours.append(rouge_2(" ".join(finding.quote for finding in summary.findings), gold))
         lead.append(rouge_2(" ".join(document["text"] for document in row["documents"]), gold))
     what = "Extractive findings on mediqa_mas, ROUGE-2"
-    return Figure(what, f"{fmean(ours):.3f}", f"lead sentences {fmean(lead):.3f}", "0.46")
+    return at_least(what, fmean(ours), 0.46, f"Lead sentences, {fmean(lead):.3f}")
 
 
 async def quick(name, rows):
@@ -62,7 +62,7 @@ async def quick(name, rows):
                 first_third = shingles(document.text[: len(document.text) // 3])
                 lead.append(len(gold & first_third) / len(gold))
     what = f"Gold evidence inside the third that Quick reads, {name}"
-    return Figure(what, f"{fmean(ours):.3f}", f"the first third {fmean(lead):.3f}", "0.78")
+    return at_least(what, fmean(ours), 0.78, f"The first third, {fmean(lead):.3f}")
 
 
 def relevance_cases(data):
@@ -107,14 +107,11 @@ async def relevance(desk, data):
         fmean([bool((await desk.summarize(*case)).findings) for case in cases])
         for cases in (related, unrelated)
     ]
-    return [
-        Figure(
-            f"Related requests with findings, {len(related)} runs", f"{shown[0]:.0%}", "", "95%"
-        ),
-        Figure(
-            f"Unrelated requests with none, {len(unrelated)} runs", f"{1 - shown[1]:.0%}", "", "95%"
-        ),
-    ]
+    shares = {
+        f"Related requests with findings, {len(related)} runs": shown[0],
+        f"Unrelated requests with none, {len(unrelated)} runs": 1 - shown[1],
+    }
+    return [at_least(what, share, 0.95, style="{:.1%}") for what, share in shares.items()]
 
 
 async def run(data):

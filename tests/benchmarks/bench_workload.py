@@ -1,9 +1,11 @@
-"""Ten real pages and a chat model, served on loopback with the delays in workload.json.
+"""Speed of a summary.
 
-Models are loaded beforehand, and every run starts with an empty cache and data folder. Each
-figure is the median of three runs. The stand-in chat model rewords what it cites, so every
-statement goes through the entailment model. The baseline with no chat model fetches the same
-pages, then embeds and reranks every passage with the same models in float32.
+Ten real pages arrive after 0.3 to 1.65 s, and each chat call takes 2 s, so reading, one map step
+and one reduce step cannot take less than the floor of 5.65 s. Models are loaded beforehand, and
+every run starts with an empty cache. Each figure is the median of three runs. The stand-in chat
+model rewords what it cites, so every statement goes through the entailment model. The baseline with
+no chat model fetches the same pages, then embeds and reranks every passage with the same models in
+float32, through Sentence Transformers.
 """
 
 import json
@@ -19,7 +21,7 @@ from core.ranking.keywords import term_counts
 from core.reading.parse import parse_document
 from core.settings import Settings
 from core.summary.passages import split_passages
-from tests.benchmarks.measure import Figure, read_rows
+from tests.benchmarks.measure import at_least, at_most, read_rows
 from tests.support.chat import CHAT_PATH, careful_model, chat_settings
 from tests.support.web import Reply, Web
 
@@ -101,24 +103,16 @@ async def run(data):
     await one_run(data, "full")  # loads the models
     full, quick, plain = [await typical(data, depth) for depth in ("full", "quick", None)]
     baseline = await float32_on_every_passage(data)
+    plan, pages = workload(data)
+    floor = f"The floor, {max(delay for _, delay in pages) + 2 * plan['chat_delay_s']:.2f} s"
+    slowly = f"Float32 on every passage, {baseline:.1f} s"
     return [
-        Figure("Workload, first finding", f"{full['first']:.2f} s", "", "1 s"),
-        Figure(
-            "Workload, Full, all checks on",
-            "{seconds:.1f} s, {calls} calls, {characters:,} characters".format(**full),
-            "the network's floor 5.65 s",
-            "9 s, 20 calls, 240,000 characters",
-        ),
-        Figure(
-            "Workload, Quick",
-            "{seconds:.1f} s, reading {read:.0%} of the text".format(**quick),
-            "the network's floor 5.65 s",
-            "6.2 s, 24%",
-        ),
-        Figure(
-            "Workload, no chat model",
-            f"{plain['seconds']:.1f} s, {baseline / plain['seconds']:.1f} times as fast",
-            f"float32 on every passage {baseline:.1f} s",
-            "5 s, 4 times",
-        ),
+        at_most("First finding", full["first"], 1, style="{:.2f} s"),
+        at_most("Full, with all checks", full["seconds"], 9, floor, "{:.2f} s"),
+        at_most("Its chat calls", full["calls"], 20, style="{}"),
+        at_most("Its characters sent", full["characters"], 240_000, style="{:,}"),
+        at_most("Quick", quick["seconds"], 6.2, floor, "{:.2f} s"),
+        at_least("Its share of the text read", quick["read"], 0.24, style="{:.0%}"),
+        at_most("No chat model", plain["seconds"], 5, slowly),
+        at_least("Its speed against that", baseline / plain["seconds"], 4, style="{:.1f} times"),
     ]

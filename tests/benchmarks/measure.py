@@ -6,28 +6,43 @@ import importlib
 import json
 import os
 import tempfile
-from typing import NamedTuple
+from statistics import median
 from unittest import mock
 
 from tests.support.isolation import isolated_environment
 
+MS = "{:,.0f} ms"
 
-class Figure(NamedTuple):
-    """One row of the table in docs/benchmarks.md. Values are formatted text."""
 
-    what: str
-    siftdesk: str
-    baseline: str = ""  # measured in the same run, with its name
-    goal: str = ""
+def ms(seconds):
+    return 1000 * median(seconds)
+
+
+def figure(what, siftdesk, baseline="", goal="", met=True):
+    """A row of the usual table. Any dict of texts is a row, and its keys head the columns."""
+    return {"What": what, "Siftdesk": marked(siftdesk, met), "Baseline": baseline, "Goal": goal}
+
+
+def at_least(what, value, goal, baseline="", style="{:.3f}"):
+    return figure(what, style.format(value), baseline, style.format(goal), value >= goal)
+
+
+def at_most(what, value, goal, baseline="", style="{:.1f} s"):
+    return figure(what, style.format(value), baseline, style.format(goal), value <= goal)
+
+
+def marked(text, met):
+    return text if met else f"**{text}**"
 
 
 def measure(name, data):
-    """The figures of one benchmark, run with a new data folder."""
+    """One benchmark's description and rows, run with a new data folder."""
     with (
         tempfile.TemporaryDirectory() as home,
         mock.patch.dict(os.environ, isolated_environment(home), clear=True),
     ):
-        return asyncio.run(importlib.import_module(f"tests.benchmarks.bench_{name}").run(data))
+        module = importlib.import_module(f"tests.benchmarks.bench_{name}")
+        return module.__doc__, asyncio.run(module.run(data))
 
 
 def read_rows(path):

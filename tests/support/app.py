@@ -93,7 +93,7 @@ def settle(page):
 
 
 def ask(page, request, links="", text="", files=(), button="Summarize"):
-    """Fill in and send the Summarize form."""
+    """Fill in the Summarize form, and send it unless `button` is None."""
     page.get_by_label("What do you want to know?").fill(request)
     page.get_by_label("Links", exact=True).fill(links)
     page.get_by_label("Text", exact=True).fill(text)
@@ -101,7 +101,8 @@ def ask(page, request, links="", text="", files=(), button="Summarize"):
         with page.expect_response(lambda response: "upload_file" in response.url):
             page.locator("input[type=file]").set_input_files(files)
         settle(page)
-    page.get_by_role("button", name=button, exact=True).click()
+    if button:
+        page.get_by_role("button", name=button, exact=True).click()
 
 
 def download(page, format):
