@@ -23,7 +23,9 @@ from pydantic import (
 from core.errors import Cause, SiftdeskError
 from core.settings.scoring import Controls
 
-_OPENING = re.compile(r"[^\d@:=：\n]{1,40}(?![^\W\u3000-\U0010ffff]|[@.+-]\w)")
+_OPENING = re.compile(
+    r"(?:[^\d@:=：\n]|\d{1,4}(?=[一-鿿])){1,40}(?![^\W\u3000-\U0010ffff]|[@.+-]\w)"
+)
 
 
 def digest(*parts: object) -> str:

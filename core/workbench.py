@@ -158,7 +158,9 @@ class Workbench:
         on_event: OnEvent | None = None,
     ) -> Indexing:
         """Add sources to a knowledge collection. With none, update a collection or a project."""
-        run = Indexing(request=collection if isinstance(collection, str) else collection.name)
+        run = Indexing(
+            request=collection.name if isinstance(collection, Collection) else collection
+        )
         sources = _listed(sources, may_be_empty=True)
         await index(collection, sources, self.services, Reporter(run, on_event))
         run.state = "done"

@@ -14,6 +14,7 @@ from core.library.vectors import count_missing
 from core.messages import say
 from core.services import Services
 from core.text.tokens import fold
+from core.types import storable
 
 SourceType = Literal["knowledge", "project", "experience"]
 
@@ -118,12 +119,13 @@ class Collections:
         erase(self._database, statement, [[collection.id, EXPERIENCE]])
 
     def _find(self, name: str, types: Sequence[str]) -> Collection | None:
-        return next((one for one in self.all(types) if fold(one.name) == fold(name.strip())), None)
+        wanted = fold(storable(name).strip())
+        return next((one for one in self.all(types) if fold(one.name) == wanted), None)
 
     def _insert(
         self, type_: SourceType, name: str, metadata: Mapping[str, str] | None, folder: str
     ) -> Collection:
-        if not (name := name.strip()):
+        if not (name := storable(name).strip()):
             raise SiftdeskError(Cause.BAD_INPUT, say("Give the collection a name."))
         try:
             with self._database.transaction() as connection:

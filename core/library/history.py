@@ -99,7 +99,7 @@ class History:
                 _write_view(connection, run)
 
     def load(self, run_id: str) -> Run:
-        listed = self._list("id = ?", [run_id])
+        listed = self._list("id = ?", [run_id := storable(run_id)])
         with self._database.transaction() as connection:
             connection.execute("BEGIN")  # one snapshot, even while a checkpoint is written
             row = connection.execute(
@@ -131,7 +131,7 @@ class History:
         return self._list(
             "kind = coalesce(?, kind) AND NOT EXISTS (SELECT 1 FROM json_each(?)"
             " WHERE NOT instr(folded_text, value) AND NOT instr(folded_title, value))",
-            [kind, json.dumps(fold(words).split(), ensure_ascii=False)],
+            [kind, json.dumps(fold(storable(words)).split(), ensure_ascii=False)],
             limit,
             offset,
         )

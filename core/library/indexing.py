@@ -1,6 +1,7 @@
 """Fills collections. Each step is stored as it ends, so a stopped job goes on where it was."""
 
 import asyncio
+import os
 import sqlite3
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,7 +15,7 @@ from core.library.index import read_match
 from core.library.projects import File, list_files, read_file
 from core.messages import say
 from core.progress import Reporter
-from core.reading.reader import read_each
+from core.reading.reader import read_with_sources
 from core.services import Services
 from core.settings import Settings
 from core.text.chunks import split_chunks
@@ -46,16 +47,24 @@ async def index(
 async def add_sources(
     collection: Collection, sources: Sequence[Source], services: Services, report: Reporter
 ) -> None:
-    """Read files and pages into a collection. Each replaces the one of its name or address."""
+    """Read files and pages into a collection. Each replaces its own earlier version."""
     names: set[str] = set()
-    async for document in read_each(sources, services, report):
-        name = next(o.source for o in report.run.outcomes if o.document_id == document.id)
-        name = document.url or name
-        if name in names:  # namesakes given together are different documents
-            name = f"{name} ({document.id[:6]})"
+    async for source, document in read_with_sources(sources, services, report):
+        name = _lasting_name(source, document, report.run)
+        if not name or name in names:  # namesakes given together are different documents
+            name = f"{name or document.name} ({document.id[:6]})"
         names.add(name)
         await asyncio.to_thread(_add_document, collection, name, document, services)
     await update(collection, services, report)
+
+
+def _lasting_name(source: Source, document: Document, run: Run) -> str:
+    """What a later version would share with it. A bare text has nothing of the kind."""
+    if isinstance(source, Path):
+        return storable(os.path.abspath(source))
+    if document.url or isinstance(source, Document):
+        return document.url
+    return next(outcome.source for outcome in run.outcomes if outcome.document_id == document.id)
 
 
 async def update(collection: Collection, services: Services, report: Reporter) -> None:

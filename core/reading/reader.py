@@ -4,7 +4,8 @@ import asyncio
 import re
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from contextlib import aclosing
 from itertools import pairwise
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
@@ -37,6 +38,7 @@ class Reading(Run):
 
 
 class _Fate(NamedTuple):
+    source: Source
     names: list[str]  # the source's, then those of its repeats
     result: Document | SiftdeskError
     seconds: float
@@ -46,6 +48,14 @@ async def read_each(
     sources: Sequence[Source], services: Services, report: Reporter
 ) -> AsyncIterator[Document]:
     """Yield each new document the moment it is ready, and add it to the run."""
+    async with aclosing(read_with_sources(sources, services, report)) as pairs:
+        async for _, document in pairs:
+            yield document
+
+
+async def read_with_sources(
+    sources: Sequence[Source], services: Services, report: Reporter
+) -> AsyncGenerator[tuple[Source, Document], None]:
     groups: defaultdict[object, list[Source]] = defaultdict(list)
     for position, source in enumerate(sources):
         if not isinstance(source, Source):
@@ -69,10 +79,10 @@ async def read_each(
         if tasks:
             await status(0)
         for done, task in enumerate(asyncio.as_completed(tasks), 1):
-            document = await _record(await task, seen, report)
+            document = await _record(fate := await task, seen, report)
             await status(done)
             if document:
-                yield document
+                yield fate.source, document
 
 
 def _page_of(address: str) -> str:
@@ -92,7 +102,8 @@ async def _read(group: list[Source], services: Services) -> _Fate:
             result = await in_worker(lambda: _read_file(source, limits))
     except SiftdeskError as error:
         result = error
-    return _Fate(list(dict.fromkeys(map(_name, group))), result, time.monotonic() - started)
+    names = list(dict.fromkeys(map(_name, group)))
+    return _Fate(source, names, result, time.monotonic() - started)
 
 
 def _address(source: str) -> str:
@@ -118,7 +129,7 @@ def _name(source: Source) -> str:
 
 async def _record(fate: _Fate, seen: set[str], report: Reporter) -> Document | None:
     """Give each name its outcome. Returns the document unless it was seen before."""
-    names, document, seconds = fate
+    _, names, document, seconds = fate
     if isinstance(document, SiftdeskError):
         for name in names:
             await report.failed(STAGE, name, document, seconds)

@@ -8,12 +8,13 @@ from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 
 import httpx
+import psutil
 
 from core.export import FORMATS
 from core.interfaces.api.access import ensure_token
 from core.settings import layers
 from tests.support.app import App, ask, settle
-from tests.support.interfaces import COMMAND, child_environment, free_port, started
+from tests.support.interfaces import COMMAND, child_environment, free_port, started, wait_until
 
 PATIENCE = 600  # seconds
 _SHOWS = """text => [...document.querySelectorAll("button, .sd-row a")]
@@ -77,7 +78,14 @@ def browser(chromium):
         app = stack.enter_context(App(layers.home()))
         page = stack.enter_context(closing(chromium.new_page()))
         page.set_default_timeout(PATIENCE * 1000)
-        yield lambda job, arguments: timed(prepared(page, app.url, job, **arguments))
+        server = psutil.Process(app.process.pid)
+
+        def seconds(job, arguments):
+            took = timed(prepared(page, app.url, job, **arguments))
+            wait_until(lambda: server.cpu_percent(0.3) < 20)  # it loads the models unasked
+            return took
+
+        yield seconds
 
 
 def prepared(page, url, job, **given):

@@ -91,6 +91,14 @@ async def test_namesakes_given_together_are_both_kept(notes, services, report):
     assert len(Collections(services).members(notes)) == 2
 
 
+async def test_a_text_replaces_no_other_of_its_title(notes, services, report):
+    texts = [Document(title="Pasted text", text=text) for text in ("First one.", "Second one.")]
+    for text in [*texts, texts[0], Document(text="2025年营收为38亿元。")]:
+        await add_sources(notes, [text], services, report)
+    names = [member.name.partition(" (")[0] for member in Collections(services).members(notes)]
+    assert names == ["2025年营收为38亿元。", "Pasted text", "Pasted text"]
+
+
 async def test_metadata_picks_the_collections(notes, services, report, search):
     collections = Collections(services)
     other = collections.create("Other")
@@ -176,7 +184,7 @@ async def test_removed_material_leaves_no_trace(notes, services, report, home, s
     collections = Collections(services)
     await add_sources(notes, [CATS, Document(title="Plan", text="Buy zyxwv.")], services, report)
     [match] = await search("zyxwv")
-    collections.remove(notes, ["Plan"])
+    collections.remove(notes, [m.name for m in collections.members(notes) if m.title == "Plan"])
     assert b"zyxwv" not in stored_bytes(home)
     with pytest.raises(SiftdeskError, match="no longer"):
         await read_match(match.entry_id, services)

@@ -3,25 +3,26 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
+from pydantic import BaseModel, Field
 
 from core.export import FORMATS, export
 from core.library.history import Listing
 from core.workbench import Workbench
 
-MOST_LISTED = 1000
+
+class Wanted(BaseModel, extra="forbid"):
+    words: str = ""
+    limit: int = Field(20, ge=1, le=1000)
+    offset: int = Field(0, ge=0, lt=2**31)
 
 
 def run_routes(desk: Workbench) -> APIRouter:
     router = APIRouter(prefix="/v1/runs")
 
     @router.get("")
-    def list_runs(
-        words: str = "",
-        limit: Annotated[int, Query(ge=1, le=MOST_LISTED)] = 20,
-        offset: Annotated[int, Query(ge=0, lt=2**31)] = 0,
-    ) -> list[Listing]:
+    def list_runs(wanted: Annotated[Wanted, Query()]) -> list[Listing]:
         """Stored runs that have all the words, newest first."""
-        return desk.history.find(words, limit=limit, offset=offset)
+        return desk.history.find(**dict(wanted))
 
     @router.get("/{run_id}")
     def export_run(

@@ -14,22 +14,27 @@ from core.interfaces.cli.terminal import EXIT_CODES, tell, writing
 from core.interfaces.grades import grade
 from core.library.history import History, Listing
 from core.messages import say
-from core.types import Source
+from core.settings import layers
+from core.types import Source, Upload, digest
 from core.workbench import Workbench
 
 T = TypeVar("T")
 
 
 def index_sources(name: str, sources: list[Source], hosts: list[str] | None) -> NoReturn:
-    run = run_job("index", hosts, {"collection": name, "sources": sources})
-    if not run.problems:
+    run = run_job("index", hosts, {"collection": name, "sources": [*map(_named_apart, sources)]})
+    if run.documents:
+        print(printable(say("Sources indexed: {count}", count=len(run.documents))))
+    elif not run.problems:
         print(printable(say("“{name}” is up to date.", name=name)))
     raise Exit(EXIT_CODES[grade(run)])
 
 
 def list_runs(words: str, limit: int, format: str) -> None:
     runs = _from_history(lambda history: history.find(words, limit=limit))
-    if not runs:
+    if not layers.load().settings.privacy.keep_history:
+        tell(say("History is off: new runs are not saved. Switch it on under Privacy in Settings."))
+    elif not runs:
         tell(say("No run matches."))
     with writing(None) as file:
         text = "".join(map(_line, runs))
@@ -38,6 +43,13 @@ def list_runs(words: str, limit: int, format: str) -> None:
 
 def export_run(run_id: str, format: str | None, output: Path | None) -> None:
     printer(format, output)(_from_history(lambda history: history.load(run_id)))
+
+
+def _named_apart(source: Source) -> Source:
+    """Or each text from standard input would replace the one before."""
+    if isinstance(source, Upload):
+        return Upload(name=f"{source.name} {digest(source.content)[:6]}", content=source.content)
+    return source
 
 
 def _from_history(read: Callable[[History], T]) -> T:

@@ -76,6 +76,9 @@ class Bars(Progress):
 def choose_format(format: str | None, output: Path | None, known: Collection[str]) -> str:
     """The format asked for, or the output's ending, or the first that is known."""
     ending = output.suffix.lower().removeprefix(".") if output else ""
+    if not format and ending in ("pdf", "doc", "xls", "pptx"):
+        message = f"Siftdesk writes no {ending}. Its formats are {', '.join(known)}."
+        raise BadParameter(message, param_hint="--output")
     chosen = format or (ending if ending in known else next(iter(known)))
     if chosen in ("xlsx", "docx") and not output and sys.stdout.isatty():
         raise BadParameter(f"{chosen} is not text, so it needs --output.", param_hint="--format")
