@@ -35,6 +35,10 @@ class Scorer(Protocol):
         """The slower work on one document, which `shortlist` builds on."""
         ...
 
+    async def needs_first_look(self, passages: Sequence[Passage]) -> bool:
+        """Whether `promise` must wait for this document's first look."""
+        ...
+
     async def promise(self, passages: Sequence[Passage]) -> Table:
         """A cheap, non-negative estimate of each passage's worth."""
         ...
@@ -100,6 +104,9 @@ class Relevance:
         similarity = (await self._ranker.glance(texts, embedded=rows)).similarity
         self._similarity.update(zip(passages, similarity, strict=True))
 
+    async def needs_first_look(self, passages: Sequence[Passage]) -> bool:
+        return not self._has_keywords(await self._ranker.glance(_texts(passages), embedded=()))
+
     async def promise(self, passages: Sequence[Passage]) -> Table:
         """Similarity is known only for documents in which keywords had nothing to say."""
         glance = await self._glance(passages)
@@ -153,6 +160,9 @@ class Centrality:
 
     async def study(self, passages: Sequence[Passage]) -> None:
         """The first look has done it all."""
+
+    async def needs_first_look(self, passages: Sequence[Passage]) -> bool:
+        return True
 
     async def promise(self, passages: Sequence[Passage]) -> Table:
         return np.array([self._scores.get(passage, Scores()).final_score for passage in passages])

@@ -91,14 +91,16 @@ class Summarizer:
         async with (
             aclosing(documents),  # type: ignore[type-var]
             running(list[Awaitable[None]]()) as tasks,
+            running(list[Awaitable[None]]()) as intakes,
         ):
             async for document in documents:
                 if self._is_quotable(document):
                     self._arrived += 1
-                    tasks.append(asyncio.ensure_future(self._take_one(document, waiting)))
+                    intakes.append(asyncio.ensure_future(self._take_one(document, waiting, tasks)))
+            await asyncio.gather(*intakes)
+            if self._model and (passages := self._in_order(waiting)):
+                await self._model.read_best(passages)
             await asyncio.gather(*tasks)
-        if self._model and (passages := self._in_order(waiting)):
-            await self._model.read_best(passages)
         await self._rank()
 
     async def finish(self) -> None:
@@ -120,18 +122,24 @@ class Summarizer:
             self._report.outcome(outcome)
         return document.fidelity != "retelling" and document.id not in self._passages
 
-    async def _take_one(self, document: Document, waiting: list[str]) -> None:
+    async def _take_one(
+        self, document: Document, waiting: list[str], tasks: list[asyncio.Future[None]]
+    ) -> None:
+        """Ends once the chat model could be given the document. Slower work joins `tasks`."""
         passages = await asyncio.to_thread(split_passages, document, self._services.settings)
         self._passages[document.id] = passages
         self._run.coverage.total += len(document.text)
         message = say("Passages: {count}", count=sum(map(len, self._passages.values())))
         await self._report.status("chunk", message, len(self._passages), self._arrived)
-        work = [self._extract_early(passages)] if passages else []
+        if not passages:
+            return
+        tasks.append(looking := asyncio.ensure_future(self._extract_early(passages)))
         if self._model and self._model.takes_at_once(passages):
-            work.append(self._model.read(passages))
-        else:
+            tasks.append(asyncio.ensure_future(self._model.read(passages)))
+        elif self._model:
             waiting.append(document.id)
-        await gather_all(work)
+            if await self._scorer.needs_first_look(passages):
+                await looking
 
     async def _extract_early(self, passages: Sequence[Passage]) -> None:
         async with running([self._scorer.first_look(passages)]) as looking:

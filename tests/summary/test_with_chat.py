@@ -1,3 +1,5 @@
+import threading
+
 """Summaries written by a chat model, which is faked at the wire. The judge is the real one."""
 
 import asyncio
@@ -209,3 +211,19 @@ async def test_relations_are_kept_only_where_the_quote_states_them(desk_with, we
     rows = facts_table(await desk.find_relations(summary))
     relations = [(row["fact"], row["quote"]) for row in rows if row["kind"] == "relation"]
     assert relations == [("The harbour authority → approved → the tidal pilot", QUOTE)]
+
+
+async def test_quick_calls_the_chat_model_without_waiting_for_the_reranker(make_desk, web):
+    asked, model = threading.Event(), careful_model()
+
+    def rerank(request):
+        count = len(request.json["documents"])
+        scores = [{"index": index, "relevance_score": 0.9} for index in range(count)]
+        return {"results": scores} if asked.wait(20) else Reply("", 401)
+
+    web.serve("/rerank", rerank)
+    chat = chat_settings(web, lambda request: asked.set() or model(request))
+    desk = make_desk(**{**NO_MODELS, "rerank": {"base_url": web.url}}, chat=chat)
+    source = Document(text="The harbour ferry cost $12 million to build.")
+    summary = await desk.summarize("What did the ferry cost?", [source], depth="quick")
+    assert not summary.problems and summary.findings[0].rerank_score == 0.9
