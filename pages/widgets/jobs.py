@@ -94,7 +94,7 @@ def outcome() -> Any:
     if job:
         _set_link(job.link)
     if job and not job.ended.is_set():
-        progress(job)
+        progress(job, runner())
     elif job and job.error:
         _show_failure(job.error)
     elif job and not job.run:

@@ -7,18 +7,28 @@ from markupsafe import Markup
 
 from core.types import Event
 from pages.widgets.help import problem_html
-from pages.widgets.runner import Job
+from pages.widgets.runner import Job, Runner
 from pages.widgets.text import block, dotted, html, link, plain, shortened, site
 from pages.widgets.translate import t, translated
 
 POLL_SECONDS = 0.3
+CROWDED_POLL_SECONDS = 3.0
 EARLY_FINDINGS = 8
 RECENT_PROBLEMS = 3
 
 
-@st.fragment(run_every=POLL_SECONDS)
-def progress(job: Job) -> None:
-    if job.ended.is_set() or st.query_params.get("run") != job.link:
+def progress(job: Job, runner: Runner) -> None:
+    pace = _pace(runner)
+    st.fragment(_watch, run_every=pace)(job, runner, pace)
+
+
+def _pace(runner: Runner) -> float:
+    """Every redraw takes time from the jobs, so a busy server redraws each one less often."""
+    return CROWDED_POLL_SECONDS if runner.running > 2 else POLL_SECONDS
+
+
+def _watch(job: Job, runner: Runner, pace: float) -> None:
+    if job.ended.is_set() or st.query_params.get("run") != job.link or pace != _pace(runner):
         st.rerun()
     with st.container(horizontal=True, vertical_alignment="center"):
         plain(shortened(job.label, 200), "heading")

@@ -142,6 +142,10 @@ class Runner:
             self.jobs = [*(j for j in self.jobs if j not in old or not j.ended.is_set()), job]
         return job
 
+    @property
+    def running(self) -> int:
+        return sum(not job.ended.is_set() for job in self.jobs)
+
     def find(self, link: str) -> Job | None:
         """The latest job with this id, or for the run with this id."""
         return next((job for job in reversed(self.jobs) if link in (job.id, job.link)), None)
