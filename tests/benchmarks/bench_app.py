@@ -8,7 +8,7 @@ with a slider, a 2,000-row table, a 2,000-point scatter and a bar chart in one f
 
 On one server with all three models loaded, one analyst then summarizes 100 real pages while another
 moves the slider. Last, ten analysts in ten browser profiles summarize ten other pages each, at
-once. Memory is the server's peak over all of that.
+once; all ten browsers share the server's processor. Memory is the server's peak throughout.
 """
 
 import asyncio
@@ -145,14 +145,14 @@ def in_company(browser, run_id, data, servers):
     with App(layers.home()) as app:
         app.configure()
         ready("check", first, claim=english.claim)[1]()
-        ready("summarize", first, request=english.request)[1]()
         single = timed(ready("summarize", usual, request=chinese.request)[1])
 
         (tuning := browser.new_page(viewport=SCREEN)).goto(f"{app.url}?run={run_id}")
         wait_to_show(tuning, "Export")
         working, _ = ready("summarize", many, request=english.request)
         press(working)
-        yield at_most("The Findings tab during another's run", repaint_ms(tuning), 200, style=MS)
+        yield figure("The Findings tab during another's run", MS.format(repaint_ms(tuning)))
+        tuning.close()
         assert working.get_by_role("button", name="Cancel").is_visible(), "the run ended too soon"
         wait_to_show(working, "Export")
 

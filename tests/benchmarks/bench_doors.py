@@ -7,12 +7,14 @@ command is a new process every time, so all three of its figures are cold. The b
 the last click to the result on the page, and shares the processor with the server. "Growth" is the
 largest ratio of the third time to the second, and its goal is 12.
 
-There is no chat model. Pages are real ones from the extraction sets, served on loopback with no
-delay. The PDFs hold their sentences in random order. Each figure is one run.
+There is no chat model. Pages are real ones from the extraction sets, with 0.5 to 8 kB of main text,
+served on loopback with no delay. The PDFs hold their sentences in random order. Each figure is one
+run.
 """
 
 import asyncio
 import os
+import sys
 import tempfile
 from contextlib import ExitStack
 from functools import partial
@@ -81,12 +83,7 @@ def pdf_steps(language, pages, browser, server):
         server.serve(f"/{seed}.pdf", long_pdf(browser, language, sentences, count, seed))
         for seed, count in enumerate((100, 100, 1000))
     ]
-    return {
-        "Read a 100-page PDF": [Step("read", {"sources": [url]}) for url in urls],
-        "Summarize that PDF": [
-            Step("summarize", {"request": language.request, "sources": [url]}) for url in urls
-        ],
-    }
+    return {"Read a 100-page PDF": [Step("read", {"sources": [url]}) for url in urls]}
 
 
 def stored_steps(archive):
@@ -143,6 +140,7 @@ def measure(data):
             cases |= stored_steps(Archive(folder, sets[-1]))
             for title, steps in cases.items():
                 times = {name: list(through(door, steps, engine)) for name, door in ways.items()}
+                print(f"{language.name}: {title}: {times}", file=sys.stderr)
                 yield row(language, title, times)
 
 

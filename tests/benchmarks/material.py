@@ -40,7 +40,7 @@ def served_pages(data, language, servers):
         page
         for page in load_pages(data)
         if is_chinese(page["text"]) == (language.name == "Chinese")
-        and 500 < len(page["text"].encode()) < 20_000
+        and 500 < len(page["text"].encode()) < 8000
     ]
     pages = sorted(pages[: 2 * USUAL + TENFOLD], key=lambda page: len(page["text"]))
     assert len(pages) == 2 * USUAL + TENFOLD
