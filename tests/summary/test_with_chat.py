@@ -1,8 +1,7 @@
-import threading
-
 """Summaries written by a chat model, which is faked at the wire. The judge is the real one."""
 
 import asyncio
+import threading
 
 import pytest
 
