@@ -15,7 +15,7 @@ from core.library.index import read_match
 from core.library.projects import File, list_files, read_file
 from core.messages import say
 from core.progress import Reporter
-from core.reading.reader import read_with_sources
+from core.reading.reader import read_with_sources, source_name
 from core.services import Services
 from core.settings import Settings
 from core.text.chunks import split_chunks
@@ -50,7 +50,7 @@ async def add_sources(
     """Read files and pages into a collection. Each replaces its own earlier version."""
     names: set[str] = set()
     async for source, document in read_with_sources(sources, services, report):
-        name = _lasting_name(source, document, report.run)
+        name = _lasting_name(source, document)
         if not name or name in names:  # namesakes given together are different documents
             name = f"{name or document.name} ({document.id[:6]})"
         names.add(name)
@@ -58,13 +58,13 @@ async def add_sources(
     await update(collection, services, report)
 
 
-def _lasting_name(source: Source, document: Document, run: Run) -> str:
+def _lasting_name(source: Source, document: Document) -> str:
     """What a later version would share with it. A bare text has nothing of the kind."""
     if isinstance(source, Path):
         return storable(os.path.abspath(source))
     if document.url or isinstance(source, Document):
         return document.url
-    return next(outcome.source for outcome in run.outcomes if outcome.document_id == document.id)
+    return source_name(source)
 
 
 async def update(collection: Collection, services: Services, report: Reporter) -> None:

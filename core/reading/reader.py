@@ -102,7 +102,7 @@ async def _read(group: list[Source], services: Services) -> _Fate:
             result = await in_worker(lambda: _read_file(source, limits))
     except SiftdeskError as error:
         result = error
-    names = list(dict.fromkeys(map(_name, group)))
+    names = list(dict.fromkeys(map(source_name, group)))
     return _Fate(source, names, result, time.monotonic() - started)
 
 
@@ -116,11 +116,11 @@ def _address(source: str) -> str:
 
 
 def _read_file(source: Path | Upload, limits: Limits) -> Document:
-    document = parse_document(load_file(source, limits), name=_name(source), limits=limits)
+    document = parse_document(load_file(source, limits), name=source_name(source), limits=limits)
     return cut(document, limits.content_characters)
 
 
-def _name(source: Source) -> str:
+def source_name(source: Source) -> str:
     if isinstance(source, Document):
         return source.url or source.name
     # A file's folder stays out of the run, also where a browser sends it along.
