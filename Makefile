@@ -16,7 +16,7 @@ lint: .venv/dev-installed
 	$(BIN)/lint-imports
 
 benchmark: .venv/dev-installed
-	$(BIN)/python -m tests.benchmarks --write $(DATA)
+	$(BIN)/python -m tools.benchmarks --write $(DATA)
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Siftdesk needs Python 3.11 or newer. Try: make PYTHON=python3.12")'

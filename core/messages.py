@@ -1,6 +1,87 @@
-"""Marks the sentences that an analyst reads, so that the interface can translate them."""
+"""The sentences that an analyst reads, kept as an id and its values so that they translate.
+
+As in gettext, a message's id is its English template. The catalogs are in locales/.
+"""
+
+import json
+from collections.abc import Iterable, Mapping
+from functools import cache
+from pathlib import Path
+from string import Formatter
+from typing import Any, Self
+
+LOCALES = Path(__file__).with_name("locales")
+
+
+class Message(str):
+    """The English sentence, which remembers how it was made. String operations forget that."""
+
+    id: str
+    values: Mapping[str, str]
+
+    @classmethod
+    def of(cls, id_: str, values: Mapping[str, str]) -> Self:
+        message = cls(_fill(id_, values))
+        message.id, message.values = id_, values
+        return message
+
+    def stored(self) -> dict[str, Any]:
+        values = {n: v.stored() if isinstance(v, Message) else v for n, v in self.values.items()}
+        return {"id": self.id, "values": values}
+
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, Any]) -> Self:
+        try:
+            values = {
+                name: cls.from_stored(value) if isinstance(value, dict) else storable(value)
+                for name, value in stored["values"].items()
+            }
+            return cls.of(storable(stored["id"]), values)
+        except (KeyError, TypeError, AttributeError) as error:
+            raise ValueError("not a stored message") from error
+
+
+def storable(text: str) -> str:
+    """The text with ? for each lone surrogate. JSON and file names can hold one; UTF-8 cannot."""
+    if isinstance(text, Message) or text.isascii():
+        return text
+    return text.encode(errors="replace").decode()
 
 
 def say(template: str, /, **values: object) -> str:
-    """Fill in a literal English template. The translation test finds every call."""
-    return template.format(**values)
+    """Fill in a literal English template. A value is translated only if it is a message too."""
+    texts = {n: storable(v if isinstance(v, Message) else str(v)) for n, v in values.items()}
+    return Message.of(template, texts)
+
+
+def label(declared: str) -> str:
+    """A fixed English text that is declared as data, such as a setting's title."""
+    return Message.of(declared, {})
+
+
+def joined(parts: Iterable[str], separator: str = " ") -> str:
+    """As `separator.join`, but the parts can still be translated."""
+    values = {f"part{number}": part for number, part in enumerate(parts)}
+    return Message.of(separator.join(f"{{{name}}}" for name in values), values)
+
+
+def translate(text: str, language: str) -> str:
+    """A message in this language. Any other text is the analyst's or a source's, and stays."""
+    if not isinstance(text, Message):
+        return text
+    values = {name: translate(value, language) for name, value in text.values.items()}
+    return _fill(catalog(language).get(text.id, text.id), values)
+
+
+@cache
+def catalog(language: str) -> dict[str, str]:
+    files = sorted((LOCALES / language).glob("*.json"))
+    return {id_: text for file in files for id_, text in json.loads(file.read_bytes()).items()}
+
+
+def _fill(template: str, values: Mapping[str, str]) -> str:
+    """Not `str.format`: a template may come from a run file, and must not reach attributes."""
+    if not values:
+        return template
+    pieces = Formatter().parse(template)
+    return "".join(words + (values[name] if name else "") for words, name, _, _ in pieces)

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from core.errors import SiftdeskError
-from core.types import Event, OnEvent, Outcome, Problem, Run, Scored
+from core.types import Event, Ledger, OnEvent, Outcome, Problem, Scored
 
 
 @dataclass
 class Reporter:
-    run: Run
+    """Records into a ledger, which is the job's run if it has one, and tells the caller."""
+
+    ledger: Ledger = field(default_factory=Ledger)
     on_event: OnEvent | None = None
     longest_quote: int | None = None
     _said: dict[str, tuple[str, int, int]] = field(default_factory=dict, init=False)
@@ -30,12 +32,12 @@ class Reporter:
 
     async def problem(self, source: str, error: SiftdeskError) -> None:
         problem = Problem.of(source, error)
-        if problem not in self.run.problems:
-            self.run.problems.append(problem)
+        if problem not in self.ledger.problems:
+            self.ledger.problems.append(problem)
             await self._emit(kind="problem", message=problem.message, problem=problem)
 
     def outcome(self, outcome: Outcome) -> None:
-        self.run.outcomes.append(outcome)
+        self.ledger.outcomes.append(outcome)
 
     async def failed(
         self, stage: str, source: str, error: SiftdeskError, seconds: float | None = None
@@ -50,6 +52,6 @@ class Reporter:
 
     async def _emit(self, **fields: Any) -> None:
         if self.on_event is not None:
-            result = self.on_event(Event(run_id=self.run.id, run=self.run, **fields))
+            result = self.on_event(Event(run_id=self.ledger.id, run=self.ledger, **fields))
             if inspect.isawaitable(result):
                 await result

@@ -8,19 +8,24 @@ from collections.abc import Awaitable, Callable, Sequence
 from datetime import UTC, date, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
-    AfterValidator,
     BaseModel,
     Field,
     JsonValue,
     PlainSerializer,
+    SerializationInfo,
     SerializeAsAny,
+    ValidatorFunctionWrapHandler,
+    WithJsonSchema,
+    WrapValidator,
     computed_field,
 )
 
 from core.errors import Cause, SiftdeskError
+from core.messages import Message
+from core.messages import storable as storable
 from core.settings.scoring import Controls
 
 _OPENING = re.compile(
@@ -34,18 +39,37 @@ def digest(*parts: object) -> str:
     return hashlib.blake2b(joined, digest_size=12).hexdigest()
 
 
-def storable(text: str) -> str:
-    """The text with ? for each lone surrogate. JSON and file names can hold one; UTF-8 cannot."""
-    return text if text.isascii() else text.encode(errors="replace").decode()
+def _read_text(value: object, as_string: ValidatorFunctionWrapHandler) -> str:
+    if isinstance(value, dict):
+        return Message.from_stored(value)
+    return value if isinstance(value, Message) else storable(as_string(value))
 
 
-# Cleaned on the way out too, since a run's fields are assigned as its job goes.
-Text = Annotated[str, AfterValidator(storable), PlainSerializer(storable, when_used="json")]
+def _write_text(text: str, info: SerializationInfo) -> Any:
+    # Cleaned on the way out too, since a run's fields are assigned as its job goes.
+    return text.stored() if info.round_trip and isinstance(text, Message) else storable(text)
+
+
+# A string that may be a message. Storage keeps its id and values; plain JSON has the English.
+Text = Annotated[
+    str,
+    WrapValidator(_read_text),
+    PlainSerializer(_write_text, when_used="json"),
+    WithJsonSchema({"type": "string"}),
+]
 
 
 class Link(BaseModel, frozen=True):
     url: Text
     label: Text = ""
+
+
+class Gap(BaseModel, frozen=True):
+    """A part of a source that was not read. It becomes a problem of the run."""
+
+    kind: Cause
+    message: Text
+    retryable: bool = Field(False, description="Reading the source again would get further.")
 
 
 class Document(BaseModel, frozen=True):
@@ -63,6 +87,11 @@ class Document(BaseModel, frozen=True):
     images: tuple[Link, ...] = ()
     fidelity: Literal["full", "truncated", "snippet", "retelling"] = "full"
     private: bool = Field(True, description="False only for what came from the public web.")
+    period: Text = Field("", description="What it reports on, as its cover says: 2022, 2018 Q1.")
+    file_name: Text = Field("", description="The name of the file that it was read from.")
+    file_hash: str = Field("", description="The key of the stored bytes, for the printed page.")
+    ocr_pages: tuple[int, ...] = Field((), description="The pages that OCR read, from 1.")
+    gaps: tuple[Gap, ...] = Field((), description="The parts that could not be read.")
 
     @computed_field  # type: ignore[prop-decorator]
     @cached_property
@@ -150,6 +179,20 @@ class Quote(BaseModel):
     page: int | None = None
 
 
+class Answer(BaseModel):
+    """What the sources say to one question, or that they do not say."""
+
+    question: Text
+    found: bool = False
+    text: Text = ""
+    document_id: str | None = None
+    quotes: list[Quote] = []
+    value: float | None = Field(None, description="In base units: $1,577 million is 1577000000.")
+    unit: str = Field("", description="A currency's code, %, or a unit of measure.")
+    period: Text = ""
+    working: Text = Field("", description="How the value was computed, in words.")
+
+
 class Mark(BaseModel):
     """What the analyst decided about one finding, hit or source."""
 
@@ -168,10 +211,23 @@ Cell = str | int | float | bool | date | None
 Row = dict[str, Cell]
 
 
-class Run(BaseModel):
-    """One job's stored result. A job fills it in as it goes, so a stopped run keeps its work."""
+class Ledger(BaseModel):
+    """What a piece of work read and spent, what failed, and the weights that it scored with."""
 
     id: str = Field(default_factory=lambda: uuid.uuid4().hex[:12])
+    documents: list[Document] = []
+    problems: list[Problem] = []
+    outcomes: list[Outcome] = []
+    usage: Usage = Field(default_factory=Usage)
+    controls: Controls = Field(default_factory=Controls)
+
+    def document(self, document_id: str) -> Document:
+        return next(document for document in self.documents if document.id == document_id)
+
+
+class Run(Ledger):
+    """One job's stored result. A job fills it in as it goes, so a stopped run keeps its work."""
+
     kind: str
     request: Text = ""
     title: str = Field("", description="The analyst's own name for the run.")
@@ -180,15 +236,7 @@ class Run(BaseModel):
     state: Literal["running", "done", "cancelled", "interrupted", "failed"] = "running"
     urls: list[Text] = Field([], description="The addresses given, for running it again.")
     options: dict[str, JsonValue] = Field({}, description="The job's other keyword arguments.")
-    documents: list[Document] = []
-    problems: list[Problem] = []
-    outcomes: list[Outcome] = []
-    usage: Usage = Field(default_factory=Usage)
-    controls: Controls = Field(default_factory=Controls)
     marks: dict[str, Mark] = {}
-
-    def document(self, document_id: str) -> Document:
-        return next(document for document in self.documents if document.id == document_id)
 
     def rows(self) -> list[Row]:
         """The result as a table, under the current controls. Pages and exports both show this."""
@@ -212,8 +260,8 @@ class Event(BaseModel):
 
     kind: Literal["status", "finding", "citation", "problem"]
     run_id: str
-    run: Run | None = Field(None, exclude=True, repr=False, description="The run so far.")
-    message: str = ""
+    run: Ledger | None = Field(None, exclude=True, repr=False, description="The run so far.")
+    message: Text = ""
     stage: str = ""
     done: int = 0
     total: int = 0

@@ -30,7 +30,7 @@ from core.store.cache import current_run
 from core.summary.facts import find_relations
 from core.summary.result import Summary
 from core.summary.summarizer import Pinned, summarize, write_brief
-from core.types import OnEvent, Run, Scores, Source, storable
+from core.types import Ledger, OnEvent, Run, Scores, Source, storable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -85,7 +85,7 @@ class Workbench:
         """Best first, indexed by position in `texts`. `attrs["problems"]` lists what failed."""
         import pandas as pd
 
-        run = Run(kind="rank", controls=self.settings.scoring)
+        run = Ledger(controls=self.settings.scoring)
         query, texts = check_request(query, self.settings.limits), _listed(texts, may_be_empty=True)
         # An empty cell of a DataFrame arrives as None or NaN.
         texts = [storable(text) if isinstance(text, str) else "" for text in texts]

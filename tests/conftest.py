@@ -9,7 +9,6 @@ from core.models.download import Download, fetch_model
 from core.progress import Reporter
 from core.services import Services
 from core.settings import Settings, layers
-from core.types import Run
 from tests.support.isolation import isolated_environment
 from tests.support.web import Web
 
@@ -81,4 +80,4 @@ def make_desk(closing):
 
 @pytest.fixture
 def report():
-    return Reporter(Run(kind="test"))
+    return Reporter()

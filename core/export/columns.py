@@ -1,6 +1,6 @@
 """Plain words for the names of columns."""
 
-from core.messages import say
+from core.messages import label, say
 from core.settings.scoring import SIGNALS, Weights
 
 # The cells that every row of one claim repeats, beside the claim itself.
@@ -14,9 +14,9 @@ _TITLES = {
     "header": say("Table header"),
     "covers_aspects": say("Covers"),
     "extract_method": say("Method"),
-    **{signal: Weights.model_fields[signal].title for signal in SIGNALS},
+    **{signal: label(Weights.model_fields[signal].title or signal) for signal in SIGNALS},
 }
 
 
 def column_title(name: str) -> str:
-    return _TITLES.get(name) or name.replace("_", " ").capitalize()
+    return _TITLES.get(name) or label(name.replace("_", " ").capitalize())

@@ -19,7 +19,7 @@ from core.search.searcher import collect_hits
 from core.services import Services
 from core.settings import Settings
 from core.settings.factcheck import Mode
-from core.types import Document, Event, Outcome, Run, Source
+from core.types import Document, Event, Ledger, Outcome, Source
 
 
 class Gathered(NamedTuple):
@@ -46,11 +46,11 @@ async def search_for(
     query: str, mode: Mode, services: Services, report: Reporter, *, in_audit: bool = False
 ) -> Gathered:
     """An audit's queries are private, and its many searches do not each report their steps."""
-    steps = Reporter(report.run) if in_audit else report
+    steps = Reporter(report.ledger) if in_audit else report
     config = services.settings.factcheck
     deadline = time.monotonic() + config.total_seconds
     await steps.status("search", say("Searching"), 0, 1)
-    async with _side_run(report) as side:
+    async with _own_ledger(report) as side:
         hits = await collect_hits(
             query,
             services,
@@ -61,7 +61,7 @@ async def search_for(
             private=in_audit,
         )
         await steps.status("search", say("Found {count} sources", count=len(hits)), 1, 1)
-        states = {outcome.state for outcome in side.run.outcomes if outcome.stage == "search"}
+        states = {outcome.state for outcome in side.ledger.outcomes if outcome.stage == "search"}
         chosen = _choose(query, hits, config.sources, side)
         seconds = min(config.source_seconds, deadline - time.monotonic())
         done = 0
@@ -80,7 +80,7 @@ async def search_for(
 
 
 @asynccontextmanager
-async def _side_run(report: Reporter) -> AsyncIterator[Reporter]:
+async def _own_ledger(report: Reporter) -> AsyncIterator[Reporter]:
     """A record of one claim's search, apart from those of other claims until it is over."""
 
     async def forward(event: Event) -> None:
@@ -88,8 +88,8 @@ async def _side_run(report: Reporter) -> AsyncIterator[Reporter]:
             error = SiftdeskError(problem.kind, problem.message, host=problem.host)
             await report.problem(problem.source, error)
 
-    run = report.run
-    side = Run(kind=run.kind, usage=run.usage)
+    run = report.ledger
+    side = Ledger(usage=run.usage)
     try:
         yield Reporter(side, forward)
     finally:

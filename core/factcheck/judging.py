@@ -139,7 +139,7 @@ class Bench:
         masked = outgoing(claim, settings, private=self.private)
         try:
             sources = [excerpt.shortlist for excerpt in excerpts]
-            return await ask_chat(masked, sources, chat, settings, self.report.run.usage)
+            return await ask_chat(masked, sources, chat, settings, self.report.ledger.usage)
         except SiftdeskError as error:  # the local judge, if there is one, decides in its place
             await self.report.problem(settings.chat.model, error)
             return {}

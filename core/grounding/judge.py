@@ -1,7 +1,7 @@
 """The local judge: a logistic regression over the entailment model's views of a passage.
 
 Taken at its word, the entailment model calls many refuted claims supported. The coefficients in
-judge.json come from `python -m tests.benchmarks.fit_judge`.
+judge.json come from `python -m tools.fitting.judge`.
 """
 
 import json

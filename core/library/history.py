@@ -62,7 +62,7 @@ class History:
     async def recording(self, run: Run, on_event: OnEvent | None = None) -> AsyncIterator[Reporter]:
         """Save the run now, as it grows, and when the block ends, however it ends."""
         report = Reporter(run, on_event)
-        async with Recorder(report, self._services, self.save).recording():
+        async with Recorder(run, report, self._services, self.save).recording():
             yield report
 
     def save(self, run: Run) -> None:

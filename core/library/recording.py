@@ -47,9 +47,11 @@ def is_live(folder: Path, run_id: str) -> bool:
 class Recorder:
     """A fault in storage never stops the job: it becomes a problem on the run."""
 
-    def __init__(self, report: Reporter, services: Services, save: Callable[[Run], None]) -> None:
-        self._report, self._run, self._services, self._save = report, report.run, services, save
-        self._sign = _life_sign(services.folder, report.run.id)
+    def __init__(
+        self, run: Run, report: Reporter, services: Services, save: Callable[[Run], None]
+    ) -> None:
+        self._report, self._run, self._services, self._save = report, run, services, save
+        self._sign = _life_sign(services.folder, report.ledger.id)
         self._turn = threading.Lock()  # a late checkpoint must not overtake the last save
 
     @asynccontextmanager

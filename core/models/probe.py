@@ -6,7 +6,6 @@ from core.errors import Cause, SiftdeskError
 from core.messages import say
 from core.models.shelf import Models
 from core.progress import Reporter
-from core.types import Run
 
 
 class Ready(BaseModel):
@@ -15,18 +14,18 @@ class Ready(BaseModel):
 
 async def probe(section: str, models: Models) -> str:
     """What worked, for "chat", "embedding", "rerank" or "entailment". Raises the real cause."""
-    report = Reporter(Run(kind="probe"))
+    report = Reporter()
     if section == "chat" and models.chat:
         instructions = 'Answer in json: {"ready": true}'
-        await models.chat.ask(instructions, "Ready?", Ready, report.run.usage, 50, fresh=True)
+        await models.chat.ask(instructions, "Ready?", Ready, report.ledger.usage, 50, fresh=True)
     elif section == "embedding" and (embedder := await models.embedder(report)):
         await embedder.uncached.embed(["test"])
     elif section == "rerank" and (reranker := await models.reranker(report)):
         await reranker.score("test", ["test"])
     elif section == "entailment" and (entailer := await models.entailer(report)):
         await entailer.logits([("test", "test")])
-    elif report.run.problems:
-        raise SiftdeskError(report.run.problems[0].kind, report.run.problems[0].message)
+    elif report.ledger.problems:
+        raise SiftdeskError(report.ledger.problems[0].kind, report.ledger.problems[0].message)
     else:
         message = say("This model is switched off, or its address or name is missing.")
         raise SiftdeskError(Cause.BAD_SETTINGS, message)

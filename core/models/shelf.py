@@ -24,7 +24,7 @@ from core.progress import Reporter
 from core.settings import Settings
 from core.store.cache import Cache
 from core.store.calls import Call, CallLog
-from core.types import Run, digest
+from core.types import digest
 
 M = TypeVar("M")
 
@@ -145,7 +145,7 @@ class Models:
     async def warm(self, after: float) -> None:
         """After these seconds, load the ranking models that are on disk, ahead of their use."""
         await asyncio.sleep(after)
-        unheard = Reporter(Run(kind="warm"))  # a fault here is reported by the job that needs it
+        unheard = Reporter()  # a fault here is reported by the job that needs it
         embedding, rerank = self._settings.embedding, self._settings.rerank
         for config, getter in ((embedding, self.embedder), (rerank, self.reranker)):
             folder = await asyncio.to_thread(local_folder, config.model) if config.enabled else None

@@ -104,7 +104,7 @@ class Ranker:
                 answerability = questions[nearest[row]].answerability(glance.texts[row], topical)
             return [glance.keyword[row].max(), similarity, relevance.get(row), answerability]
 
-        weights = self._report.run.controls.weights
+        weights = self._report.ledger.controls.weights
         return await asyncio.to_thread(lambda: as_scores([signals(row) for row in rows], weights))
 
     async def embed(self, texts: Sequence[str]) -> NDArray[np.float32] | None:

@@ -148,8 +148,10 @@ async def _record(fate: _Fate, seen: set[str], report: Reporter) -> Document | N
                 document_id=document.id,
             )
         )
-    if all(document.id != other.id for other in report.run.documents):
-        report.run.documents.append(document)
+    for gap in document.gaps:
+        await report.problem(names[0], SiftdeskError(gap.kind, gap.message))
+    if all(document.id != other.id for other in report.ledger.documents):
+        report.ledger.documents.append(document)
     return document if is_new else None
 
 

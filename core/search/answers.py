@@ -45,7 +45,7 @@ async def from_memory(query: str, services: Services, report: Reporter) -> Answe
             message = say("No chat model is set up. Add one in Settings.")
             raise SiftdeskError(Cause.BAD_SETTINGS, message)
         question = outgoing(query, settings, private=False)
-        reply = await chat.ask(_INSTRUCTIONS, question, Recollection, report.run.usage)
+        reply = await chat.ask(_INSTRUCTIONS, question, Recollection, report.ledger.usage)
     except SiftdeskError as error:
         await report.failed("chat", settings.chat.model or "chat", error)
         return None

@@ -21,7 +21,7 @@ async def read_hits(
     on_web = {hit.url: hit for hit in hits if _is_page(hit)}
     stored = [await _stored(hit, services, report) for hit in hits if not _is_page(hit)]
     sources: list[Source] = [*{document.id: document for document in stored}.values(), *on_web]
-    run, first = report.run, len(report.run.outcomes)
+    run, first = report.ledger, len(report.ledger.outcomes)
     async with aclosing(read_each(sources, services, report)) as documents:  # type: ignore[type-var]
         async for document in documents:
             source = next(o.source for o in reversed(run.outcomes) if o.document_id == document.id)
@@ -82,5 +82,5 @@ def _dated(document: Document, hit: Hit | None, report: Reporter) -> Document:
     if document.published or not (hit and hit.published):
         return document
     dated = document.model_copy(update={"published": hit.published, "published_from": "provider"})
-    report.run.documents[:] = [dated if d.id == dated.id else d for d in report.run.documents]
+    report.ledger.documents[:] = [dated if d.id == dated.id else d for d in report.ledger.documents]
     return dated

@@ -41,7 +41,7 @@ async def _scores(
     query: str, texts: list[str], services: Services, report: Reporter
 ) -> list[Scores]:
     settings = services.settings
-    inputs = settings.embedding, settings.rerank, settings.privacy, report.run.controls.weights
+    inputs = settings.embedding, settings.rerank, settings.privacy, report.ledger.controls.weights
     key = digest("signals", __version__, *inputs, query, *texts)
     if entry := await services.cache.get(key):
         services.calls.record(Call("ranking", "search", cache_hits=1))

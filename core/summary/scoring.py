@@ -187,7 +187,7 @@ class Centrality:
             cheap = await asyncio.to_thread(self._cheap_signals, own, whole)
             for quote, near, (keyword, lead) in zip(own, similarity, cheap, strict=True):
                 rows[quote] = [keyword, near, None, lead]
-        return as_scores([rows[quote] for quote in quotes], self._report.run.controls.weights)
+        return as_scores([rows[quote] for quote in quotes], self._report.ledger.controls.weights)
 
     def _cheap_signals(
         self, quotes: Sequence[Passage], whole: Sequence[Passage]

@@ -6,7 +6,7 @@ from core.errors import Cause
 from core.messages import say
 from core.types import Problem
 from pages.widgets.text import Tone, html, link, shortened
-from pages.widgets.translate import t, translated, translated_name
+from pages.widgets.translate import t, translated
 
 _PROBLEM = Markup(
     '<div class="sd-notice sd-{tone}" role="status">{source}{message}'
@@ -154,7 +154,7 @@ ANSWERS: dict[Cause, tuple[str, str]] = {
 
 def problem_html(problem: Problem, tone: Tone = "warning") -> Markup:
     """The message, with its answer one click away."""
-    source = link(problem.source, shortened(translated_name(problem.source), 120))
+    source = link(problem.source, shortened(translated(problem.source), 120))
     return _PROBLEM.format(
         tone=tone,
         source=Markup("<b>{}</b>").format(source) if problem.source else "",

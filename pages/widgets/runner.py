@@ -64,7 +64,7 @@ class Job:
         return self.run.id if self.run else self.id
 
     def note(self, event: Event) -> None:
-        if event.run and event.run.kind in KINDS:  # others, such as indexing, are never shown
+        if isinstance(event.run, Run) and event.run.kind in KINDS:
             self.run = event.run
         if event.kind == "status" and event.stage:
             self.stages[event.stage] = event

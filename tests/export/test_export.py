@@ -130,7 +130,7 @@ def test_a_report_has_the_cited_brief_quotes_sources_and_failures(format):
 
 @pytest.mark.parametrize("format", ["md", "docx", "html"])
 def test_headings_are_in_the_readers_language(format):
-    catalog = json.loads(Path("pages/widgets/zh/interfaces.json").read_bytes())
+    catalog = json.loads(Path("core/locales/zh/interfaces.json").read_bytes())
     text = report_text(market_summary(), format, lambda words: catalog.get(words, words))
     assert "失败或未采用的部分" in text and "Findings" not in text
 

@@ -3,7 +3,7 @@
 import pytest
 
 from core.concurrency import gather_all
-from tests.support.claims import own_claims
+from tools.fitting.claims import own_claims
 
 CASES = own_claims("cases")
 LEAST_RIGHT = 0.9  # a small model misses some; what it may never do is support a false claim

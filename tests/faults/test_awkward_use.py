@@ -105,7 +105,7 @@ async def main():
     async with Workbench(network={"retries": 0}) as desk:
         notes = Collections(desk.services).create("Notes", {})
         memo = Document(text="Tides \\U0001f30a rise.")
-        await add_sources(notes, [memo], desk.services, Reporter(Run(kind="test")))
+        await add_sources(notes, [memo], desk.services, Reporter())
         found = await desk.search("tides \\U0001f30a", types=["knowledge", "custom"])
         assert found.hits[0].snippet == memo.text
 

@@ -82,7 +82,7 @@ async def test_uploads_and_pages_are_saved_and_failures_named(notes, services, r
     [page], [file] = await search("tide"), await search("预算")
     assert (page.url, file.title, file.private) == (url, "会议.txt", True)
     assert page.text in (await read_match(page.entry_id, services)).text
-    assert [problem.source for problem in report.run.problems] == [web.url + "/gone"]
+    assert [problem.source for problem in report.ledger.problems] == [web.url + "/gone"]
 
 
 async def test_namesakes_given_together_are_both_kept(notes, services, report):
@@ -147,7 +147,7 @@ async def test_a_new_model_or_passage_size_is_caught_up_with(notes, remote, repo
     await add_sources(notes, [Document(text="Kittens nap in the sun. " * 9)], remote(), report)
     assert len(embedded(web)) == 1
     assert await search("volcano", remote("two")) == []  # the old model's vectors are not used
-    assert "Update" in report.run.outcomes[-1].reason
+    assert "Update" in report.ledger.outcomes[-1].reason
     assert [Collections(remote(model)).backlog(notes) for model in ("one", "two")] == [0, 1]
     await update(notes, remote("two"), report)
     assert len(await search("volcano", remote("two"))) == 1
@@ -177,7 +177,7 @@ async def test_a_failing_embedder_leaves_keywords_and_says_so(notes, remote, rep
     web.serve("/embeddings", Reply({}, 401))
     await add_sources(notes, [CATS], remote(), report)
     assert len(await search("kittens", remote())) == 1
-    assert Cause.BAD_KEY in {problem.kind for problem in report.run.problems}
+    assert Cause.BAD_KEY in {problem.kind for problem in report.ledger.problems}
 
 
 async def test_removed_material_leaves_no_trace(notes, services, report, home, search):

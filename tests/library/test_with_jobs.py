@@ -29,7 +29,7 @@ def stall(event):
 
 services = Workbench().services
 [project] = collections.Collections(services).all(["project"])
-asyncio.run(indexing.update(project, services, Reporter(Run(kind="index"), stall)))
+asyncio.run(indexing.update(project, services, Reporter(on_event=stall)))
 """
 
 

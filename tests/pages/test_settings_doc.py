@@ -1,11 +1,11 @@
 from core.settings import Settings
 from core.settings.base import Section
 from pages.widgets.settings.sections import GROUPS
-from tests.support.settings_doc import DOC, render, sections
+from tools.settings_doc import DOC, render, sections
 
 
 def test_the_settings_reference_is_current():
-    assert DOC.read_text("utf-8") == render(), "Run: python -m tests.support.settings_doc"
+    assert DOC.read_text("utf-8") == render(), "Run: python -m tools.settings_doc"
 
 
 def test_every_setting_has_a_title_and_a_description():

@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import Cause
-from core.messages import say
+from core.messages import catalog, say, translate
+from core.types import Problem
 from pages.widgets.help import ANSWERS
 from pages.widgets.shell.frame import preferred_language
-from pages.widgets.translate import catalog, in_chinese
-from tests.support.settings_doc import sections
+from tools.settings_doc import sections
 
 ROOT = Path(__file__).parents[2]
 
@@ -20,7 +20,8 @@ def templates():
     """The first argument of every say() and t(), with its place."""
     for path in [ROOT / "app.py", *ROOT.glob("core/**/*.py"), *ROOT.glob("pages/**/*.py")]:
         for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("say", "t"):
+            is_call = isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("say", "t")
+            if is_call and path.name != "translate.py":
                 yield node.args[0], f"{path.relative_to(ROOT)}:{node.lineno}"
 
 
@@ -39,7 +40,7 @@ def value_names(template):
 
 
 def test_every_text_has_a_translation():
-    missing = [f"{place}: {text}" for text, place in english().items() if text not in catalog()]
+    missing = [f"{place}: {text}" for text, place in english().items() if text not in catalog("zh")]
     assert not missing, "\n".join(sorted(missing))
 
 
@@ -48,27 +49,39 @@ def test_templates_are_literal_so_that_none_is_overlooked():
 
 
 def test_a_translation_takes_the_same_values():
-    assert [text for text, zh in catalog().items() if value_names(text) != value_names(zh)] == []
+    assert [
+        text for text, zh in catalog("zh").items() if value_names(text) != value_names(zh)
+    ] == []
 
 
-def test_a_stored_message_is_matched_to_its_template_and_so_are_its_values():
+def test_a_stored_message_is_translated_and_so_are_the_messages_in_it():
     reason = say("{service} did not answer within {seconds} seconds.", service="Kimi", seconds=15)
     message = say(
         "{service} is resting for a minute after repeated failures. {reason}",
         service="Kimi",
         reason=reason,
     )
-    assert in_chinese(message) == "Kimi 连续失败，暂停一分钟。Kimi 在 15 秒内没有响应。"
+    stored = Problem(source="", kind=Cause.TIMEOUT, message=message).model_dump_json(
+        round_trip=True
+    )
+    assert (
+        translate(Problem.model_validate_json(stored).message, "zh")
+        == "Kimi 连续失败，暂停一分钟。Kimi 在 15 秒内没有响应。"
+    )
+
+
+def test_a_name_that_reads_like_a_message_stays_as_typed():
+    assert translate(say("“{name}” is up to date.", name="Research"), "zh").startswith("“Research”")
 
 
 def test_braces_in_a_value_stay_as_they_are():
     message = say("{url} is not an http or https address.", url="ftp://{x}/{0}")
-    assert in_chinese(message) == "ftp://{x}/{0} 不是 http 或 https 地址。"
+    assert translate(message, "zh") == "ftp://{x}/{0} 不是 http 或 https 地址。"
 
 
 @given(st.text(st.characters(categories=["Lo", "Nd"]), max_size=80))
 def test_text_that_is_no_message_is_left_alone(text):
-    assert in_chinese(text) == text
+    assert translate(text, "zh") == text
 
 
 @pytest.mark.parametrize(

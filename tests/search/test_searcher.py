@@ -246,7 +246,7 @@ async def test_a_project_hit_has_its_file_and_line(tmp_path, find, services_with
     [hit] = (await find(types=["project"])).hits
     assert (hit.source_type, hit.label) == ("project", "pump.py:3")
     [document] = [d async for d in read_hits([hit], services, report)]
-    assert (document.fidelity, report.run.problems) == ("full", [])
+    assert (document.fidelity, report.ledger.problems) == ("full", [])
 
 
 async def test_an_earlier_runs_finding_is_a_hit_until_the_run_is_deleted(make_desk, report):
@@ -257,7 +257,7 @@ async def test_an_earlier_runs_finding_is_a_hit_until_the_run_is_deleted(make_de
     await desk.history.delete(earlier.id)
     [remnant] = [d async for d in read_hits([hit], desk.services, report)]
     assert (hit.snippet, whole.fidelity, whole.private) == (MEMO.text, "full", True)
-    assert (remnant.fidelity, report.run.problems[0].kind) == ("snippet", "not_found")
+    assert (remnant.fidelity, report.ledger.problems[0].kind) == ("snippet", "not_found")
 
 
 async def test_an_unreadable_page_leaves_its_snippet(providers, web, find, services_with, report):
@@ -276,7 +276,7 @@ async def test_an_unreadable_page_leaves_its_snippet(providers, web, find, servi
         "provider",
     )
     assert (snippet.fidelity, snippet.text, snippet.private) == ("snippet", WAVES.text, False)
-    assert (report.run.documents, len(report.run.problems)) == ([page, snippet], 2)
+    assert (report.ledger.documents, len(report.ledger.problems)) == ([page, snippet], 2)
 
 
 async def test_the_models_rank_across_languages_and_drop_weak_matches(providers, make_desk, report):

@@ -19,7 +19,6 @@ from core.search.catalog import catalog
 from core.search.probe import probe as probe_provider
 from core.services import Services
 from core.settings import layers
-from core.types import Run
 from core.workbench import Workbench
 
 
@@ -42,7 +41,7 @@ async def _examine(fetch: bool, offline: bool) -> list[Line]:
     async with Workbench() as desk:
         services = desk.services
         with Bars() as bars:
-            report = Reporter(Run(kind="doctor"), bars.on_event)
+            report = Reporter(on_event=bars.on_event)
             folder = await _tried("Data folder", asyncio.to_thread(_try_folder, services))
             sections = ("embedding", "rerank", "entailment", "chat")
             models = [await _model(name, services, report, fetch, offline) for name in sections]

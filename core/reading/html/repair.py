@@ -2,7 +2,7 @@
 
 It loses forum posts, sections, headings, tables and code, and lets some furniture through. So its
 choice is weighed, block by block, with the evidence around it. The weights are those of a logistic
-regression, fitted by tests/benchmarks/fit_reading.py.
+regression, fitted by tools/fitting/reading.py.
 """
 
 import json

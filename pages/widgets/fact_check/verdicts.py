@@ -19,7 +19,7 @@ from pages.widgets.results.source import about, open_source
 from pages.widgets.results.view import heading
 from pages.widgets.table import text_table
 from pages.widgets.text import Tone, badge, block, dotted, html, link, shortened
-from pages.widgets.translate import t, translated
+from pages.widgets.translate import t, translated, translated_label
 
 TONES: dict[str | None, Tone] = {
     "supported": "success", "supports": "success", "passed": "success", "verified": "success",
@@ -52,12 +52,12 @@ def rule_sliders(run: Judged) -> None:
         for column, (name, (least, most, step)) in zip(st.columns(3), ranges.items(), strict=True):
             field = Rules.model_fields[name]
             values[name] = column.slider(
-                translated(field.title or name),
+                translated_label(field.title or name),
                 least,
                 most,
                 st.session_state.setdefault(f"first-{name}-{run.id}", getattr(run.rules, name)),
                 step,
-                help=translated(field.description or ""),
+                help=translated_label(field.description or ""),
                 key=f"rule-{name}-{run.id}",
             )
             if values[name] != getattr(run.rules, name):

@@ -16,7 +16,7 @@ from pages.widgets.results.source import open_source
 from pages.widgets.runner import Work
 from pages.widgets.shell.access import is_admin, save_settings
 from pages.widgets.text import Tone, badge, block, dotted, html, link, literal, shortened
-from pages.widgets.translate import t, translated, translated_name
+from pages.widgets.translate import t, translated
 
 MIRROR = "https://hf-mirror.com"
 OPEN_PROBLEMS = 2
@@ -79,7 +79,7 @@ def outcomes(run: Run, shown: Sequence[object] = ()) -> None:
 
 def _row(outcome: Outcome, names: dict[str, str], findings: int) -> Markup:
     states = {"used": t("Used"), "skipped": t("Skipped"), "failed": t("Failed")}
-    source = shortened(translated_name(outcome.source), 100)
+    source = shortened(translated(outcome.source), 100)
     name = shortened(names.get(outcome.document_id or "", ""), 100)
     details = [
         t("findings shown: {count}", count=findings) if findings else None,

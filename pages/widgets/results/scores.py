@@ -15,7 +15,7 @@ from core.types import Run, Scored
 from pages.widgets import jobs
 from pages.widgets.table import table
 from pages.widgets.text import literal
-from pages.widgets.translate import t, translated, translator
+from pages.widgets.translate import t, translated, translated_label, translator
 
 SLIDER_TOP_N = 100
 
@@ -46,9 +46,9 @@ def _thresholds(run: Run, signals: list[str]) -> None:
         _slider(run, "relaxation")
         sites = Controls.model_fields["relaxed_domains"]
         st.multiselect(
-            translated(sites.title or ""),
+            translated_label(sites.title or ""),
             run.controls.relaxed_domains,
-            help=translated(sites.description or ""),
+            help=translated_label(sites.description or ""),
             placeholder=t("Type and press Enter"),
             accept_new_options=True,
             **_bound(run, "relaxed_domains"),
@@ -79,12 +79,12 @@ def set_controls(run: Run, controls: Controls) -> None:
 
 def _slider(run: Run, *path: str, most: int = 0, missing: bool = False) -> None:
     field = type(reduce(getattr, path[:-1], run.controls)).model_fields[path[-1]]
-    title = translated(field.title or "")
+    title = translated_label(field.title or "")
     bounds: list[Any] = [1, max(most, run.controls.top_n)] if most else [0.0, 1.0]
     st.slider(
         t("{signal} (missing)", signal=title) if missing else title,
         *bounds,
-        help=translated(field.description or ""),
+        help=translated_label(field.description or ""),
         disabled=missing,
         **_bound(run, *path),
     )

@@ -12,7 +12,7 @@ from core.settings.layers import FieldPath
 from core.types import digest
 from pages.widgets.runner import loaded_settings
 from pages.widgets.text import literal
-from pages.widgets.translate import t, translated
+from pages.widgets.translate import t, translated_label
 
 
 def plain_fields(section: Section) -> dict[str, FieldInfo]:
@@ -52,8 +52,8 @@ def _field(path: FieldPath, field: FieldInfo, value: Any) -> Any:
     # A new key starts the widget afresh: after a save, a preset or a change made elsewhere.
     key = digest(path, value, st.session_state.get("settings_saved", 0))
     options: dict[str, Any] = {
-        "label": literal(translated(field.title or "")) + mark,
-        "help": literal(translated(field.description or "")),
+        "label": literal(translated_label(field.title or "")) + mark,
+        "help": literal(translated_label(field.description or "")),
         "key": key,
     }
     kind = field.annotation
@@ -85,7 +85,8 @@ def _field(path: FieldPath, field: FieldInfo, value: Any) -> Any:
 
 def _choice(name: str) -> str:
     """The English name stays, since descriptions and the settings file use it."""
-    return name if translated(name) == name else f"{translated(name)} ({name})"
+    own = translated_label(name)
+    return name if own == name else f"{own} ({name})"
 
 
 def _secret(secret: SecretStr, options: dict[str, Any], is_saved: bool) -> SecretStr | None:

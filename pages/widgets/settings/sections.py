@@ -22,7 +22,7 @@ from pages.widgets.runner import loaded_settings
 from pages.widgets.settings.forms import edit, origin, plain_fields
 from pages.widgets.shell.access import save_settings
 from pages.widgets.text import literal, notice
-from pages.widgets.translate import t, translated
+from pages.widgets.translate import t, translated, translated_label
 
 Probe = Callable[[str, Services], Awaitable[str]]
 
@@ -61,11 +61,11 @@ PRESETS: dict[FieldPath, dict[str, dict[str, Any]]] = {
 def section_box(parent: Section, path: FieldPath, expanded: bool = False) -> None:
     """The section or the named list at the end of `path`, which is a field of `parent`."""
     field, value = type(parent).model_fields[path[-1]], getattr(parent, path[-1])
-    box = _box(translated(field.title or ""), path, value, expanded)
+    box = _box(translated_label(field.title or ""), path, value, expanded)
     if box.open:
         with box:
             if field.description:
-                st.caption(literal(translated(field.description)))
+                st.caption(literal(translated_label(field.description)))
             (_named_list if isinstance(value, dict) else _section)(value, path)
 
 

@@ -12,12 +12,11 @@ from starlette.requests import HTTPConnection, Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import request_response
 
-from core.messages import say
+from core.messages import say, translate
 from core.settings.server import Oidc, Server
 from pages.widgets.runner import loaded_settings
 from pages.widgets.shell.access import COOKIE, PASS_SECONDS, SIGNING_KEY, Role, issue_pass
 from pages.widgets.shell.frame import LANGUAGE_COOKIE, preferred_language
-from pages.widgets.translate import in_chinese
 
 SIGN_IN_PATHS = ("sign-in", "signed-in")
 WRONG_GUESS_SECONDS = 1
@@ -69,7 +68,7 @@ def _language(request: HTTPConnection) -> str:
 
 
 def _worded(request: HTTPConnection, message: str) -> str:
-    return in_chinese(message) if _language(request) == "zh" else message
+    return translate(message, _language(request))
 
 
 async def _sign_in(request: Request) -> Response:

@@ -21,7 +21,7 @@ from core.ranking.fusion import select
 from core.ranking.keywords import keyword_scores
 from core.search.result import Found, Hit
 from core.settings.scoring import SIGNALS, Controls
-from tests.benchmarks.measure import marked, read_rows
+from tools.benchmarks.measure import marked, read_rows
 
 SETS = ("capretrieval", "scifact", "xquad_zh_en")
 QUERIES, POOL, RATED_QUERIES, DRAWS = 48, 16, 10, 20

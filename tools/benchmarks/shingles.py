@@ -8,7 +8,7 @@ from collections import Counter
 from urllib.parse import urlsplit
 
 from core.text.tokens import CJK
-from tests.benchmarks.measure import read_rows
+from tools.benchmarks.measure import read_rows
 
 _ADDRESS = r"\((?:[^()\n]|\([^()\n]*\))*\)"
 _NOT_TEXT = re.compile(

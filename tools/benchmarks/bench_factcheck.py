@@ -19,10 +19,9 @@ from core import Workbench
 from core.grounding import judge
 from core.grounding.statements import probabilities
 from core.progress import Reporter
-from core.types import Run
-from tests.benchmarks.fit_judge import FOLDS, FOLDS_FILE, SETS
-from tests.benchmarks.measure import at_least, at_most, read_rows
-from tests.support.claims import public_claims
+from tools.benchmarks.measure import at_least, at_most, read_rows
+from tools.fitting.claims import public_claims
+from tools.fitting.judge import FOLDS, FOLDS_FILE, SETS
 
 
 async def naive_verdict(labelled, entailer):
@@ -51,7 +50,7 @@ def scores(claims, verdicts):
 async def run(data):
     figures = []
     async with Workbench(privacy={"keep_history": False}) as desk:
-        entailer = await desk.services.models.entailer(Reporter(Run(kind="benchmark")))
+        entailer = await desk.services.models.entailer(Reporter())
         await desk.check("The models are loaded.", evidence=[])
         for name in SETS:
             claims = public_claims(read_rows(data / "verify" / f"{name}.jsonl.gz"))

@@ -16,7 +16,7 @@ from core.text.sentences import split_sentences
 from core.text.tokens import is_chinese
 from core.workbench import KINDS
 from tests.support.library import summary_of
-from tests.support.shingles import load_pages
+from tools.benchmarks.shingles import load_pages
 
 USUAL, TENFOLD = 10, 100  # pages
 

@@ -23,8 +23,11 @@ from typing import NamedTuple
 
 from core.export import FORMATS
 from core.settings import layers
-from tests.benchmarks import doors
-from tests.benchmarks.material import (
+from tests.support.app import LOOPBACK, chromium
+from tests.support.isolation import NO_DEFAULT_PROVIDERS
+from tests.support.web import Web
+from tools.benchmarks import doors
+from tools.benchmarks.material import (
     LANGUAGES,
     TENFOLD,
     Archive,
@@ -33,10 +36,7 @@ from tests.benchmarks.material import (
     sentences_in,
     served_pages,
 )
-from tests.benchmarks.measure import marked
-from tests.support.app import LOOPBACK, chromium
-from tests.support.isolation import NO_DEFAULT_PROVIDERS
-from tests.support.web import Web
+from tools.benchmarks.measure import marked
 
 MOST_GROWTH = 12
 

@@ -17,7 +17,7 @@ from sklearn.metrics import roc_auc_score
 from core import Workbench
 from core.ranking.fusion import final_scores
 from core.settings.scoring import SIGNALS, Weights
-from tests.benchmarks.measure import at_least, figure, marked, read_rows
+from tools.benchmarks.measure import at_least, figure, marked, read_rows
 
 GOALS = {"capretrieval": 0.86, "scifact": 0.74, "xquad_zh_en": 0.95, "xquad_en_zh": 0.95}
 NAMES = {signal: field.title.lower() for signal, field in Weights.model_fields.items()}

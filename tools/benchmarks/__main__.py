@@ -5,8 +5,8 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
-from tests.benchmarks.measure import measure
-from tests.benchmarks.report import section, with_section
+from tools.benchmarks.measure import measure
+from tools.benchmarks.report import section, with_section
 
 HERE = Path(__file__).parent
 PAGE = HERE.parents[1] / "docs" / "benchmarks.md"
@@ -14,7 +14,7 @@ NAMES = sorted(path.stem.removeprefix("bench_") for path in HERE.glob("bench_*.p
 
 
 def main():
-    parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m tools.benchmarks", description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of evaluation sets")
     parser.add_argument("names", nargs="*", help=f"any of {', '.join(NAMES)}; default all")
     parser.add_argument("--write", action="store_true", help="also put the results on that page")

@@ -21,9 +21,9 @@ from core.ranking.keywords import term_counts
 from core.reading.parse import parse_document
 from core.settings import Settings
 from core.summary.passages import split_passages
-from tests.benchmarks.measure import at_least, at_most, read_rows
 from tests.support.chat import CHAT_PATH, careful_model, chat_settings
 from tests.support.web import Reply, Web
+from tools.benchmarks.measure import at_least, at_most, read_rows
 
 LOOPBACK = {"allowed_hosts": ["127.0.0.1"]}
 

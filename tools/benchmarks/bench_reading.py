@@ -21,8 +21,8 @@ import trafilatura
 from core.errors import SiftdeskError
 from core.reading.parse import parse_document
 from core.settings.general import Limits
-from tests.benchmarks.measure import at_least, figure
-from tests.support.shingles import f1, load_pages, runs, units
+from tools.benchmarks.measure import at_least, figure
+from tools.benchmarks.shingles import f1, load_pages, runs, units
 
 _UTF8 = lxml.html.HTMLParser(encoding="utf-8")
 _FENCED = re.compile(r"^[ \t>-]*```.*?\n(.*?)^[ \t>]*```", re.MULTILINE | re.DOTALL)

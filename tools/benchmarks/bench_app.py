@@ -23,12 +23,12 @@ from core import Document, Workbench
 from core.settings import layers
 from core.settings.scoring import SIGNALS
 from core.summary.result import BriefSentence, Finding, Summary
-from tests.benchmarks.doors import PATIENCE, prepared, timed, wait_to_show
-from tests.benchmarks.material import LANGUAGES, served_pages
-from tests.benchmarks.measure import MS, at_most, figure
 from tests.support.app import App, chromium, settle
 from tests.support.isolation import NO_MODELS
 from tests.support.web import Web
+from tools.benchmarks.doors import PATIENCE, prepared, timed, wait_to_show
+from tools.benchmarks.material import LANGUAGES, served_pages
+from tools.benchmarks.measure import MS, at_most, figure
 
 FINDINGS = 2000
 STARTS = 3

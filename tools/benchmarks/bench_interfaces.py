@@ -17,10 +17,10 @@ from pathlib import Path
 import psutil
 
 from core.settings import Settings, layers
-from tests.benchmarks.doors import timed
-from tests.benchmarks.measure import MS, at_most, figure
 from tests.support.interfaces import COMMAND, FACT, REQUEST, TIDES, child_environment, serve_tides
 from tests.support.web import Web
+from tools.benchmarks.doors import timed
+from tools.benchmarks.measure import MS, at_most, figure
 
 LOAD_PLAINLY = """
 from sentence_transformers import CrossEncoder, SentenceTransformer

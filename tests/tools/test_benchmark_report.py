@@ -1,5 +1,5 @@
-from tests.benchmarks.measure import at_least, at_most
-from tests.benchmarks.report import section, with_section
+from tools.benchmarks.measure import at_least, at_most
+from tools.benchmarks.report import section, with_section
 
 
 def test_a_missed_goal_is_bold_and_unlike_rows_get_tables_of_their_own():

@@ -1,4 +1,4 @@
-"""Fit the weights that repair trafilatura's choice: python -m tests.benchmarks.fit_reading DATA
+"""Fit the weights that repair trafilatura's choice: python -m tools.fitting.reading DATA
 
 Run it after changing the evidence. A quarter of the sites are left out, for bench_reading.
 """
@@ -20,7 +20,7 @@ from core.reading.html.metadata import Metadata
 from core.reading.html.page import extract
 from core.reading.html.regions import Regions
 from core.reading.html.tree import clear, parse_html
-from tests.support.shingles import load_pages, runs, units
+from tools.benchmarks.shingles import load_pages, runs, units
 
 KIND_SCALE = 0.7  # holds a kind's own weights closer to zero than the shared ones
 

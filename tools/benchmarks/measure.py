@@ -41,7 +41,7 @@ def measure(name, data):
         tempfile.TemporaryDirectory() as home,
         mock.patch.dict(os.environ, isolated_environment(home), clear=True),
     ):
-        module = importlib.import_module(f"tests.benchmarks.bench_{name}")
+        module = importlib.import_module(f"tools.benchmarks.bench_{name}")
         return module.__doc__, asyncio.run(module.run(data))
 
 

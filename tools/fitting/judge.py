@@ -1,4 +1,4 @@
-"""Fit the local judge: python -m tests.benchmarks.fit_judge DATA_FOLDER
+"""Fit the local judge: python -m tools.fitting.judge DATA_FOLDER
 
 Writes core/grounding/judge.json, from the sets in DATA_FOLDER/verify and our own news claims.
 For the benchmark it also writes judge_folds.json: five more judges, each fitted without a fifth of
@@ -27,9 +27,8 @@ from core.progress import Reporter
 from core.services import Services
 from core.settings import Settings
 from core.text.tokens import simplify
-from core.types import Run
-from tests.benchmarks.measure import read_rows
-from tests.support.claims import own_claims, public_claims
+from tools.benchmarks.measure import read_rows
+from tools.fitting.claims import own_claims, public_claims
 
 SETS = ("cfever", "scifact")
 NEWS_WEIGHT = 3  # news is what analysts check, and the public sets have none
@@ -85,7 +84,7 @@ async def main(data):
             claims.append((one, row["rationale"], index % FOLDS))
     with tempfile.TemporaryDirectory() as home:
         services = Services(Settings(), Path(home))
-        bench = await Bench.assemble(services, Reporter(Run(kind="fit")), private=False)
+        bench = await Bench.assemble(services, Reporter(), private=False)
         examples = [
             (example, fold)
             for claim, rationale, fold in claims

@@ -29,7 +29,7 @@ def timed(work, *arguments):
 
 @contextmanager
 def python():
-    command = [sys.executable, "-m", "tests.benchmarks.python_door"]
+    command = [sys.executable, "-m", "tools.benchmarks.python_door"]
     with started(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
 
         def perform(*job):

@@ -13,9 +13,9 @@ from statistics import fmean
 
 from core import Document, Workbench
 from core.text.duplicates import shingles
-from tests.benchmarks.bench_workload import workload_documents
-from tests.benchmarks.measure import at_least, read_rows
 from tests.support.web import Web, completion
+from tools.benchmarks.bench_workload import workload_documents
+from tools.benchmarks.measure import at_least, read_rows
 
 RUNS_A_SET = 24
 

@@ -24,9 +24,8 @@ from core.library.index import search_library
 from core.models.protocols import unit_length
 from core.progress import Reporter
 from core.text.tokens import count_tokens
-from core.types import Run
-from tests.benchmarks.measure import MS, at_most, ms, read_rows
 from tests.support.isolation import NO_MODELS
+from tools.benchmarks.measure import MS, at_most, ms, read_rows
 
 DOCUMENTS, PASSAGES_EACH = 1000, 100
 SETS = ("scifact", "capretrieval")
@@ -78,7 +77,7 @@ def documents(data):
 
 
 async def fill_index(data):
-    report = Reporter(Run(kind="index"))
+    report = Reporter()
     async with Workbench(limits={"sources": DOCUMENTS}, **NO_MODELS) as desk:
         await desk.index("Benchmark", documents(data))
         collection = Collections(desk.services).named("Benchmark")
@@ -111,7 +110,7 @@ def search_in_new_process(queries):
     async def search():
         async with Workbench() as desk:
             await desk.rank("warm up", ["The models are in memory now."])
-            loaded, report = process.memory_info().rss, Reporter(Run(kind="search"))
+            loaded, report = process.memory_info().rss, Reporter()
             threading.Thread(target=sample, daemon=True).start()
             whole = [await timed(desk.search(query, types=["knowledge"])) for query in queries]
             assert not any(run.problems for run in desk.history.find())

@@ -13,9 +13,9 @@ import time
 import httpx
 
 from core import Workbench
-from tests.benchmarks.measure import MS, at_most, ms
 from tests.support.providers import CONTRACTS, Item, Providers
 from tests.support.web import Reply, Web
+from tools.benchmarks.measure import MS, at_most, ms
 
 DELAYS = {"searxng": 0.1, "tavily": 0.4, "serper": 0.8}
 QUERIES = 20
