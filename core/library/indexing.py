@@ -18,7 +18,7 @@ from core.progress import Reporter
 from core.reading.reader import read_with_sources, source_name
 from core.services import Services
 from core.settings import Settings
-from core.text.chunks import split_chunks
+from core.study.study import study_of
 from core.types import Document, Run, Source, digest, storable
 
 FILES_PER_STEP = 25
@@ -157,7 +157,7 @@ def _file_entry(name: str, stamp: str, file: File, settings: Settings) -> Entry:
 
 def _passages(document: Document, settings: Settings, count_lines: bool = False) -> list[Passage]:
     text, passages, line, counted = document.text, [], 1, 0
-    for chunk in split_chunks(text, **settings.chunking.model_dump()):
+    for chunk in (passage.chunk for passage in study_of(document).passages(settings)):
         line, counted = line + text.count("\n", counted, chunk.start), chunk.start
         passage = text[chunk.start : chunk.end]
         terms = keywords(passage, document.title, chunk.heading, chunk.header)

@@ -7,10 +7,9 @@ takes a share off the passage's relevance.
 
 import re
 
-from core.ranking.keywords import term_counts
 from core.ranking.request import is_question, subject_terms
 from core.text.sentences import split_sentences
-from core.text.tokens import fold, is_chinese, terms
+from core.text.tokens import fold, is_chinese, term_set, terms
 
 # What is left of the score after each doubt: a logistic regression on SQuAD 2.0, rounded.
 _NO_FIGURE = 0.4
@@ -50,7 +49,7 @@ class Question:
 
     def share_in(self, text: str) -> float:
         """The share of the question's terms that the text holds."""
-        return len(term_counts(text).keys() & self._wanted) / max(1, len(self._wanted))
+        return len(term_set(text) & self._wanted) / max(1, len(self._wanted))
 
     def answerability(self, text: str, relevance: float | None) -> float:
         """With no model's `relevance`, the share of the question's terms stands in for it."""
@@ -71,9 +70,10 @@ class Question:
 
     def _wording(self, text: str, best: str) -> float:
         left = float(_SCATTERED ** (self.share_in(text) - self.share_in(best)))
-        if self._names - term_counts(text).keys():
+        if self._names - term_set(text):
             left *= _MISSING_NAME
-        found = "".join("+" if term in term_counts(best) else "-" for term in self._terms)
+        held = term_set(best)
+        found = "".join("+" if term in held else "-" for term in self._terms)
         if "+-+" in found and not self._is_chinese:
             left *= _SWAPPED_WORD
         return left

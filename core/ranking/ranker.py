@@ -15,8 +15,8 @@ from core.progress import Reporter
 from core.ranking.answerability import Question
 from core.ranking.fusion import Table, as_scores
 from core.ranking.keywords import keyword_scores
-from core.ranking.readings import readings, sentences_of
 from core.ranking.request import in_context, split_questions
+from core.ranking.windows import sentences_of, weighted_windows
 from core.services import Services
 from core.text.tokens import is_chinese
 from core.types import Scores
@@ -26,7 +26,7 @@ MOST_PIECES = 40  # sentences of one text that are embedded
 
 
 @dataclass(frozen=True)
-class Glance:
+class Prescores:
     """The cheap signals: a row for each text and a column for each of the ranker's questions."""
 
     texts: Sequence[str]
@@ -34,12 +34,12 @@ class Glance:
     similarity: Table  # NaN where a text was not embedded
 
     @property
-    def promise(self) -> Table:
+    def total(self) -> Table:
         return KEYWORD_LEAD * self.keyword + np.nan_to_num(self.similarity)
 
     def best(self, count: int) -> list[int]:
         """The most promising texts, with the questions taking turns."""
-        turns = np.argsort(-self.promise, axis=0, kind="stable")[:count].ravel()
+        turns = np.argsort(-self.total, axis=0, kind="stable")[:count].ravel()
         return list(dict.fromkeys(turns.tolist()))[:count]
 
 
@@ -59,18 +59,19 @@ class Ranker:
 
     async def score(self, texts: Sequence[str]) -> list[Scores]:
         """Scores in the order of `texts`, fused with the run's weights."""
-        glance = await self.glance(texts)
-        shortlist = glance.best(self._services.settings.rerank.shortlist)
-        return await self.examine(glance, shortlist, range(len(texts)))
+        cheap = await self.prescore(texts)
+        shortlist = cheap.best(self._services.settings.rerank.shortlist)
+        return await self.examine(cheap, shortlist, range(len(texts)))
 
-    async def glance(
+    async def prescore(
         self,
         texts: Sequence[str],
-        corpus: Sequence[str] = (),
+        keyword: Table | None = None,
         embedded: Collection[int] | None = None,
-    ) -> Glance:
-        """Keywords for all texts, and similarity for the `embedded` ones, by default all."""
-        keyword = await asyncio.to_thread(keyword_scores, self.questions, texts, corpus)
+    ) -> Prescores:
+        """Keywords for all texts, unless given, and similarity for the `embedded` ones or all."""
+        if keyword is None:
+            keyword = await asyncio.to_thread(keyword_scores, self.questions, texts)
         similarity = np.full_like(keyword, np.nan)
         rows = list(range(len(texts)) if embedded is None else embedded)
         pieces = await asyncio.to_thread(lambda: [self._pieces(texts[row]) for row in rows])
@@ -85,24 +86,24 @@ class Ranker:
                     best = cosines[start : start + len(own)].argmax(axis=0)
                     for question, piece in zip(self.questions, best, strict=True):
                         self._closest[question, texts[row]] = own[piece]
-        return Glance(texts, keyword, similarity)
+        return Prescores(texts, keyword, similarity)
 
     async def examine(
-        self, glance: Glance, shortlist: Sequence[int], rows: Sequence[int] | None = None
+        self, cheap: Prescores, shortlist: Sequence[int], rows: Sequence[int] | None = None
     ) -> list[Scores]:
         """Rerank the short list, and give all signals for `rows`, by default that list."""
         rows = shortlist if rows is None else rows
-        nearest = glance.promise.argmax(axis=1).tolist()
-        pairs = [(self.questions[nearest[row]], glance.texts[row]) for row in shortlist]
+        nearest = cheap.total.argmax(axis=1).tolist()
+        pairs = [(self.questions[nearest[row]], cheap.texts[row]) for row in shortlist]
         relevance = dict(zip(shortlist, await self.rerank(pairs), strict=True))
         questions = [Question(question) for question in self.questions]
 
         def signals(row: int) -> list[float | None]:
-            similarity, answerability = glance.similarity[row].max(), None
+            similarity, answerability = cheap.similarity[row].max(), None
             if row in relevance:
                 topical = relevance[row] or (None if np.isnan(similarity) else similarity)
-                answerability = questions[nearest[row]].answerability(glance.texts[row], topical)
-            return [glance.keyword[row].max(), similarity, relevance.get(row), answerability]
+                answerability = questions[nearest[row]].answerability(cheap.texts[row], topical)
+            return [cheap.keyword[row].max(), similarity, relevance.get(row), answerability]
 
         weights = self._report.ledger.controls.weights
         return await asyncio.to_thread(lambda: as_scores([signals(row) for row in rows], weights))
@@ -121,7 +122,7 @@ class Ranker:
         """The relevance of each (question, text). No pair is read twice."""
         if pairs and "rerank" not in self._unused:
             try:
-                await self._read_new(pairs)
+                await self._score_new(pairs)
             except SiftdeskError as error:
                 self._unused.add("rerank")
                 await self._report.problem(say("Reranker"), error)
@@ -133,7 +134,7 @@ class Ranker:
         is_foreign = is_chinese(text[:200]) != self._is_chinese
         return (is_foreign and sentences_of(text[:20_000])[:MOST_PIECES]) or [text]
 
-    async def _read_new(self, pairs: Sequence[tuple[str, str]]) -> None:
+    async def _score_new(self, pairs: Sequence[tuple[str, str]]) -> None:
         if not (reranker := await self._services.models.reranker(self._report)):
             return
         new = [pair for pair in dict.fromkeys(pairs) if pair not in self._relevance]
@@ -141,7 +142,10 @@ class Ranker:
         async def read(question: str) -> None:
             texts = [text for asked, text in new if asked == question]
             parts = await asyncio.to_thread(
-                lambda: [readings(question, t, self._closest.get((question, t), "")) for t in texts]
+                lambda: [
+                    weighted_windows(question, t, self._closest.get((question, t), ""))
+                    for t in texts
+                ]
             )
             scores = iter((await reranker.score(question, [*chain(*parts)])).tolist())
             for text, shares in zip(texts, parts, strict=True):

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.ranking.fusion import take_turns
-from core.ranking.keywords import term_counts
 from core.ranking.ranker import Ranker
 from core.ranking.request import names_a_subject
 from core.summary.points import LEANS_BACK, as_quoted, statements, table_row
 from core.summary.result import BriefSentence, Finding
+from core.text.tokens import term_set
 
 BRIEF_SENTENCES = 7
 _CONSIDERED = 12  # findings
@@ -71,8 +71,8 @@ async def _worth(options: Sequence[tuple[Finding, str]], ranker: Ranker) -> np.n
     """Half the finding's score and half the sentence's own; less if it reads badly alone."""
     worth = np.array([finding.final_score for finding, _ in options])
     if names_a_subject(ranker.questions[0]):
-        glance = await ranker.glance([text for _, text in options])
-        scores = await ranker.examine(glance, range(len(options)))
+        cheap = await ranker.prescore([text for _, text in options])
+        scores = await ranker.examine(cheap, range(len(options)))
         worth = (worth + np.array([score.final_score for score in scores])) / 2
     dangles = [bool(LEANS_BACK.match(text) or _POINTS_AWAY.search(text)) for _, text in options]
     return np.where(dangles, worth * 0.65, worth)
@@ -82,5 +82,5 @@ async def _likeness(options: Sequence[tuple[Finding, str]], ranker: Ranker) -> n
     texts = [text for _, text in options]
     if (vectors := await ranker.embed(texts)) is not None:
         return np.asarray(np.einsum("ad,bd->ab", vectors, vectors))
-    sets = [term_counts(text).keys() for text in texts]
+    sets = [term_set(text) for text in texts]
     return np.array([[len(a & b) / max(1, min(len(a), len(b))) for b in sets] for a in sets])

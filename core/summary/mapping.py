@@ -9,8 +9,8 @@ from core.messages import say
 from core.models.chat import Chat
 from core.net.masking import outgoing
 from core.settings import Settings
+from core.study.passages import Passage
 from core.summary.packing import Pack, one_line
-from core.summary.passages import Passage
 from core.text.tokens import count_tokens
 from core.types import Usage
 

@@ -10,10 +10,11 @@ from core.messages import say
 from core.models.chat import Chat
 from core.progress import Reporter
 from core.services import Services
+from core.study.passages import Passage
 from core.summary.checking import check_statements
 from core.summary.mapping import Lead, read_pack, room_for_sources
 from core.summary.packing import Pack, choose, pack
-from core.summary.passages import Passage
+from core.summary.quoting import finding_of
 from core.summary.result import Finding, Summary
 from core.summary.scoring import Scorer
 from core.types import Outcome, Scores
@@ -62,7 +63,7 @@ class ModelReading:
         allowed = float(self._budget)
         if self._is_quick:
             allowed = min(allowed, max(SMALLEST_QUICK, _tokens(passages) * QUICK_SHARE))
-        chosen = choose(passages, await self._scorer.promise(passages), allowed)
+        chosen = choose(passages, await self._scorer.prescore(passages), allowed)
         self._budget -= _tokens(chosen)
         if left := len(passages) - len(chosen):
             source = say("Passages: {count}", count=left)
@@ -83,7 +84,7 @@ class ModelReading:
 
     def finding(self, lead: Lead, scores: Scores) -> Finding:
         """The quote stands in for the statement until that has passed its check."""
-        finding = lead.passage.finding(scores)
+        finding = finding_of(lead.passage, scores)
         finding.answerability = round(lead.answerability, 3)
         if self.passed.get(lead):
             finding.text, finding.extract_method = lead.statement, "model"
@@ -127,7 +128,7 @@ class ModelReading:
     async def _check(self, leads: Sequence[Lead], scores: Sequence[Scores]) -> None:
         entailer = await self._services.models.entailer(self._report)
         async with self._computing:
-            cited = [(lead.statement, [lead.passage.finding(Scores())]) for lead in leads]
+            cited = [(lead.statement, [finding_of(lead.passage, Scores())]) for lead in leads]
             workings = await check_statements(cited, entailer)
         for lead, score, working in zip(leads, scores, workings, strict=True):
             # A finding has no place to show a working, so its figures must all be quoted.

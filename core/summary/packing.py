@@ -10,7 +10,7 @@ import numpy as np
 from core.net.masking import outgoing
 from core.ranking.fusion import Table
 from core.settings import Settings
-from core.summary.passages import Passage
+from core.study.passages import Passage
 from core.text.sentences import Sentence
 
 # An answer tends to run on after the words that announce it, so reach is longer forwards.
@@ -82,8 +82,8 @@ def pack(passages: Sequence[Passage], room: int) -> Iterator[Pack]:
         yield Pack(held)
 
 
-def choose(passages: Sequence[Passage], promise: Table, tokens: float) -> list[Passage]:
-    """The best passages that fit, in their own order. Each gains from its neighbours' promise."""
+def choose(passages: Sequence[Passage], prescore: Table, tokens: float) -> list[Passage]:
+    """The best passages that fit, in their own order. Each gains from its neighbours' prescore."""
     steps = np.arange(-30, 31)
     kernel = np.exp(-np.abs(steps) / np.where(steps > 0, _REACH_ON, _REACH_BACK))
 
@@ -94,9 +94,9 @@ def choose(passages: Sequence[Passage], promise: Table, tokens: float) -> list[P
         i for i in range(1, len(passages)) if passages[i].document is not passages[i - 1].document
     ]
     worth = np.concatenate(
-        [spread(own**3) / spread(np.ones(len(own))) for own in np.split(promise, edges)]
+        [spread(own**3) / spread(np.ones(len(own))) for own in np.split(prescore, edges)]
     )
-    worth[np.argsort(-promise, kind="stable")[:_SURE_PICKS]] = np.inf
-    order = np.lexsort((-promise, -worth))
+    worth[np.argsort(-prescore, kind="stable")[:_SURE_PICKS]] = np.inf
+    order = np.lexsort((-prescore, -worth))
     fits = np.cumsum([passages[row].chunk.tokens for row in order]) <= tokens
     return [passages[row] for row in sorted(order[fits])]

@@ -6,12 +6,11 @@ from functools import lru_cache
 
 from core.grounding.denials import frame
 from core.ranking.answerability import Question
-from core.ranking.keywords import term_counts
 from core.ranking.request import subject_terms
 from core.summary.packing import one_line
 from core.summary.result import Finding
 from core.text.sentences import split_sentences
-from core.text.tokens import HAN, count_tokens, fold, terms
+from core.text.tokens import HAN, count_tokens, fold, term_set, terms
 
 _SHORTEST = 8  # tokens
 LEANS_BACK = re.compile(
@@ -34,7 +33,7 @@ def describe(finding: Finding, request: str, parts: Sequence[str]) -> Finding:
         part for part in parts if part == finding.question or Question(part).share_in(text) >= 0.6
     ]
     if not aspects:
-        shared = set(subject_terms(request)) & term_counts(text).keys()
+        shared = set(subject_terms(request)) & term_set(text)
         aspects = _words_among(request, shared)
     key_points = [point for point in points if point in best]
     return finding.model_copy(update={"key_points": key_points, "covers_aspects": aspects})

@@ -10,13 +10,13 @@ from core.settings.scoring import SIGNALS
 from core.types import Quote, Row, Run, Scored, Scores
 
 
-class Rating(Scores):
+class QuestionScores(Scores):
     question: str = Field(
         "", description="The request's question that it suits, if it has several."
     )
 
 
-class Finding(Scored, Rating, Quote):
+class Finding(Scored, QuestionScores, Quote):
     text: str = Field(description="The statement: a model's wording, or else the quote itself.")
     header: str = Field("", description="The header of the table that the quote continues.")
     key_points: list[str] = Field([], description="The quote's sentences that matter most.")

@@ -11,14 +11,16 @@ import numpy as np
 from core.progress import Reporter
 from core.ranking.answerability import Question
 from core.ranking.fusion import Table, as_scores
-from core.ranking.keywords import term_counts
-from core.ranking.ranker import Glance, Ranker
+from core.ranking.keywords import keyword_scores
+from core.ranking.ranker import Prescores, Ranker
 from core.ranking.request import names_a_subject
 from core.services import Services
 from core.settings import Settings
-from core.summary.passages import Passage
-from core.summary.result import Rating
-from core.text.tokens import is_chinese
+from core.study.index import KeywordIndex
+from core.study.passages import Passage
+from core.study.study import study_of
+from core.summary.result import QuestionScores
+from core.text.tokens import is_chinese, term_set
 from core.types import Scores
 
 FIRST_LOOK = 3  # passages of each document that are reranked as it arrives
@@ -36,10 +38,10 @@ class Scorer(Protocol):
         ...
 
     async def needs_first_look(self, passages: Sequence[Passage]) -> bool:
-        """Whether `promise` must wait for this document's first look."""
+        """Whether `prescore` must wait for this document's first look."""
         ...
 
-    async def promise(self, passages: Sequence[Passage]) -> Table:
+    async def prescore(self, passages: Sequence[Passage]) -> Table:
         """A cheap, non-negative estimate of each passage's worth."""
         ...
 
@@ -82,11 +84,11 @@ class Relevance:
         self._examined: set[Passage] = set()
 
     async def first_look(self, passages: Sequence[Passage]) -> dict[Passage, Scores]:
-        glance = await self._ranker.glance(_texts(passages), embedded=())
-        rows = glance.best(FIRST_LOOK)
-        if not self._has_keywords(glance):
+        cheap = await self._by_keywords(passages)
+        rows = cheap.best(FIRST_LOOK)
+        if not self._has_keywords(cheap):
             await self.study(passages)
-            rows = (await self._glance(passages)).best(FIRST_LOOK)
+            rows = (await self._prescores(passages)).best(FIRST_LOOK)
         best = [passages[row] for row in rows]
         self._examined.update(best)
         return dict(zip(best, await self.quotes(best, passages), strict=True))
@@ -96,51 +98,70 @@ class Relevance:
         if passages[0] in self._similarity:
             return
         texts, rows = _texts(passages), list(range(len(passages)))
-        glance = await self._ranker.glance(texts, embedded=())
-        if self._has_keywords(glance):
+        cheap = await self._by_keywords(passages)
+        if self._has_keywords(cheap):
             sample = rows[:: 1 + (len(rows) > SHORT_DOCUMENT) + (len(rows) > LONG_DOCUMENT)]
-            best = glance.best(min(1 + len(rows) // 3, LONG_DOCUMENT))
+            best = cheap.best(min(1 + len(rows) // 3, LONG_DOCUMENT))
             rows = sorted({*best, *(row for row in sample if not passages[row].is_code)})
-        similarity = (await self._ranker.glance(texts, embedded=rows)).similarity
+        similarity = (await self._ranker.prescore(texts, cheap.keyword, rows)).similarity
         self._similarity.update(zip(passages, similarity, strict=True))
 
     async def needs_first_look(self, passages: Sequence[Passage]) -> bool:
-        return not self._has_keywords(await self._ranker.glance(_texts(passages), embedded=()))
+        return not self._has_keywords(await self._by_keywords(passages))
 
-    async def promise(self, passages: Sequence[Passage]) -> Table:
+    async def prescore(self, passages: Sequence[Passage]) -> Table:
         """Similarity is known only for documents in which keywords had nothing to say."""
-        glance = await self._glance(passages)
+        cheap = await self._prescores(passages)
         return np.asarray(
-            3 * glance.keyword.max(axis=1) + np.nan_to_num(glance.similarity).max(axis=1)
+            3 * cheap.keyword.max(axis=1) + np.nan_to_num(cheap.similarity).max(axis=1)
         )
 
     async def shortlist(
         self, passages: Sequence[Passage], among: Sequence[Passage]
     ) -> dict[Passage, Scores]:
-        rows = (await self._glance(passages)).best(self._services.settings.rerank.shortlist)
+        rows = (await self._prescores(passages)).best(self._services.settings.rerank.shortlist)
         seen = (passage for passage in passages if passage in self._examined)
         best = list(dict.fromkeys(chain((passages[row] for row in rows), seen)))
         return dict(zip(best, await self.quotes(best, among), strict=True))
 
     async def quotes(self, quotes: Sequence[Passage], among: Sequence[Passage]) -> list[Scores]:
-        glance = await self._ranker.glance(_texts(quotes), _texts(among))
-        scores = await self._ranker.examine(glance, range(len(quotes)))
+        texts, corpus = _texts(quotes), list(self._indexes(among).values())
+        keyword = keyword_scores(self._ranker.questions, texts, corpus)
+        cheap = await self._ranker.prescore(texts, keyword)
+        scores = await self._ranker.examine(cheap, range(len(quotes)))
         if len(parts := self._ranker.parts) < 2:
             return scores
-        nearest = glance.promise[:, 1:].argmax(axis=1)
-        return [Rating(**dict(s), question=parts[n]) for s, n in zip(scores, nearest, strict=True)]
+        nearest = cheap.total[:, 1:].argmax(axis=1)
+        return [
+            QuestionScores(**dict(s), question=parts[n])
+            for s, n in zip(scores, nearest, strict=True)
+        ]
 
-    async def _glance(self, passages: Sequence[Passage]) -> Glance:
-        glance = await self._ranker.glance(_texts(passages), embedded=())
+    async def _prescores(self, passages: Sequence[Passage]) -> Prescores:
+        cheap = await self._by_keywords(passages)
         for row, passage in enumerate(passages):
-            glance.similarity[row] = self._similarity.get(passage, np.nan)
-        return glance
+            cheap.similarity[row] = self._similarity.get(passage, np.nan)
+        return cheap
 
-    def _has_keywords(self, glance: Glance) -> bool:
+    async def _by_keywords(self, passages: Sequence[Passage]) -> Prescores:
+        indexes = await asyncio.to_thread(self._indexes, passages)
+        questions, corpus = self._ranker.questions, list(indexes.values())
+        tables = {id_: keyword_scores(questions, own, corpus) for id_, own in indexes.items()}
+        keyword = np.array([tables[p.document.id][p.row] for p in passages])
+        return await self._ranker.prescore(
+            _texts(passages), keyword.reshape(-1, len(questions)), ()
+        )
+
+    def _indexes(self, passages: Sequence[Passage]) -> dict[str, KeywordIndex]:
+        documents = {passage.document.id: passage.document for passage in passages}
+        settings = self._services.settings
+        return {id_: study_of(own).passages(settings).index for id_, own in documents.items()}
+
+    def _has_keywords(self, cheap: Prescores) -> bool:
         """Whether keywords have something to say: some match, and the language is the same."""
-        sample = " ".join(glance.texts[:: 1 + len(glance.texts) // 10])
+        sample = " ".join(cheap.texts[:: 1 + len(cheap.texts) // 10])
         same_language = is_chinese(sample) == is_chinese(self._ranker.questions[0])
-        return same_language and bool(glance.keyword.any())
+        return same_language and bool(cheap.keyword.any())
 
 
 class Centrality:
@@ -164,7 +185,7 @@ class Centrality:
     async def needs_first_look(self, passages: Sequence[Passage]) -> bool:
         return True
 
-    async def promise(self, passages: Sequence[Passage]) -> Table:
+    async def prescore(self, passages: Sequence[Passage]) -> Table:
         return np.array([self._scores.get(passage, Scores()).final_score for passage in passages])
 
     async def shortlist(
@@ -193,13 +214,13 @@ class Centrality:
         self, quotes: Sequence[Passage], whole: Sequence[Passage]
     ) -> list[tuple[float, float]]:
         """The share of the document's main terms, and whole sentences near its start."""
-        spread = Counter(term for p in whole for term in term_counts(p.text) if len(term) > 1)
+        spread = Counter(term for p in whole for term in term_set(p.text) if len(term) > 1)
         main = {term for term, _ in spread.most_common(self.MAIN_TERMS)}
-        most = max(1, *(len(main & term_counts(p.text).keys()) for p in whole))
+        most = max(1, *(len(main & term_set(p.text)) for p in whole))
         anything = Question("")
         return [
             (
-                min(1, len(main & term_counts(quote.text).keys()) / most),
+                min(1, len(main & term_set(quote.text)) / most),
                 anything.answerability(quote.text, 0.5 + 0.5 / (1 + quote.chunk.start / 1000)),
             )
             for quote in quotes

@@ -14,10 +14,12 @@ from core.reading.reader import read_each
 from core.search.evidence import read_hits
 from core.search.result import Hit
 from core.services import Services
+from core.study.passages import Passage
+from core.study.study import study_of
 from core.summary.extracts import extract_brief
 from core.summary.model_reading import ModelReading
-from core.summary.passages import Passage, quoted_passage, split_passages
 from core.summary.points import describe
+from core.summary.quoting import quoted_passage
 from core.summary.reducing import Reducer
 from core.summary.result import Finding, Summary
 from core.summary.scoring import scorer_for, starting_threshold
@@ -126,7 +128,9 @@ class Summarizer:
         self, document: Document, waiting: list[str], tasks: list[asyncio.Future[None]]
     ) -> None:
         """Ends once the chat model could be given the document. Slower work joins `tasks`."""
-        passages = await asyncio.to_thread(split_passages, document, self._services.settings)
+        passages = list(
+            await asyncio.to_thread(study_of(document).passages, self._services.settings)
+        )
         self._passages[document.id] = passages
         self._run.coverage.total += len(document.text)
         message = say("Passages: {count}", count=sum(map(len, self._passages.values())))

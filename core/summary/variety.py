@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 
 from core.grounding.wording import is_negated
-from core.summary.passages import Passage
+from core.study.passages import Passage
+from core.summary.quoting import finding_of
 from core.summary.result import Finding
 from core.text.duplicates import overlaps, shingles
 from core.types import Scores
@@ -19,7 +20,7 @@ def quote_once(scored: Mapping[Passage, Scores]) -> list[Finding]:
         own = tuple(s for s in passage.body if (passage.document.id, s.start) not in quoted)
         if own:
             quoted.update((passage.document.id, sentence.start) for sentence in own)
-            findings.append(passage.finding(scores, own))
+            findings.append(finding_of(passage, scores, own))
     return findings
 
 

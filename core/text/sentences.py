@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from core.text.tokens import CJK
+from core.text.tokens import CJK, STOP_WORDS
 
 Kind = Literal["prose", "heading", "row", "code"]
 
@@ -26,17 +26,21 @@ _BOUNDARY = re.compile(
     r"(?P<atom>\[[^\[\]\n]{1,300}\]\([^()\s]{0,2000}\)|`[^`\n]{1,300}`"
     r"|https?://[!-~]*[\w/=#])"
     rf"|(?P<chinese>[。！？；]+[{_CLOSERS}]*|(?<=[{CJK}])[!?;]+[{_CLOSERS}]*)"
-    rf"|(?<![.!?…])[.!?…]++[{_CLOSERS}]*+(?:\[\d{{1,3}}\]){{0,9}}(?=\s+(?P<next>\S)|[{CJK}])",
+    rf"|(?<![.!?…])[.!?…]++[{_CLOSERS}]*+(?:\[\d{{1,3}}\]){{0,9}}"
+    rf"(?=(?u:\s+(?P<next>[^\W\d]+|\S))|[{CJK}])",
     re.ASCII,
 )
 _ABBREVIATION = re.compile(
     r"(?:(?<![\w'’°])(?:[A-Z]|Mrs?|Ms|Dr|Prof|Sr|Jr|St|Mt|Gen|Gov|Sen|Rep|Lt|Col|Sgt|Rev|vs?|cf"
     r"|e\.g|i\.e|approx)|^\W*\d{1,3})\.$"
 )
+# These may close a sentence too, which shows in a word such as "The" or "We" after them.
+_CLOSES_NAME = re.compile(r"\b(?:(?i:inc|ltd|corp|co|bros|pty|pte|plc|bhd)|[A-Z]\.[A-Z])\.$")
 _BEFORE_NUMBER = re.compile(
     r"\b(?:nos?|figs?|eq|vol|pp?|ch|sec|art|ca?|al|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.$",
     re.IGNORECASE,
 )
+_LONGEST_ABBREVIATION = 12
 _WRAPPED_LINE = 50  # a line of fewer columns was ended on purpose
 
 
@@ -93,17 +97,16 @@ def _continues(previous: str, line: str) -> bool:
 
 def _split_prose(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     for match in _BOUNDARY.finditer(text, start, end):
-        if match["atom"]:
-            continue
-        if not match["chinese"]:
-            following = match["next"] or ""
-            tail = text[max(start, match.end() - 12) : match.end()]
-            if (
-                following.islower()
-                or _ABBREVIATION.search(tail)
-                or (not following.isalpha() and _BEFORE_NUMBER.search(tail))
-            ):
-                continue
-        yield start, match.end()
-        start = match.end()
+        tail = text[max(start, match.end() - _LONGEST_ABBREVIATION) : match.end()]
+        if match["chinese"] or (not match["atom"] and _is_end(tail, match["next"] or "")):
+            yield start, match.end()
+            start = match.end()
     yield start, end
+
+
+def _is_end(tail: str, next_word: str) -> bool:
+    """Whether the stop that closes `tail` ends a sentence, and not only an abbreviation."""
+    if _CLOSES_NAME.search(tail):
+        return next_word.istitle() and next_word.lower() in STOP_WORDS
+    is_before_number = not next_word.isalpha() and _BEFORE_NUMBER.search(tail)
+    return not (next_word[:1].islower() or _ABBREVIATION.search(tail) or is_before_number)

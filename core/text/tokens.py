@@ -66,6 +66,10 @@ def terms(text: str) -> list[str]:
     return found
 
 
+def term_set(text: str) -> frozenset[str]:
+    return frozenset(terms(text))
+
+
 def count_tokens(text: str) -> int:
     """Estimate a model's token count, with no tokenizer to download."""
     return len(_PIECE.findall(text)) + len(_CJK_PAIR.findall(text))

@@ -17,10 +17,9 @@ from functools import cache
 from statistics import median
 
 from core import Workbench
-from core.ranking.keywords import term_counts
 from core.reading.parse import parse_document
 from core.settings import Settings
-from core.summary.passages import split_passages
+from core.study.study import study_of
 from tests.support.chat import CHAT_PATH, careful_model, chat_settings
 from tests.support.web import Reply, Web
 from tools.benchmarks.measure import at_least, at_most, read_rows
@@ -46,7 +45,7 @@ def served(data):
     model = careful_model(lambda text: "In short, " + text.partition(". ")[0])
     with Web() as web, tempfile.TemporaryDirectory() as home:
         os.environ["SIFTDESK_HOME"] = home
-        term_counts.cache_clear()
+        study_of.cache_clear()
         urls = [web.serve(f"/{n}", Reply(html, delay=s)) for n, (html, s) in enumerate(pages)]
         chat = chat_settings(web, lambda request: Reply(model(request), delay=plan["chat_delay_s"]))
         yield web, plan["request"], urls, chat
@@ -93,7 +92,7 @@ async def float32_on_every_passage(data):
         async with Workbench(network=LOOPBACK) as desk:
             started = time.perf_counter()
             documents = (await desk.read(urls)).documents
-    texts = [passage.text for d in documents for passage in split_passages(d, settings)]
+    texts = [passage.text for d in documents for passage in study_of(d).passages(settings)]
     embedder.encode([request, *texts])
     reranker.predict([(request, text) for text in texts])
     return time.perf_counter() - started

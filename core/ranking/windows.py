@@ -15,7 +15,7 @@ def sentences_of(text: str) -> list[str]:
     return [text[one.start : one.end] for one in split_sentences(text) if one.kind != "heading"]
 
 
-def readings(question: str, text: str, closest: str) -> dict[str, float]:
+def weighted_windows(question: str, text: str, closest: str) -> dict[str, float]:
     """The parts that the reranker reads, each with its share of the text's score.
 
     One sentence that answers is easily lost in a long text or in another language, so the likeliest
