@@ -1,14 +1,16 @@
 """Any OpenAI-compatible chat endpoint, asked for JSON of a given shape."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import httpx
 
 from core.errors import Cause, SiftdeskError
 from core.messages import say
+from core.models.dialect import Dialect, first_dialect
 from core.models.replies import Shape, parse_reply, strict_schema
+from core.models.stream import unstreamed
 from core.net.http import Http, Service
 from core.net.replies import failure
 from core.settings.models import Chat as ChatSettings
@@ -27,43 +29,15 @@ _REFUSED = re.compile(
     r"|data_inspection_failed",
     re.IGNORECASE,
 )
-_FORMAT_REJECTED = re.compile(r"response.format|json.schema|json.object|structured", re.IGNORECASE)
+_BUSY = re.compile(r"busy|no slot|slots? (?:un)?available|overloaded|queue", re.IGNORECASE)
 _THINKING_ALLOWANCE = 6000
-
-
-@dataclass(frozen=True)
-class Dialect:
-    """The optional parts of a request that an endpoint accepts. No temperature is ever sent."""
-
-    formats: tuple[str, ...] = ("json_schema", "json_object")
-    cap_field: str = "max_tokens"
-    thinking_off: str = ""  # the field that switches thinking off
-    extra_tokens: int = 0  # room for a model that thinks regardless
-
-    def after_rejection(self, body: str) -> "Dialect":
-        if self.thinking_off and self.thinking_off in body:
-            return replace(self, thinking_off="")
-        if self.cap_field == "max_tokens" and "max_completion_tokens" in body:
-            return replace(self, cap_field="max_completion_tokens")
-        if _FORMAT_REJECTED.search(body):
-            return replace(self, formats=self.formats[1:])
-        return self
-
-
-def _first_dialect(config: ChatSettings) -> Dialect:
-    if config.host == "api.openai.com":
-        return Dialect(cap_field="max_completion_tokens", thinking_off="reasoning_effort")
-    if config.host == "api.deepseek.com":
-        return Dialect(formats=("json_object",), thinking_off="thinking")
-    if config.host.endswith(("moonshot.cn", "moonshot.ai", "volces.com")):
-        return Dialect(thinking_off="thinking")
-    return Dialect(thinking_off="reasoning_effort" if ":11434" in config.base_url else "")
+_TOKEN_SLACK = 50  # our count of a short text's tokens may be off by this many
 
 
 class Chat:
     def __init__(self, config: ChatSettings, http: Http, cache: Cache, calls: CallLog) -> None:
         self._config, self._http, self._cache, self._calls = config, http, cache, calls
-        self._dialect = _first_dialect(config)
+        self._dialect = first_dialect(config)
         self.context_tokens = config.context_tokens
         # No breaker: one chunk's failure says little about the next.
         self._service = Service(
@@ -73,6 +47,8 @@ class Chat:
             concurrency=config.concurrency,
             trips_after=0,
             extra_retries=5,
+            retry_timeouts=False,  # the service may have done the work, and would charge again
+            streams=True,
         )
 
     async def ask(
@@ -110,11 +86,12 @@ class Chat:
 
         def parse(response: httpx.Response) -> Shape | Dialect:
             """The answer, or the dialect to try in place of one that did not work."""
+            response = unstreamed(response)
             if response.is_success and not (body := response.json()).get("error"):
                 self._count(body, usage)
                 self._check_read_whole(body, prompt_tokens)
                 choice = body["choices"][0]
-                if _thought_too_long(choice) and not dialect.extra_tokens:
+                if _thought_too_long(body) and not dialect.extra_tokens:
                     return replace(dialect, extra_tokens=_THINKING_ALLOWANCE)
                 return parse_reply(self._content(choice), shape)
             simpler = dialect.after_rejection(response.text)
@@ -141,24 +118,19 @@ class Chat:
                 {"role": "system", "content": instructions},
                 {"role": "user", "content": material},
             ],
-            "stream": False,
             dialect.cap_field: cap,
+            **dialect.fields,
         }
         if dialect.formats:
             body["response_format"] = {"type": dialect.formats[0]}
             if dialect.formats[0] == "json_schema":
                 schema = {"name": shape.__name__, "strict": True, "schema": strict_schema(shape)}
                 body["response_format"]["json_schema"] = schema
-        if dialect.thinking_off == "thinking":
-            body["thinking"] = {"type": "disabled"}
-        elif dialect.thinking_off:
-            body["reasoning_effort"] = "none"
-        url = self._config.base_url.removesuffix("/chat/completions") + "/chat/completions"
+        url = self._config.url("/chat/completions")
         return httpx.Request("POST", url, headers=self._config.bearer, json=body)
 
     def _count(self, body: dict[str, Any], usage: Usage) -> None:
-        reported = body.get("usage") or {}
-        read, written = (int(reported.get(f"{p}_tokens") or 0) for p in ("prompt", "completion"))
+        read, written = _tokens(body)
         usage.chat_calls += 1
         usage.prompt_tokens += read
         usage.completion_tokens += written
@@ -174,6 +146,10 @@ class Chat:
         message, ending = choice["message"], choice.get("finish_reason") or "stop"
         if message.get("refusal") or ending == "content_filter":
             raise self._refused()
+        if ending == "interrupted":
+            # llama-cpp-python drops a call when another arrives, so fewer are sent at once.
+            text = say("The reply of {service} broke off.", service=self._service.name)
+            raise SiftdeskError(Cause.RATE_LIMITED, text, retryable=True)
         if ending not in ("stop", "tool_calls"):
             text = say("The reply of {service} was cut off.", service=self._service.name)
             raise SiftdeskError(Cause.CUT_OFF, text)
@@ -184,6 +160,8 @@ class Chat:
             return self._too_long()
         if _REFUSED.search(response.text):
             return self._refused()
+        if response.status_code == 503 and _BUSY.search(response.text):
+            return failure(self._service.name, response, 429)
         # A gateway reports a failure under HTTP 200 once generation has begun.
         inner = re.search(r'"code":\s*"?([45]\d\d)\b', response.text)
         status = (int(inner[1]) if inner else 502) if response.is_success else None
@@ -201,8 +179,22 @@ class Chat:
         return SiftdeskError(Cause.CONTENT_REFUSED, message)
 
 
-def _thought_too_long(choice: dict[str, Any]) -> bool:
-    message = choice["message"]
+def _tokens(body: dict[str, Any]) -> tuple[int, int]:
+    """The tokens read and written. Gemini counts its thinking in the total alone."""
+    usage = body.get("usage") or {}
+    read, written, total = (
+        int(usage.get(f"{part}_tokens") or 0) for part in ("prompt", "completion", "total")
+    )
+    return read, max(written, total - read)
+
+
+def _thought_too_long(body: dict[str, Any]) -> bool:
+    """Whether thinking used up the cap. OpenAI and Gemini hide it, and only count its tokens."""
+    choice = body["choices"][0]
+    message, usage = choice["message"], body.get("usage") or {}
     content = message.get("content") or ""
-    thought = message.get("reasoning_content") or message.get("reasoning") or "<think" in content
-    return choice.get("finish_reason") == "length" and bool(thought or not content)
+    shown = message.get("reasoning_content") or message.get("reasoning") or "<think" in content
+    counted = (usage.get("completion_tokens_details") or {}).get("reasoning_tokens")
+    unexplained = _tokens(body)[1] > 2 * count_tokens(content) + _TOKEN_SLACK
+    thought = shown or counted or unexplained or not content
+    return choice.get("finish_reason") == "length" and bool(thought)

@@ -31,7 +31,7 @@ def _check_body(service: str, response: httpx.Response) -> None:
 
 
 def _by_index(items: list[dict[str, Any]], field: str, count: int) -> Floats:
-    values = {item["index"]: item[field] for item in items}
+    values = {item.get("index") or 0: item[field] for item in items}  # Gemini leaves out a 0
     return _finite([values[index] for index in range(count)])
 
 
@@ -61,7 +61,7 @@ class RemoteEmbedder:
         fuses_inputs = self._config.style == "ark"
         request = httpx.Request(
             "POST",
-            self._config.base_url + ("/embeddings/multimodal" if fuses_inputs else "/embeddings"),
+            self._config.url("/embeddings/multimodal" if fuses_inputs else "/embeddings"),
             headers=self._config.bearer,
             json={
                 "model": self._config.model,
@@ -108,7 +108,7 @@ class RemoteReranker:
     async def _score_batch(self, query: str, texts: Sequence[str]) -> Floats:
         request = httpx.Request(
             "POST",
-            self._config.base_url.removesuffix("/rerank") + "/rerank",
+            self._config.url("/rerank"),
             headers=self._config.bearer,
             json={
                 "model": self._config.model,

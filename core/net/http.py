@@ -17,6 +17,7 @@ from core.net.guard import Guard, Resolver, is_loopback, page_url, system_resolv
 from core.net.masking import redact
 from core.net.pacing import Breaker, Lane
 from core.net.replies import asked_wait, check_status
+from core.net.silence import SilenceTimer
 from core.net.transport import Connections, GuardedTransport
 from core.settings import Settings
 from core.settings.general import Network
@@ -59,6 +60,7 @@ class Service:
     trips_after: int = 3  # failed calls in a row that open the breaker; 0 never opens it
     extra_retries: int = 0  # for rate limits, beyond the setting
     retry_timeouts: bool = True  # once
+    streams: bool = False  # so that `timeout` limits silence, not the whole reply
 
 
 class _Traffic:
@@ -68,6 +70,7 @@ class _Traffic:
         self.connections = Connections(network, wire)
         self.downloads = asyncio.Semaphore(network.concurrency)
         self.lanes: dict[object, Lane] = {}
+        self.silence_timers: dict[Service, SilenceTimer] = {}
 
 
 class Http:
@@ -138,9 +141,10 @@ class Http:
 
         async def send() -> T:
             # Redirects are not followed: they could take the key to another host.
-            streamed = await self._traffic.connections.handle_async_request(request)
-            streamed.request = request
-            response = await self._read(streamed)
+            async with self._silence_timer(service).watch() as heard:
+                streamed = await self._traffic.connections.handle_async_request(request)
+                streamed.request = request
+                response = await self._read(streamed, heard)
             try:
                 check(service.name, response)
                 return parse(response)
@@ -170,7 +174,7 @@ class Http:
             raise SiftdeskError(Cause.SUSPENDED, message)
 
         async def send_in_time() -> T:
-            async with asyncio.timeout(service.timeout):
+            async with asyncio.timeout(None if service.streams else service.timeout):
                 return await send()
 
         try:
@@ -183,6 +187,10 @@ class Http:
 
     def breaker(self, service: Service) -> Breaker:
         return self.breakers.setdefault(service.name, Breaker(service.trips_after))
+
+    def _silence_timer(self, service: Service) -> SilenceTimer:
+        timer = SilenceTimer(service.timeout, service.concurrency)
+        return self._traffic.silence_timers.setdefault(service, timer)
 
     def _lane(self, service: Service) -> Lane:
         lanes = self._traffic.lanes
@@ -255,7 +263,9 @@ class Http:
             page_url(str(request.url))
         raise SiftdeskError(Cause.HTTP_ERROR, say("{host} redirects without end.", host=url.host))
 
-    async def _read(self, response: httpx.Response) -> httpx.Response:
+    async def _read(
+        self, response: httpx.Response, heard: Callable[[bytes], None] = lambda piece: None
+    ) -> httpx.Response:
         """The reply with its body in memory, within the download limit."""
         megabytes, headers = self._settings.limits.download_mb, response.headers.copy()
         too_large = SiftdeskError(
@@ -275,6 +285,7 @@ class Http:
                 if len(body) + len(piece) > megabytes * 1e6:
                     raise too_large
                 body += piece
+                heard(piece)
         finally:
             await response.aclose()
         return httpx.Response(

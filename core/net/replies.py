@@ -59,8 +59,11 @@ def error_detail(response: httpx.Response) -> str:
         detail = response.json()
     except ValueError:
         detail = "" if response.text.lstrip().startswith("<") else response.text
-    while isinstance(detail, dict):
-        detail = next((detail[key] for key in _MESSAGE_KEYS if detail.get(key)), "")
+    while detail and isinstance(detail, dict | list):
+        if isinstance(detail, list):  # as from Gemini
+            detail = detail[0]
+        else:
+            detail = next((detail[key] for key in _MESSAGE_KEYS if detail.get(key)), "")
     return " ".join(str(detail or response.reason_phrase)[:2000].split())
 
 

@@ -2,7 +2,7 @@
 
 import re
 from typing import Annotated
-from urllib.parse import urlsplit
+from urllib.parse import urlsplit, urlunsplit
 
 from pydantic import (
     AfterValidator,
@@ -64,6 +64,12 @@ Key = Annotated[
 ]
 
 
+def url_under(address: str, path: str) -> str:
+    """The address with this path at its end, once, and before a query such as ?api-version=."""
+    parts = urlsplit(address)
+    return urlunsplit(parts._replace(path=parts.path.rstrip("/").removesuffix(path) + path))
+
+
 class Endpoint(Section):
     """A remote service. Changing its host drops its keys."""
 
@@ -76,6 +82,11 @@ class Endpoint(Section):
 
     @property
     def bearer(self) -> dict[str, str]:
-        """The Authorization header, or no header when there is no key."""
-        key = self.api_key.get_secret_value()
-        return {"Authorization": f"Bearer {key}"} if key else {}
+        """The headers that carry the key, or none when there is no key."""
+        if not (key := self.api_key.get_secret_value()):
+            return {}
+        is_azure = "api-version=" in urlsplit(self.base_url).query
+        return {"Authorization": f"Bearer {key}"} | ({"api-key": key} if is_azure else {})
+
+    def url(self, path: str) -> str:
+        return url_under(self.base_url, path)

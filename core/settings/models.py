@@ -25,7 +25,12 @@ class Chat(Endpoint):
         title="Calls at once",
         description="The most calls in flight. It drops by itself when the service pushes back.",
     )
-    timeout: float = Field(120, gt=0, title="Timeout", description="Seconds to wait for one reply.")
+    timeout: float = Field(
+        120,
+        gt=0,
+        title="Timeout",
+        description="Seconds of silence that end a call. A reply may take longer in all.",
+    )
 
     @property
     def ready(self) -> bool:

@@ -7,7 +7,7 @@ from core.errors import Cause, SiftdeskError
 from core.models.probe import probe
 from core.models.replies import parse_reply
 from core.types import Usage
-from tests.support.chat import chat_settings
+from tests.support.chat import CHAT_PATH, chat_settings
 from tests.support.web import Reply, completion
 
 
@@ -103,3 +103,32 @@ async def test_the_connection_test_gives_the_services_own_reason(web, make_servi
     chat = chat_settings(web, error(404, "model 'llama9' not found"))
     with pytest.raises(SiftdeskError, match="llama9"):
         await probe("chat", make_services(chat=chat).models)
+
+
+@pytest.mark.parametrize(
+    "usage",
+    [
+        {"completion_tokens": 40, "completion_tokens_details": {"reasoning_tokens": 35}},
+        {"prompt_tokens": 20, "completion_tokens": 5, "total_tokens": 1020},
+    ],
+    ids=["OpenAI", "Gemini"],
+)
+async def test_a_reply_cut_off_by_hidden_thinking_gets_more_room(ask, web, usage):
+    assert await ask({**completion('{"text": "ye', "length"), "usage": usage}, GOOD) == "yes"
+    assert web.requests[1].json["max_tokens"] > web.requests[0].json["max_tokens"]
+
+
+async def test_an_error_wrapped_in_a_list_is_told_in_the_services_words(ask):
+    body = [{"error": {"code": 404, "message": "No such model.", "status": "NOT_FOUND"}}]
+    with pytest.raises(SiftdeskError, match=r"HTTP 404: No such model\.$"):
+        await ask(Reply(body, 404))
+
+
+@pytest.mark.parametrize("path", ["/v1", "/v1/", CHAT_PATH])
+async def test_an_azure_address_keeps_its_query_after_the_path(web, make_services, path):
+    chat = chat_settings(web, completion({"ready": True}))
+    chat |= {"base_url": f"{web.url}{path}?api-version=2024-10-21", "api_key": "azure-key"}
+    await probe("chat", make_services(chat=chat).models)
+    [request] = web.requests
+    assert request.target == f"{CHAT_PATH}?api-version=2024-10-21"
+    assert request.headers["api-key"] == "azure-key"

@@ -16,7 +16,9 @@ async def test_a_rejected_batch_shrinks_and_vectors_come_back_in_order(web, make
         texts = request.json["input"]
         if len(texts) > 10:
             return Reply({"error": {"message": "input limit exceeded: max 10"}}, 400)
-        return {"data": [{"index": i, "embedding": vector(t)} for i, t in enumerate(texts)][::-1]}
+        data = [{"index": i, "embedding": vector(t)} for i, t in enumerate(texts)]
+        del data[0]["index"]  # as Gemini does
+        return {"data": data[::-1]}
 
     web.serve("/embeddings", reply)
     embedder = await make_services(embedding={"base_url": web.url}).models.embedder(report)

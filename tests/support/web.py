@@ -3,7 +3,8 @@
 import json
 import threading
 import time
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
@@ -30,7 +31,10 @@ class Request:
 
 @dataclass
 class Reply:
-    """A dict or list is sent as JSON. `fault` is "reset", "stall", "drip" or "truncate"."""
+    """A dict or list is sent as JSON, and an iterator of bytes as an event stream.
+
+    `fault` is "reset", "stall", "drip" or "truncate".
+    """
 
     body: object = b""
     status: int = 200
@@ -75,7 +79,11 @@ class Web(ThreadingHTTPServer):
         replies = self.routes.get(request.path, [Reply("not found", 404)])
         reply = replies.pop(0) if len(replies) > 1 else replies[0]
         reply = reply(request) if callable(reply) else reply
-        return reply if isinstance(reply, Reply) else Reply(reply)
+        reply = reply if isinstance(reply, Reply) else Reply(reply)
+        is_chat = isinstance(reply.body, dict) and reply.body.get("object") == "chat.completion"
+        if is_chat and not reply.fault and request.json.get("stream"):
+            return replace(reply, body=streamed(reply.body, request))
+        return reply
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -87,10 +95,21 @@ class _Handler(BaseHTTPRequestHandler):
         reply = self.server.answer(Request(self.command, self.path, self.headers, body))
         self.server.closing.wait(600 if reply.fault == "stall" else reply.delay)
         self.close_connection = bool(reply.fault) or self.close_connection
-        if reply.fault not in ("reset", "stall"):
+        if isinstance(reply.body, Iterator):
+            self._stream(reply)
+        elif reply.fault not in ("reset", "stall"):
             self._send(reply)
 
     do_POST = do_CONNECT = do_GET
+
+    def _stream(self, reply):
+        self.send_response(reply.status)
+        self.send_header("Content-Type", "text/event-stream")
+        self.send_header("Transfer-Encoding", "chunked")
+        self.end_headers()
+        for piece in reply.body:
+            self.wfile.write(b"%x\r\n%b\r\n" % (len(piece), piece))
+        self.wfile.write(b"0\r\n\r\n")
 
     def _send(self, reply):
         body, kind = reply.body, "application/octet-stream"
@@ -147,3 +166,21 @@ def completion(content, finish_reason="stop", **message):
         ],
         "usage": {"prompt_tokens": 20, "completion_tokens": 9, "total_tokens": 29},
     }
+
+
+def event(chunk):
+    return b"data: %b\n\n" % json.dumps(chunk).encode()
+
+
+def streamed(reply, request):
+    """A completion as the events of a stream. Usage comes last, and only if it is asked for."""
+    [choice] = reply["choices"]
+    usual = {"system_fingerprint": reply.get("system_fingerprint")}
+    for name, text in choice["message"].items():
+        text = text or ""
+        for part in (text[: len(text) // 2], text[len(text) // 2 :]):
+            yield event({**usual, "choices": [{"delta": {name: part}, "finish_reason": None}]})
+    yield event({**usual, "choices": [{"delta": {}, "finish_reason": choice["finish_reason"]}]})
+    if request.json.get("stream_options", {}).get("include_usage"):
+        yield event({**usual, "choices": [], "usage": reply["usage"]})
+    yield b"data: [DONE]\n\n"
