@@ -1,31 +1,35 @@
 """Publication dates."""
 
 import re
-from contextlib import suppress
 from datetime import date
 
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
-_NAME = rf"(?P<name>{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
-_YEAR, _DAY = r"(?P<year>(?:19|20)\d\d)", r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
-_SPELLINGS = [
-    re.compile(rf"(?<![a-z\d]){pattern}(?!\d)", re.IGNORECASE)
-    for pattern in (
-        rf"{_YEAR} ?[-/.年] ?(?P<month>\d\d?) ?[-/.月] ?{_DAY}",
-        rf"{_NAME} {_DAY},? {_YEAR}",
-        rf"{_YEAR} {_NAME} {_DAY}",
-        rf"{_DAY}[ -]{_NAME},?[ -]{_YEAR}",
-        rf"{_YEAR}(?P<month>\d\d)(?P<day>\d\d)(?:\d{{4}}|\d{{6}})?",
+from core.text.dates import find_dates
+
+# Stamps that programs write, and the same date as prose spells it.
+_STAMPS = [
+    (re.compile(pattern), spelling)
+    for pattern, spelling in (
+        (r"(?<!\w)((?:19|20)\d\d)(\d\d)(\d\d)(?:\d{4}|\d{6})?(?!\d)", r"\1-\2-\3"),  # 20240305
+        (r"\b(\d{4}) ?[-/.] ?(\d\d?) ?[-/.] ?(?=\d)", r"\1-\2-"),  # 2024. 3. 5
+        (r"\b(\d{4}) ([A-Z][a-z]{2,8}) (\d\d?)\b(?!,? \d{4})", r"\3 \2 \1"),  # 2024 Mar 5
+        (r"\b(\d\d?)-([A-Za-z]{3,9})-(\d{4})\b", r"\1 \2 \3"),  # 5-Mar-2024
     )
 ]
+_YEAR = re.compile(r"(?:19|20)\d\d|[〇○零九].{1,2}年")
+
+
+def full_dates(text: str) -> list[date]:
+    """The dates that state their day, month and year. 01/02/2024 is ambiguous, and is left out."""
+    for stamp, spelling in _STAMPS:
+        text = stamp.sub(spelling, text)
+    return [
+        found.days[0]
+        for found in find_dates(text)
+        if found.day and found.days and not found.ambiguous
+        if _YEAR.search(text, found.start, found.end)
+    ]
 
 
 def first_date(text: str) -> date | None:
-    """The first full date that is not after today. 01/02/2024 is ambiguous, and is passed over."""
-    matches = (match for spelling in _SPELLINGS for match in spelling.finditer(text))
-    for match in sorted(matches, key=lambda match: match.start()):
-        parts = match.groupdict()
-        month = int(parts.get("month") or _MONTHS.index(parts["name"].lower()) + 1)
-        with suppress(ValueError):  # such as 2024-13-45
-            if (found := date(int(parts["year"]), month, int(parts["day"]))) <= date.today():
-                return found
-    return None
+    """The first full date that is not after today."""
+    return next((found for found in full_dates(text) if found <= date.today()), None)

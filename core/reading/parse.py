@@ -12,6 +12,7 @@ from pathlib import PurePath
 from core.errors import Cause, SiftdeskError
 from core.messages import say
 from core.reading.archives import is_archive
+from core.reading.cover import with_cover
 from core.reading.files import decode_page, decode_text, empty, unsupported
 from core.settings.general import Limits
 from core.types import Document
@@ -64,7 +65,11 @@ def parse_document(
         document = read_plain(decode_text(content, charset), suffix, url)
     if not document.text.strip():
         raise empty()
-    return document.model_copy(update={"url": url, "title": document.title or name})
+    document = with_cover(document)
+    is_file = not url or document.format != "html"
+    return document.model_copy(
+        update={"url": url, "title": document.title or name, "file_name": name if is_file else ""}
+    )
 
 
 def _is_html(content: bytes, suffix: str, media_type: str) -> bool:

@@ -1,5 +1,4 @@
 from concurrent.futures import ThreadPoolExecutor
-from datetime import date
 
 import docx
 import openpyxl
@@ -50,7 +49,7 @@ def test_a_pdf_becomes_paragraphs_and_headings_with_its_properties():
     document = read(pdf([(18, "Silt"), *WRAPPED, "", "A second paragraph."], info=info), "a.html")
     assert document.text == f"## Silt\n\n{JOINED}\n\nA second paragraph."
     assert (document.format, document.title, document.author) == ("pdf", "Silt", "Harbour desk")
-    assert document.published == date(2024, 3, 5)
+    assert document.published is None
 
 
 def test_page_numbers_are_kept_across_blank_pages_and_running_heads_are_dropped():
