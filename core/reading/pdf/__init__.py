@@ -1,8 +1,5 @@
 """PDF to paragraphs, with the offset at which each page begins."""
 
-import ctypes
-import math
-import re
 import threading
 from contextlib import closing, suppress
 
@@ -11,13 +8,16 @@ import pypdfium2 as pdfium
 from core.errors import Cause, SiftdeskError
 from core.messages import say
 from core.reading.files import damaged, encrypted
-from core.reading.paragraphs import Line, reflow
+from core.reading.layout.marks import settled
+from core.reading.layout.paragraphs import reflow
+from core.reading.layout.spans import Page
+from core.reading.pdf.characters import Characters
+from core.reading.pdf.drawing import pictured_area, rules_of
 from core.reading.properties import with_properties
 from core.settings.general import Limits
 from core.types import Document
 
 _PDFIUM = threading.Lock()  # no two threads may be inside the library, even for different files
-_LINE = re.compile(r"\S[^\r\n\ufffe\x02]*[\ufffe\x02]?")  # those two stand for a hyphen at its end
 _FEW_CHARACTERS = 30  # a scanner's stamp or a page number
 
 
@@ -31,7 +31,7 @@ def read_pdf(content: bytes, limits: Limits) -> Document:
     if scans >= 0.9 * len(pages) > 0:
         message = say("The PDF holds only pictures of its pages. Run it through OCR first.")
         raise SiftdeskError(Cause.SCANNED, message)
-    text, starts = reflow([lines or [] for lines in pages])
+    text, starts = reflow([page or Page() for page in pages])
     return with_properties(
         Document(text=text, format="pdf", page_starts=starts),
         title=properties.get("Title", ""),
@@ -40,7 +40,7 @@ def read_pdf(content: bytes, limits: Limits) -> Document:
     )
 
 
-def _read(content: bytes, most_pages: int) -> tuple[list[list[Line] | None], dict[str, str]]:
+def _read(content: bytes, most_pages: int) -> tuple[list[Page | None], dict[str, str]]:
     """The lock is given up between pages, so that a long file does not hold up a short one."""
     with _PDFIUM:
         pdf = pdfium.PdfDocument(content)
@@ -56,7 +56,7 @@ def _read(content: bytes, most_pages: int) -> tuple[list[list[Line] | None], dic
         pages = []
         for index in range(count):
             with _PDFIUM, closing(pdf[index]) as page:
-                pages.append(_page_lines(page))
+                pages.append(_page(page))
         with _PDFIUM, suppress(UnicodeDecodeError):
             return pages, pdf.get_metadata_dict()
         return pages, {}
@@ -65,41 +65,13 @@ def _read(content: bytes, most_pages: int) -> tuple[list[list[Line] | None], dic
             pdf.close()
 
 
-def _page_lines(page: pdfium.PdfPage) -> list[Line] | None:
+def _page(page: pdfium.PdfPage) -> Page | None:
     """None for a page that is a picture."""
-    with closing(page.get_textpage()) as characters:
-        text = characters.get_text_range(errors="replace")
-        if len(text.strip()) < _FEW_CHARACTERS and _is_picture(page):
+    with closing(page.get_textpage()) as text_page:
+        characters = Characters(text_page)
+        if len(characters.text.strip()) < _FEW_CHARACTERS and pictured_area(page.raw):
             return None
-        lines, position, units = [], 0, 0
-        for match in _LINE.finditer(text):
-            words = match[0].rstrip()
-            first = units + _utf16_length(text[position : match.start()])
-            position, units = match.start() + len(words), first + _utf16_length(words)
-            lines.append(_measure(characters.raw, words, first, units - 1))
-        return lines
-
-
-def _is_picture(page: pdfium.PdfPage) -> bool:
-    return any(page.get_objects(filter=[pdfium.raw.FPDF_PAGEOBJ_IMAGE]))
-
-
-def _measure(characters: object, words: str, first: int, last: int) -> Line:
-    raw = pdfium.raw
-    first, last = (raw.FPDFText_GetCharIndexFromTextIndex(characters, i) for i in (first, last))
-    left, right, y, matrix = (
-        ctypes.c_double(),
-        ctypes.c_double(),
-        ctypes.c_double(),
-        raw.FS_MATRIX(),
-    )
-    raw.FPDFText_GetCharOrigin(characters, last, right, y)
-    raw.FPDFText_GetCharOrigin(characters, first, left, y)
-    raw.FPDFText_GetMatrix(characters, first, matrix)
-    size = raw.FPDFText_GetFontSize(characters, first) * math.hypot(matrix.c, matrix.d)
-    words = " ".join(re.sub(r"[\ufffe\x02]", "-", words).split())
-    return Line(words, left.value, right.value, y.value, round(size, 1))
-
-
-def _utf16_length(text: str) -> int:
-    return len(text.encode("utf-16-le")) // 2
+        has_rules = characters.has_columns()
+        horizontal, vertical = rules_of(page.raw, characters.upright) if has_rules else ([], [])
+        spans, _ = characters.spans(vertical)
+        return Page(settled(spans), horizontal, vertical)
