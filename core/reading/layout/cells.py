@@ -28,6 +28,12 @@ def is_figure(text: str) -> bool:
     return len(text) < 40 and bool(_FIGURE.fullmatch(text))
 
 
+def is_split_figure(left: str, right: str) -> bool:
+    """Whether one is a figure and the other is its currency sign, bracket or percent sign."""
+    opens = _OPENER.fullmatch(left) and is_figure(right)
+    return bool(opens or (_CLOSER.fullmatch(right) and is_figure(left)))
+
+
 def is_year(text: str) -> bool:
     return bool(_YEAR.fullmatch(text))
 
