@@ -16,6 +16,7 @@ class Cause(StrEnum):
     UNREACHABLE = "unreachable"
     TIMEOUT = "timeout"
     HTTP_ERROR = "http_error"
+    NEEDS_CONTACT = "needs_contact"
     # What came back in place of a document
     BLOCKED = "blocked"
     LOGIN_WALL = "login_wall"
@@ -27,6 +28,7 @@ class Cause(StrEnum):
     EMPTY = "empty"
     # Services
     BAD_KEY = "bad_key"
+    FORBIDDEN = "forbidden"
     NO_BALANCE = "no_balance"
     RATE_LIMITED = "rate_limited"
     BAD_REPLY = "bad_reply"

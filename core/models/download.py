@@ -6,11 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import httpx
-
 from core.errors import Cause, SiftdeskError
 from core.messages import say
-from core.net.transport import proxy_for
+from core.net.transport import library_client_options
 from core.settings import Settings
 
 _OTHER_FORMATS = ["onnx/*", "openvino/*"]
@@ -77,13 +75,16 @@ def _download(name: str, settings: Settings, progress: Download) -> Path:
         raise ConnectionError
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     endpoint = settings.downloads.mirror or constants.ENDPOINT
-    proxy = proxy_for(httpx.URL(endpoint), settings.network)
-    set_client_factory(lambda: httpx2.Client(proxy=proxy, follow_redirects=True, timeout=10))
+    # hf_xet would fetch the weights with a client of its own, past the mirror and the proxy.
+    constants.HF_HUB_DISABLE_XET = True
+    constants.HF_HUB_DISABLE_TELEMETRY = True  # which calls huggingface.co despite a mirror
+    options = library_client_options(endpoint, settings.network)
+    set_client_factory(lambda: httpx2.Client(**options, follow_redirects=True, timeout=10))
     # The user's Hugging Face token is not for a mirror's eyes.
-    options: dict[str, Any] = {"token": False} if settings.downloads.mirror else {}
+    token = False if settings.downloads.mirror else None
     for weights in _WEIGHTS:
         folder = snapshot_download(
-            name, endpoint=endpoint, tqdm_class=Meter, **options, **_patterns(weights)
+            name, endpoint=endpoint, tqdm_class=Meter, token=token, **_patterns(weights)
         )
         if any(Path(folder).glob(weights)):
             return Path(folder)

@@ -10,10 +10,13 @@ import httpx
 
 from core.errors import Cause, SiftdeskError
 from core.messages import say
+from core.net.suffixes import public_suffixes
 from core.settings.general import Network
 
 Resolver = Callable[[str], Awaitable[list[str]]]
 IPAddress = IPv4Address | IPv6Address
+
+PROXY_LOOKUP_SECONDS = 2  # where only the proxy resolves names, a look-up may never be answered
 
 _HOST = re.compile(rb"[\w.-]+|[\da-fA-F.]*:.*")  # a name, or an IPv6 address
 _FAKE_IP = ip_network("198.18.0.0/15")
@@ -98,6 +101,21 @@ class Guard:
                 )
                 raise SiftdeskError(Cause.FAKE_IP, message)
         return [str(address) for address in found]
+
+    async def check_for_proxy(self, url: httpx.URL) -> None:
+        """As `addresses`, but a name under a public suffix may be one that only the proxy finds."""
+        try:
+            async with asyncio.timeout(PROXY_LOOKUP_SECONDS):
+                await self.addresses(url)
+            return
+        except TimeoutError:
+            pass
+        except SiftdeskError as error:
+            if error.kind is not Cause.UNREACHABLE:
+                raise
+        name = public_suffixes()(url.host)
+        if not (name.domain and name.suffix) or name.suffix.endswith("arpa"):
+            raise _refusal(url.host)
 
     async def _resolve(self, url: httpx.URL) -> list[str]:
         try:

@@ -9,14 +9,15 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 import httpx
+from h2.exceptions import H2Error
 
-from core import __version__
 from core.errors import Cause, SiftdeskError
 from core.messages import say
+from core.net.contact import check_contact, user_agent
 from core.net.guard import Guard, Resolver, is_loopback, page_url, system_resolver
-from core.net.masking import redact
+from core.net.masking import redact_message
 from core.net.pacing import Breaker, Lane
-from core.net.replies import asked_wait, check_status
+from core.net.replies import asked_wait, check_status, explain
 from core.net.silence import SilenceTimer
 from core.net.transport import Connections, GuardedTransport
 from core.settings import Settings
@@ -28,15 +29,14 @@ log = logging.getLogger("siftdesk")
 
 LONGEST_WAIT = 30
 MOST_REDIRECTS = 10
-LONGEST_MESSAGE = 400
 MODEL_STAGES = ("chat", "embed", "rerank")
 # Only gzip and deflate: their expansion is bounded, so the size limit bounds memory too.
 _ENCODINGS = {"Accept-Encoding": "gzip, deflate"}
 _PAGE_HEADERS = {
-    "User-Agent": f"Mozilla/5.0 (compatible; Siftdesk/{__version__})",
     "Accept": "text/html,application/xhtml+xml,application/pdf,*/*;q=0.8",
     **_ENCODINGS,
 }
+_NETWORK_FAULTS = (TimeoutError, OSError, httpx.HTTPError, httpx.InvalidURL, H2Error)
 _MALFORMED = (
     ValueError,
     OverflowError,
@@ -115,6 +115,7 @@ class Http:
             nonlocal response
             async with self._traffic.downloads, asyncio.timeout(network.timeout):
                 response = await self._follow(url)
+            check_contact(response.url.host, response, network)
             if response.status_code in (408, 429, 502, 503, 504):
                 self._heed(lane, url.host, response)
                 check_status(url.host, response)
@@ -137,7 +138,8 @@ class Http:
     ) -> T:
         """Call an endpoint from the settings. `check`, then `parse`, may raise a SiftdeskError."""
         request.headers.update(_ENCODINGS)
-        request.headers.setdefault("User-Agent", f"Siftdesk/{__version__}")
+        request.headers.setdefault("User-Agent", user_agent(self._settings.network))
+        request.headers.setdefault("Accept", "*/*")  # arXiv answers 406 without one
 
         async def send() -> T:
             # Redirects are not followed: they could take the key to another host.
@@ -146,6 +148,7 @@ class Http:
                 streamed.request = request
                 response = await self._read(streamed, heard)
             try:
+                check_contact(service.name, response, self._settings.network)
                 check(service.name, response)
                 return parse(response)
             except SiftdeskError as error:
@@ -180,7 +183,8 @@ class Http:
         try:
             result = await self._retry(service, service.name, self._lane(service), send_in_time)
         except SiftdeskError as error:
-            breaker.failed(error.message)
+            if error.kind is not Cause.NEEDS_CONTACT:  # resting would hide what to do
+                breaker.failed(error.message)
             raise
         breaker.succeeded()
         return result
@@ -227,9 +231,9 @@ class Http:
         started, failure = time.monotonic(), None
         try:
             result = await send()
-        except (SiftdeskError, TimeoutError, httpx.HTTPError, httpx.InvalidURL, OSError) as error:
-            failure = _explain(name, service.timeout, error)
-            failure.message = redact(failure.message, self._settings.secrets())[:LONGEST_MESSAGE]
+        except (SiftdeskError, *_NETWORK_FAULTS) as error:
+            failure = explain(name, service.timeout, error)
+            failure.message = redact_message(failure.message, self._settings.secrets())
             failure.args = (failure.kind, failure.message)
         seconds = time.monotonic() - started
         self._on_call(Call(service.name, service.stage, seconds, failure.kind if failure else None))
@@ -253,7 +257,8 @@ class Http:
         # A client for each page: cookies last through its redirects and no longer.
         transport = GuardedTransport(self._traffic.connections, self.guard)
         client = httpx.AsyncClient(transport=transport, timeout=None, trust_env=False)
-        request = client.build_request("GET", url, headers=_PAGE_HEADERS)
+        agent = user_agent(self._settings.network, for_page=True)
+        request = client.build_request("GET", url, headers={**_PAGE_HEADERS, "User-Agent": agent})
         for _ in range(MOST_REDIRECTS + 1):
             response = await client.send(request, stream=True)
             if response.next_request is None:
@@ -291,19 +296,3 @@ class Http:
         return httpx.Response(
             response.status_code, headers=headers, content=bytes(body), request=response.request
         )
-
-
-def _explain(name: str, timeout: float, error: Exception) -> SiftdeskError:
-    if isinstance(error, SiftdeskError):
-        return error
-    if isinstance(error, TimeoutError | httpx.TimeoutException):
-        message = say(
-            "{service} did not answer within {seconds} seconds.",
-            service=name,
-            seconds=f"{timeout:g}",
-        )
-        return SiftdeskError(Cause.TIMEOUT, message, retryable=True)
-    reason = str(error) or type(error).__name__
-    message = say("The connection to {service} failed: {reason}", service=name, reason=reason)
-    passing = isinstance(error, httpx.TransportError) and "CERTIFICATE" not in reason
-    return SiftdeskError(Cause.UNREACHABLE, message, retryable=passing)

@@ -1,9 +1,10 @@
 """Hides personal details and keys in text that is about to leave the machine."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from urllib.parse import quote
 
+from core.messages import Message
 from core.settings import Settings
 
 _EDGE, _END = r"(?<![\dA-Za-z])(?<!\d[.,])", r"(?![\dA-Za-z]|[.,]\d)"
@@ -28,6 +29,7 @@ _ASSIGNED_SECRET = re.compile(
     r" ?[:=：] ?[\"']?)[!#-&(-~]{6,}|(://[^\s:/@]{1,64}:)[^\s/@]{1,200}(?=@)",
     re.IGNORECASE,
 )
+_LONGEST_VALUE = 300  # characters of a service's own words in a message
 _SHORTEST_SECRET = 6  # shorter ones are placeholders, such as "none", and occur in plain text
 
 
@@ -49,6 +51,14 @@ def redact(text: str, secrets: Iterable[str]) -> str:
         if len(secret) >= _SHORTEST_SECRET:
             text = text.replace(secret, "[key]").replace(quote(secret, safe=""), "[key]")
     return _DETAIL.sub(lambda match: "[key]" if match["key"] else match[0], text)
+
+
+def redact_message(message: str, secrets: Sequence[str]) -> str:
+    """As `redact`, with long values cut short. The message can still be translated."""
+    if not isinstance(message, Message):
+        return redact(message, secrets)[:_LONGEST_VALUE]
+    values = {name: redact_message(value, secrets) for name, value in message.values.items()}
+    return Message.of(message.id, values)
 
 
 def _placeholder(match: re.Match[str]) -> str:

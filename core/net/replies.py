@@ -6,6 +6,7 @@ from contextlib import suppress
 from email.utils import parsedate_to_datetime
 
 import httpx
+from h2.exceptions import H2Error
 
 from core.errors import Cause, SiftdeskError
 from core.messages import say
@@ -16,7 +17,14 @@ _NO_BALANCE = re.compile(
     r"|AccountOverdue|QuotaExceeded|SetLimitExceeded|QUOTA_LIMITED",
     re.IGNORECASE,
 )
-_BAD_KEY = re.compile(r"Incorrect API key|SUBSCRIPTION_TOKEN_INVALID", re.IGNORECASE)
+_BAD_KEY = re.compile(
+    r"Incorrect API key|SUBSCRIPTION_TOKEN_INVALID|API.key.(?:not valid|invalid|expired)",
+    re.IGNORECASE,
+)
+_ABOUT_THE_KEY = re.compile(
+    r"unauthori[sz]ed|(?:invalid|incorrect|missing).{0,9}key", re.IGNORECASE
+)
+_KEY_HEADER = re.compile("authorization|key|token")
 _PASSING_402 = "in_flight_budget_exhausted"
 _FINAL_500 = "increase the physical batch size"  # llama.cpp, for a text that is too long
 _MESSAGE_KEYS = ("error", "detail", "message", "msg", "errMsg", "info")
@@ -35,14 +43,13 @@ def failure(service: str, response: httpx.Response, status: int | None = None) -
     if _NO_BALANCE.search(body) or (status in (402, 432, 433) and _PASSING_402 not in body):
         message = say("{service} has no balance or quota left. Top it up.", service=service)
         return SiftdeskError(Cause.NO_BALANCE, message)
-    if status in (401, 403) or _BAD_KEY.search(body):
-        # The body stays out of the message: vendors echo parts of the key there.
+    if status == 401 or _BAD_KEY.search(body) or (status == 403 and _ABOUT_THE_KEY.search(detail)):
+        return _key_failure(service, response.request, status)
+    if status == 403:
         message = say(
-            "{service} refused the key (HTTP {status}). Check it in Settings.",
-            service=service,
-            status=status,
+            "{service} refused the request (HTTP 403): {detail}", service=service, detail=detail
         )
-        return SiftdeskError(Cause.BAD_KEY, message)
+        return SiftdeskError(Cause.FORBIDDEN, message)
     if status in (402, 429):
         message = say("{service} is limiting requests. Try again shortly.", service=service)
         return SiftdeskError(Cause.RATE_LIMITED, message, retryable=True)
@@ -51,6 +58,48 @@ def failure(service: str, response: httpx.Response, status: int | None = None) -
     )
     passing = (status == 408 or status >= 500) and _FINAL_500 not in body
     return SiftdeskError(Cause.HTTP_ERROR, message, retryable=passing)
+
+
+def _key_failure(service: str, request: httpx.Request, status: int) -> SiftdeskError:
+    """The body stays out of the message: vendors echo parts of the key there."""
+    if any(map(_KEY_HEADER.search, request.headers)):
+        message = say(
+            "{service} refused the key (HTTP {status}). Check it in Settings.",
+            service=service,
+            status=status,
+        )
+    else:
+        message = say(
+            "{service} wants a key, and none is set for this address. A key is dropped when the "
+            "address changes, so enter it again in Settings.",
+            service=service,
+        )
+    return SiftdeskError(Cause.BAD_KEY, message)
+
+
+def explain(service: str, timeout: float, error: Exception) -> SiftdeskError:
+    """The error for a call that got no reply."""
+    if isinstance(error, SiftdeskError):
+        return error
+    if isinstance(error, TimeoutError | httpx.TimeoutException):
+        message = say(
+            "{service} did not answer within {seconds} seconds.",
+            service=service,
+            seconds=f"{timeout:g}",
+        )
+        return SiftdeskError(Cause.TIMEOUT, message, retryable=True)
+    reason = str(error) or type(error).__name__
+    if "certificate" in reason.lower():
+        message = say(
+            "The certificate of {service} was not accepted: {reason} If your network inspects "
+            "encrypted traffic, add its root certificate to this computer's store.",
+            service=service,
+            reason=reason,
+        )
+        return SiftdeskError(Cause.UNREACHABLE, message)
+    message = say("The connection to {service} failed: {reason}", service=service, reason=reason)
+    passing = isinstance(error, httpx.TransportError | H2Error)
+    return SiftdeskError(Cause.UNREACHABLE, message, retryable=passing)
 
 
 def error_detail(response: httpx.Response) -> str:

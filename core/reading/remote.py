@@ -137,7 +137,7 @@ async def _call(
 
 
 def _post(endpoint: Endpoint, path: str, body: object) -> httpx.Request:
-    return httpx.Request("POST", endpoint.base_url + path, json=body, headers=endpoint.bearer)
+    return httpx.Request("POST", endpoint.url(path), json=body, headers=endpoint.bearer)
 
 
 def _keyed(endpoint: Endpoint, service: Service) -> Endpoint:

@@ -1,15 +1,10 @@
 """Finds addresses in text as people paste it."""
 
 import re
-from collections.abc import Callable
-from functools import cache
-from typing import TYPE_CHECKING
 
 from core.net.guard import is_loopback, literal_address
+from core.net.suffixes import public_suffixes
 from core.text.tokens import CJK
-
-if TYPE_CHECKING:
-    from tldextract import ExtractResult
 
 _HOST = r"(?:[a-z\d-]{1,63}\.){1,9}[a-z\d-]{1,63}|localhost"
 # An address inside another, as in an archive's or a redirect's, follows / or =.
@@ -61,17 +56,10 @@ def with_scheme(address: str) -> str:
 def _is_host(host: str, has_path: bool) -> bool:
     if host.lower() == "localhost" or (host.count(".") == 3 and literal_address(host)):
         return has_path
-    parts = _domains()(host.lower())
+    parts = public_suffixes()(host.lower())
     if not (parts.domain and parts.suffix):
         return False
     ending = host.rpartition(".")[2]
     # "the end.It was" lacks a space, and is no address.
     is_doubtful = ending in _FILE_ENDINGS or ending.istitle()
     return has_path or parts.subdomain == "www" or not is_doubtful
-
-
-@cache
-def _domains() -> Callable[[str], "ExtractResult"]:
-    from tldextract import TLDExtract
-
-    return TLDExtract(suffix_list_urls=(), cache_dir=None)

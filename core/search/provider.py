@@ -2,9 +2,10 @@
 
 import asyncio
 import math
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import ClassVar, Generic, Literal, TypeVar
+from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 import httpx
 from pydantic import BaseModel, Field, SecretStr
@@ -19,6 +20,7 @@ from core.search.query import Query, shorten
 from core.search.quota import spend
 from core.search.result import Hit, Language
 from core.services import Services
+from core.settings.base import url_under
 from core.settings.providers import Access
 from core.settings.search import SourceType
 from core.store.cache import DAY
@@ -73,6 +75,10 @@ class Provider(Generic[Config]):
             retry_timeouts=False,  # a backup is sooner than a second try
         )
 
+    def url(self, path: str, params: Mapping[str, Any] | None = None) -> httpx.URL:
+        """The path under the service's address, which may have parameters of its own."""
+        return httpx.URL(url_under(self.base_url, path)).copy_merge_params(params or {})
+
     def request(self, query: Query) -> httpx.Request:
         """`query.text` is ready to send."""
         raise NotImplementedError
@@ -83,13 +89,6 @@ class Provider(Generic[Config]):
 
     def check(self, response: httpx.Response) -> None:
         """Raise a SiftdeskError if the reply is a refusal."""
-        if response.status_code in (401, 403) and not self.key:
-            message = say(
-                "{service} turned the request away (HTTP {status}).",
-                service=self.title,
-                status=response.status_code,
-            )
-            raise SiftdeskError(Cause.BLOCKED, message)
         check_status(self.title, response)
 
     def lacks(self) -> SiftdeskError | None:

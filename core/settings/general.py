@@ -8,6 +8,13 @@ from core.settings.base import Hosts, Section
 
 
 class Network(Section):
+    contact: str = Field(
+        "",
+        max_length=200,
+        title="Contact",
+        description="Your name and e-mail address. Wikipedia and SEC EDGAR ask for them. "
+        "Every site and service that Siftdesk calls sees them.",
+    )
     allowed_hosts: Hosts = Field(
         [],
         title="Allowed private hosts",

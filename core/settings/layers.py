@@ -73,7 +73,7 @@ def save(changes: Mapping[str, Any]) -> None:
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with FileLock(path.with_suffix(".lock")):
-            stored = _read_file()
+            stored = _with_contact_moved(_read_file())
             before = _resolve(stored, {}).settings.model_dump()
             stored = _without_none(_merge(stored, changes))
             after = _resolve(stored, {}).settings.model_dump()
@@ -96,6 +96,7 @@ def _resolve(stored: Tree, explicit: Mapping[str, Any]) -> Loaded:
         ("file", stored),
         ("explicit", explicit),
     ):
+        layer = _with_contact_moved(layer)
         lower, tree = tree, _merge(tree, layer)
         for path, section in _sections(tree):
             if _site(section.get("base_url")) != _site(_at(lower, path).get("base_url")):
@@ -117,6 +118,14 @@ def _resolve(stored: Tree, explicit: Mapping[str, Any]) -> Loaded:
         name, reason = first_fault(error)
         message = say("The setting {name} is not valid: {reason}", name=name, reason=reason)
         raise SiftdeskError(Cause.BAD_SETTINGS, message) from None
+
+
+def _with_contact_moved(layer: Mapping[str, Any]) -> Tree:
+    """Release 0.1 kept the contact under Wikipedia. It now serves every request."""
+    tree = _merge({}, layer)
+    if "contact" in _at(tree, ("providers", "wikipedia")):
+        return _merge({"network": {"contact": tree["providers"]["wikipedia"].pop("contact")}}, tree)
+    return tree
 
 
 def _environment() -> Tree:

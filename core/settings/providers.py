@@ -28,16 +28,6 @@ class Access(Endpoint):
     )
 
 
-class Encyclopedia(Access):
-    contact: str = Field(
-        "",
-        pattern="^[ -~]*$",
-        title="Contact",
-        description="Your e-mail address or web site. Wikipedia allows 200 requests a minute "
-        "with one, and 10 without.",
-    )
-
-
 class SearchModel(Access):
     model: str = Field("", title="Model", description="The model's name at the service.")
     style: Literal["responses", "grok", "perplexity", "chat", "openrouter"] = Field(
@@ -98,8 +88,8 @@ class Providers(Section):
     serper: Access = _built_in("Serper", "https://google.serper.dev", per_second=5)
     brave: Access = _built_in("Brave", "https://api.search.brave.com")
     ddgs: Access = _built_in("ddgs", "", timeout=8)
-    wikipedia: Encyclopedia = _built_in(
-        "Wikipedia", "https://{language}.wikipedia.org", Encyclopedia, timeout=6, per_second=3
+    wikipedia: Access = _built_in(
+        "Wikipedia", "https://{language}.wikipedia.org", timeout=6, per_second=3
     )
     arxiv: Access = _built_in("arXiv", "https://export.arxiv.org", timeout=6, per_second=0.33)
     openalex: Access = _built_in("OpenAlex", "https://api.openalex.org", per_second=10)

@@ -22,7 +22,7 @@ from core.types import Outcome, Scores
 STAGE = "map"
 QUICK_SHARE = 1 / 3
 SMALLEST_QUICK = 600  # tokens; less than this is simply read whole
-_ENDS_ALL_CALLS = (Cause.BAD_KEY, Cause.NO_BALANCE, Cause.LOCAL_ONLY)
+_ENDS_ALL_CALLS = (Cause.BAD_KEY, Cause.FORBIDDEN, Cause.NO_BALANCE, Cause.LOCAL_ONLY)
 
 
 class ModelReading:

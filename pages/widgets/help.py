@@ -64,6 +64,13 @@ ANSWERS: dict[Cause, tuple[str, str]] = {
             "up, check the address and the model's name."
         ),
     ),
+    Cause.NEEDS_CONTACT: (
+        say("The site wants a contact"),
+        say(
+            "Wikipedia and SEC EDGAR serve programs only if they name someone to write to. Enter "
+            "your own name and e-mail address; they go with every request from then on."
+        ),
+    ),
     Cause.BLOCKED: (
         say("The site keeps programs out"),
         say("Open the page in your browser, then paste its text or upload it as a file."),
@@ -101,6 +108,13 @@ ANSWERS: dict[Cause, tuple[str, str]] = {
         say(
             "Enter the key again in Settings and test the connection. A key belongs to one "
             "host, and is dropped when the address changes."
+        ),
+    ),
+    Cause.FORBIDDEN: (
+        say("The service refuses access"),
+        say(
+            "The message gives its reason. It may not serve your country or network, or your "
+            "account or key may not cover this model."
         ),
     ),
     Cause.NO_BALANCE: (

@@ -1,9 +1,12 @@
 """The address guard, on a fake resolver and transport, so that no connection is ever tried."""
 
+import asyncio
+
 import httpx
 import pytest
 
 from core.errors import Cause, SiftdeskError
+from core.net import guard
 from core.net.http import Http
 from core.net.transport import proxy_for
 from core.settings import Settings
@@ -87,6 +90,35 @@ async def test_behind_a_proxy_the_target_is_resolved_and_checked(monkeypatch):
     assert (await internet.refusal("http://127.0.0.1:9/")).kind is Cause.PRIVATE_ADDRESS
     await internet.http.fetch("http://example.org/")
     assert [request.url.host for request in internet.sent] == ["example.org"]
+
+
+@pytest.mark.parametrize(
+    ("host", "is_sent"),
+    [
+        ("www.stats.gov.cn", True),
+        ("example.org", True),
+        ("wiki", False),
+        ("printer.local", False),
+        ("wiki.corp.internal", False),
+        ("router.home.arpa", False),
+        ("app.localhost", False),
+        ("10.0.0.8", False),
+    ],
+)
+async def test_behind_a_proxy_only_a_public_name_may_be_unresolvable(host, is_sent):
+    internet = FakeInternet({host: [[]]}, proxy="http://127.0.0.1:9")
+    if is_sent:
+        await internet.http.fetch(f"https://{host}/")
+    else:
+        assert (await internet.refusal(f"https://{host}/")).kind is Cause.PRIVATE_ADDRESS
+    assert len(internet.sent) == is_sent
+
+
+async def test_behind_a_proxy_a_look_up_that_hangs_is_not_waited_out(monkeypatch):
+    monkeypatch.setattr(guard, "PROXY_LOOKUP_SECONDS", 0.01)
+    monkeypatch.setattr(FakeInternet, "resolve", lambda *_: asyncio.Event().wait())
+    internet = FakeInternet(proxy="http://127.0.0.1:9")
+    assert (await internet.http.fetch("https://example.org/")).text == "page"
 
 
 async def test_an_allowed_port_does_not_open_the_whole_host():

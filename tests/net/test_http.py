@@ -6,8 +6,9 @@ import httpx
 import pytest
 
 from core.errors import Cause, SiftdeskError
+from core.messages import translate
 from core.net.http import Http, Service
-from core.net.transport import KEPT_POOLS
+from core.net.transport import KEPT_CONNECTIONS
 from core.settings import Settings
 from tests.support.web import Reply
 
@@ -79,6 +80,8 @@ async def test_a_page_that_misbehaves_ends_with_its_cause(web, make_services, re
     [
         (401, "", Cause.BAD_KEY, 1),
         (400, {"error": "Incorrect API key provided"}, Cause.BAD_KEY, 1),
+        (400, [{"error": {"message": "API key not valid."}}], Cause.BAD_KEY, 1),
+        (403, {"error": {"message": "Access denied"}}, Cause.FORBIDDEN, 1),
         (429, {"error": {"type": "exceeded_current_quota_error"}}, Cause.NO_BALANCE, 1),
         (403, {"code": "403", "message": "You do not have enough money"}, Cause.NO_BALANCE, 1),
         (429, {"error": {"type": "rate_limit_reached_error"}}, Cause.RATE_LIMITED, 2),
@@ -139,7 +142,7 @@ async def test_sockets_to_hosts_read_long_ago_are_closed_but_a_slow_download_goe
     def fetch(host, path):
         return http.fetch(f"http://{host}:{web.server_port}{path}")
 
-    hosts, release = [f"site{n}.example" for n in range(3 * KEPT_POOLS)], threading.Event()
+    hosts, release = [f"site{n}.example" for n in range(2 * KEPT_CONNECTIONS)], threading.Event()
     web.serve("/a", "page")
     web.serve("/slow", lambda _: release.wait(60) and "slow")
     network = {"allowed_hosts": hosts, "retries": 0}
@@ -149,7 +152,7 @@ async def test_sockets_to_hosts_read_long_ago_are_closed_but_a_slow_download_goe
     replies = [await fetch(host, "/a") for host in hosts[1:]]
     release.set()
     assert (await slow).text == "slow" and all(reply.text == "page" for reply in replies)
-    assert len(http._traffic.connections._pools) <= KEPT_POOLS + 2
+    assert len(http._traffic.connections._idle) == KEPT_CONNECTIONS
 
 
 async def test_a_text_too_long_for_llama_cpp_is_not_sent_again(web, make_services):
@@ -166,3 +169,16 @@ async def test_a_page_that_is_unavailable_is_tried_again_and_its_last_reply_kept
     no_date = {"Retry-After": f"Wed, 21 Oct {10**20} 07:28:00 GMT"}
     assert (await http.fetch(web.serve("/a", Reply("", 503, no_date), "page"))).text == "page"
     assert (await http.fetch(web.serve("/b", Reply("bot check", 503)))).text == "bot check"
+
+
+async def test_a_403_gives_the_services_reason_in_either_language(web, make_services):
+    reason = "Country, region, or territory not supported"
+    url = web.serve("/a", Reply({"error": {"message": reason}}, 403))
+    with pytest.raises(SiftdeskError) as raised:
+        await call(make_services(), url)
+    assert translate(raised.value.message, "zh") == f"Example 拒绝了请求（HTTP 403）：{reason}"
+
+
+async def test_a_key_that_was_never_sent_is_not_said_to_be_refused(web, make_services):
+    with pytest.raises(SiftdeskError, match="dropped when the address changes"):
+        await call(make_services(), web.serve("/a", Reply("", 401)))

@@ -17,7 +17,8 @@ def services_with(providers, make_services):
     """Services for the providers served so far, with no models and no retries unless asked."""
 
     def make(**settings):
-        defaults = {**NO_MODELS, "network": {"retries": 0}, "providers": providers.settings}
+        network = {"retries": 0, "contact": "desk@example.org"} | settings.pop("network", {})
+        defaults = {**NO_MODELS, "network": network, "providers": providers.settings}
         return make_services(**defaults | settings)
 
     return make

@@ -73,5 +73,5 @@ async def test_the_connection_test_always_calls(name, providers, services_with):
     providers.serve(name, [TIDES], CONTRACTS[name].bad_key)
     services = services_with()
     assert (await probe(name, services)).endswith("hits: 1.")
-    with pytest.raises(SiftdeskError, match="refused the key"):
+    with pytest.raises(SiftdeskError, match=r"refused the key|wants a key"):
         await probe(name, services)

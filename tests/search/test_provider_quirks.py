@@ -224,14 +224,18 @@ async def test_searxng_gets_no_commands(providers, find):
 
 
 async def test_a_keyless_service_that_refuses_is_not_said_to_want_a_key(providers, find):
-    providers.serve("wikipedia", Reply(b"Please set a user-agent", 403), api_key="")
-    assert (await find()).problems[0].kind == "blocked"
+    providers.serve("europepmc", Reply(b"Not from this network", 403), api_key="")
+    [problem] = (await find(providers=["europepmc"])).problems
+    assert problem.kind == "forbidden" and "Not from this network" in problem.message
 
 
-async def test_wikipedia_is_told_whom_to_contact(providers, find):
-    providers.serve("wikipedia", [], contact="desk@example.org")
-    await find()
-    assert providers.received("wikipedia")[0].headers["User-Agent"].endswith("(desk@example.org)")
+async def test_wikipedia_asks_for_a_contact_until_it_has_one(providers, find, services_with):
+    providers.serve("wikipedia", [TIDES], api_key="")
+    anonymous = services_with(network={"contact": ""})
+    for _ in range(4):  # past the breaker's limit
+        assert (await find(services=anonymous)).problems[0].kind == "needs_contact"
+    assert (await find()).hits
+    assert providers.received("wikipedia")[-1].headers["User-Agent"].endswith("(desk@example.org)")
 
 
 async def test_arxiv_reports_its_error_entry(providers, find):

@@ -1,8 +1,10 @@
 """Each search service's documented wire contract, as replies for the loopback web."""
 
 import json
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 from xml.sax.saxutils import escape
 
@@ -136,6 +138,7 @@ class Contract:
     bad_key: Reply = field(default_factory=lambda: Reply("", 401))
     no_balance: Reply = field(default_factory=lambda: Reply("", 402))
     rate_limit: Reply = field(default_factory=lambda: Reply("Too many requests", 429))
+    turns_away: Callable = lambda request: None  # gives a Reply to a request that it dislikes
     section: str = ""
     config: dict = field(default_factory=dict)
 
@@ -144,6 +147,16 @@ def _model(style, path, found, **refusals):
     return Contract(
         path, found, section="models", config={"model": "m", "style": style}, **refusals
     )
+
+
+def _anonymous(request):
+    if not re.search("@|://", request.headers["User-Agent"]):
+        return Reply(b"Please set a user-agent and respect our robot policy.", 403)
+    return None
+
+
+def _bare(request):
+    return None if request.headers["Accept"] else Reply(b"", 406)
 
 
 _BOCHA_REFUSALS = {
@@ -187,8 +200,12 @@ CONTRACTS = {
     "ddgs": Contract(
         "/search/text", lambda items: {"results": listed(items, "href", "title", "body")}
     ),
-    "wikipedia": Contract("/w/api.php", wikipedia, rate_limit=_error(200, code="ratelimited")),
-    "arxiv": Contract("/api/query", arxiv, None, rate_limit=Reply("Rate exceeded.", 429)),
+    "wikipedia": Contract(
+        "/w/api.php", wikipedia, rate_limit=_error(200, code="ratelimited"), turns_away=_anonymous
+    ),
+    "arxiv": Contract(
+        "/api/query", arxiv, None, rate_limit=Reply("Rate exceeded.", 429), turns_away=_bare
+    ),
     "openalex": Contract(
         "/works", openalex, no_balance=Reply({"error": "x", "message": "Insufficient budget"}, 429)
     ),
@@ -229,7 +246,11 @@ class Providers:
         """A list of Items is sent in the service's own format; other replies, as they are."""
         contract = CONTRACTS[name]
         bodies = [contract.found(r) if isinstance(r, list) else r for r in replies]
-        self.web.serve(f"/{name}{contract.path}", *bodies)
+
+        def answer(body, request):
+            return contract.turns_away(request) or (body(request) if callable(body) else body)
+
+        self.web.serve(f"/{name}{contract.path}", *(partial(answer, body) for body in bodies))
         section = self.settings.setdefault(contract.section, {}) if contract.section else None
         (self.settings if section is None else section)[name] = {
             "enabled": True,

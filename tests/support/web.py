@@ -100,7 +100,7 @@ class _Handler(BaseHTTPRequestHandler):
         elif reply.fault not in ("reset", "stall"):
             self._send(reply)
 
-    do_POST = do_CONNECT = do_GET
+    do_POST = do_CONNECT = do_HEAD = do_GET
 
     def _stream(self, reply):
         self.send_response(reply.status)
@@ -126,7 +126,7 @@ class _Handler(BaseHTTPRequestHandler):
         }.items():
             self.send_header(name, value)
         self.end_headers()
-        self.wfile.write(body)
+        self.wfile.write(b"" if self.command == "HEAD" else body)
         while reply.fault == "drip" and not self.server.closing.is_set():
             self.wfile.write(b" ")
             time.sleep(0.05)

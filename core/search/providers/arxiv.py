@@ -35,7 +35,7 @@ class Arxiv(Provider[Access]):
             "max_results": str(query.count),
             "sortBy": "relevance",
         }
-        return httpx.Request("GET", f"{self.base_url}/api/query", params=params)
+        return httpx.Request("GET", self.url("/api/query", params))
 
     def check(self, response: httpx.Response) -> None:
         if response.status_code == 429:  # it says for no set time, so a quick retry is wasted

@@ -23,7 +23,7 @@ class Bocha(Provider[Access]):
         ):
             if 0 < len(sites) <= 100:
                 body[name] = "|".join(sites)
-        url = f"{self.base_url}/v1/web-search"
+        url = self.url("/v1/web-search")
         return httpx.Request("POST", url, headers=self.config.bearer, json=body)
 
     def check(self, response: httpx.Response) -> None:

@@ -21,7 +21,7 @@ class BochaAi(Bocha):
     def request(self, query: Query) -> httpx.Request:
         freshness = f"one{query.period.title()}" if query.period else "noLimit"  # no ranges here
         body = common_fields(query) | {"freshness": freshness, "answer": True, "stream": False}
-        url = f"{self.base_url}/v1/ai-search"
+        url = self.url("/v1/ai-search")
         return httpx.Request("POST", url, headers=self.config.bearer, json=body)
 
     def check(self, response: httpx.Response) -> None:

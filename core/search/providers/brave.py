@@ -29,8 +29,8 @@ class Brave(Provider[Access]):
         if query.dates:
             params["freshness"] = "{}to{}".format(*query.dates)
         headers = {"X-Subscription-Token": self.key, "Accept": "application/json"}
-        url = f"{self.base_url}/res/v1/web/search"
-        return httpx.Request("GET", url, params=params, headers=headers)
+        url = self.url("/res/v1/web/search", params)
+        return httpx.Request("GET", url, headers=headers)
 
     def parse(self, response: httpx.Response, query: Query) -> Page:
         body, following = response.json(), int(query.cursor or 0) + 1

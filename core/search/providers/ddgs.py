@@ -42,7 +42,7 @@ class Ddgs(Provider[Access]):
 
     def request(self, query: Query) -> httpx.Request:
         body = {"query": query.text, **_options(query)}
-        url = f"{self.base_url}/search/text"
+        url = self.url("/search/text")
         return httpx.Request("POST", url, headers=self.config.bearer, json=body)
 
     def check(self, response: httpx.Response) -> None:

@@ -30,7 +30,7 @@ class EuropePmc(Provider[Access]):
             "resultType": "core",
             "pageSize": str(query.count),
         }
-        return httpx.Request("GET", f"{self.base_url}/search", params=params)
+        return httpx.Request("GET", self.url("/search", params))
 
     def parse(self, response: httpx.Response, query: Query) -> Page:
         body = response.json()

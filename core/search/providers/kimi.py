@@ -28,7 +28,7 @@ class Kimi(Provider[Access]):
         if dates := query.dates:
             filters["time_window"] = {"start": str(dates[0]), "end": str(dates[1])}
         body = {"text_query": query.text, "limit": min(query.count, 20), **filters}
-        url = f"{self.base_url}/tools/{'search_pro' if filters else 'search'}"
+        url = self.url(f"/tools/{'search_pro' if filters else 'search'}")
         return httpx.Request("POST", url, headers=self.config.bearer, json=body)
 
     def check(self, response: httpx.Response) -> None:

@@ -14,7 +14,7 @@ class LangSearch(Bocha):
             "includeDomains": query.filters.include_sites,
             "excludeDomains": query.filters.exclude_sites,
         }
-        url = f"{self.base_url}/v1/web-search"
+        url = self.url("/v1/web-search")
         return httpx.Request("POST", url, headers=self.config.bearer, json=body)
 
 

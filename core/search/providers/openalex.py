@@ -28,8 +28,8 @@ class OpenAlex(Provider[Access]):
             params["filter"] = "from_publication_date:{},to_publication_date:{}".format(
                 *query.dates
             )
-        url = f"{self.base_url}/works"
-        return httpx.Request("GET", url, params=params, headers=self.config.bearer)
+        url = self.url("/works", params)
+        return httpx.Request("GET", url, headers=self.config.bearer)
 
     def parse(self, response: httpx.Response, query: Query) -> Page:
         return Page(hits=[_hit(work) for work in response.json()["results"]])

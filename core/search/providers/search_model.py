@@ -52,7 +52,7 @@ class SearchingModel(Provider[SearchModel]):
             body |= {"input": prompt, "tools": [tool]}
             if style != "perplexity":
                 body |= {"store": False, "include": ["web_search_call.action.sources"]}
-        url = f"{self.base_url}/{path}"
+        url = self.url(f"/{path}")
         return httpx.Request("POST", url, headers=self.config.bearer, json=body)
 
     def parse(self, response: httpx.Response, query: Query) -> Page:

@@ -29,8 +29,8 @@ class Searxng(Provider[Access]):
             params["language"] = "zh-CN" if query.language == "zh" else "en"
         if query.period:
             params["time_range"] = query.period
-        url = self.base_url.removesuffix("/search") + "/search"
-        return httpx.Request("GET", url, params=params, headers=self.config.bearer)
+        url = self.url("/search", params)
+        return httpx.Request("GET", url, headers=self.config.bearer)
 
     def check(self, response: httpx.Response) -> None:
         if response.status_code == 403:

@@ -25,7 +25,7 @@ class Serper(Provider[Access]):
             body |= {"gl": "cn", "hl": "zh-cn"}
         if query.period:
             body["tbs"] = f"qdr:{query.period[0]}"
-        url = f"{self.base_url}/search"
+        url = self.url("/search")
         return httpx.Request("POST", url, headers={"X-API-KEY": self.key}, json=body)
 
     def parse(self, response: httpx.Response, query: Query) -> Page:

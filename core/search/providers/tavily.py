@@ -24,7 +24,7 @@ class Tavily(Provider[Access]):
             "exclude_domains": exclude[:150],
         }
         body = {name: value for name, value in fields.items() if value}
-        url = f"{self.base_url}/search"
+        url = self.url("/search")
         return httpx.Request("POST", url, headers=self.config.bearer, json=body)
 
     def parse(self, response: httpx.Response, query: Query) -> Page:

@@ -4,18 +4,18 @@ from typing import Any
 
 import httpx
 
-from core import __version__
 from core.net.replies import failure
 from core.search.parsing import hit
 from core.search.provider import Page, Provider
 from core.search.query import Query
-from core.settings.providers import Encyclopedia
+from core.settings.base import url_under
+from core.settings.providers import Access
 from core.text.tokens import simplify
 
 _PASSING = ("ratelimited", "maxlag", "cirrussearch-too-busy-error")
 
 
-class Wikipedia(Provider[Encyclopedia]):
+class Wikipedia(Provider[Access]):
     topics = ("background",)
     needs_key = False
     syntax = "keywords"
@@ -41,9 +41,8 @@ class Wikipedia(Provider[Encyclopedia]):
         }
         if query.language == "zh":
             params["variant"] = "zh-cn" if simplify(query.text) == query.text else "zh-tw"
-        agent = f"Siftdesk/{__version__} ({self.config.contact or 'research workbench'})"
-        headers = {"User-Agent": agent, **self.config.bearer}
-        return httpx.Request("GET", self._url(query.language), params=params, headers=headers)
+        url = self._url(query.language).copy_merge_params(params)
+        return httpx.Request("GET", url, headers=self.config.bearer)
 
     def parse(self, response: httpx.Response, query: Query) -> Page:
         body = response.json()
@@ -53,7 +52,7 @@ class Wikipedia(Provider[Encyclopedia]):
         return Page(hits=[hit(p.get("fullurl"), p.get("title"), p.get("extract")) for p in pages])
 
     def _url(self, language: str) -> httpx.URL:
-        return httpx.URL(self.base_url.replace("{language}", language) + "/w/api.php")
+        return httpx.URL(url_under(self.base_url.replace("{language}", language), "/w/api.php"))
 
 
 PROVIDER = Wikipedia

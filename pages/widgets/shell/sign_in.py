@@ -13,6 +13,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import request_response
 
 from core.messages import say, translate
+from core.net.transport import library_client_options
 from core.settings.server import Oidc, Server
 from pages.widgets.runner import loaded_settings
 from pages.widgets.shell.access import COOKIE, PASS_SECONDS, SIGNING_KEY, Role, issue_pass
@@ -109,7 +110,11 @@ async def _by_issuer(request: Request, server: Server) -> Response:
         client_id=oidc.client_id,
         client_secret=oidc.secret.get_secret_value() or None,
         server_metadata_url=f"{oidc.base_url}/.well-known/openid-configuration",
-        client_kwargs={"scope": "openid email", "code_challenge_method": "S256"},
+        client_kwargs={
+            "scope": "openid email",
+            "code_challenge_method": "S256",
+            **library_client_options(oidc.base_url, loaded_settings().settings.network),
+        },
     )
     if request.url.path.endswith("/sign-in"):
         request.session["next"] = request.query_params.get("next", "")
