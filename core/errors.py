@@ -26,6 +26,7 @@ class Cause(StrEnum):
     DAMAGED = "damaged"
     UNSUPPORTED = "unsupported"
     EMPTY = "empty"
+    PARTIAL = "partial"
     # Services
     BAD_KEY = "bad_key"
     FORBIDDEN = "forbidden"

@@ -87,6 +87,8 @@ class Http:
         self._wire = wire
         self._by_loop: dict[asyncio.AbstractEventLoop, _Traffic] = {}
         self.guard = Guard(settings.network, resolver)
+        no_exceptions = settings.network.model_copy(update={"allowed_hosts": []})
+        self._public_guard = Guard(no_exceptions, resolver)
         self.breakers: dict[str, Breaker] = {}
 
     @property
@@ -114,7 +116,9 @@ class Http:
         async def send() -> httpx.Response:
             nonlocal response
             async with self._traffic.downloads, asyncio.timeout(network.timeout):
-                response = await self._follow(url)
+                agent = user_agent(network, for_page=True)
+                request = httpx.Request("GET", url, headers={**_PAGE_HEADERS, "User-Agent": agent})
+                response = await self._follow(request, self.guard)
             check_contact(response.url.host, response, network)
             if response.status_code in (408, 429, 502, 503, 504):
                 self._heed(lane, url.host, response)
@@ -128,6 +132,22 @@ class Http:
             if response is None or error.kind is not Cause.HTTP_ERROR:
                 raise
             return response  # its body may tell a bot check from an outage
+
+    async def relay(self, request: httpx.Request, page: httpx.URL) -> httpx.Response:
+        """Send, once, a request that a page's scripts make. The reply may have any final status.
+
+        The hosts that the analyst allowed are open only to a page that came from one of them.
+        """
+        network = self._settings.network
+        guard = self.guard if self.guard.allows(page) else self._public_guard
+        request.headers.update({**_ENCODINGS, "User-Agent": user_agent(network, for_page=True)})
+
+        async def send() -> httpx.Response:
+            async with self._traffic.downloads, asyncio.timeout(network.timeout):
+                return await self._follow(request, guard)
+
+        service = Service("pages", "read", network.timeout)
+        return await self._attempt(service, page_url(str(request.url)).host, send)
 
     async def call(
         self,
@@ -253,12 +273,11 @@ class Http:
             raise SiftdeskError(Cause.RATE_LIMITED, message)
         lane.pause(wait)
 
-    async def _follow(self, url: httpx.URL) -> httpx.Response:
+    async def _follow(self, request: httpx.Request, guard: Guard) -> httpx.Response:
         # A client for each page: cookies last through its redirects and no longer.
-        transport = GuardedTransport(self._traffic.connections, self.guard)
+        transport = GuardedTransport(self._traffic.connections, guard)
         client = httpx.AsyncClient(transport=transport, timeout=None, trust_env=False)
-        agent = user_agent(self._settings.network, for_page=True)
-        request = client.build_request("GET", url, headers={**_PAGE_HEADERS, "User-Agent": agent})
+        url = request.url
         for _ in range(MOST_REDIRECTS + 1):
             response = await client.send(request, stream=True)
             if response.next_request is None:

@@ -106,6 +106,7 @@ class Connections(httpx.AsyncBaseTransport):
             request.method,
             request.url.copy_with(host=address),
             headers=request.headers,
+            stream=request.stream,
             extensions={"sni_hostname": name, "timeout": {"connect": connect_timeout}},
         )
         return await self._send(pinned, name, None)

@@ -30,6 +30,19 @@ class Readers(Section):
         description="Any of direct, jina, kimi and grok. Each is tried when the one before fails. "
         "A service sees addresses only when it is listed here, and never a private one.",
     )
+    run_scripts: bool = Field(
+        True,
+        title="Run a page's scripts",
+        description="Where the direct reader finds no text, load the page in the Chrome, Edge or "
+        "Chromium that is installed.",
+    )
+    script_seconds: float = Field(
+        20,
+        ge=1,
+        le=300,
+        title="Time for a page's scripts",
+        description="Seconds that such a page has to show its text.",
+    )
     max_characters: int = Field(
         200_000,
         ge=100,

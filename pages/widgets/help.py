@@ -81,7 +81,14 @@ ANSWERS: dict[Cause, tuple[str, str]] = {
     ),
     Cause.SCRIPT_ONLY: (
         say("The page is drawn by scripts"),
-        say("Paste its text from your browser, or switch on a page reader in Settings."),
+        say(
+            "Siftdesk runs them in Chrome, Edge or Chromium, if one is installed. Otherwise paste "
+            "the text from your browser, or switch on a page reader in Settings."
+        ),
+    ),
+    Cause.PARTIAL: (
+        say("Only part of the source was read"),
+        say("If the part that is named matters, add it as a source of its own."),
     ),
     Cause.SCANNED: (
         say("The PDF holds only pictures"),

@@ -20,11 +20,11 @@ def settled(spans: Iterable[Span]) -> list[Span]:
         last = kept[-1] if kept else None
         if last and _is_small_beside(span, last, span.left - last.right):
             is_raised = last.y - span.y > _RAISED * last.size
-            text = last.text + (_raised(span.text) if is_raised else span.text)
+            text = last.text + (raised(span.text) if is_raised else span.text)
             kept[-1] = last._replace(text=text, right=max(span.right, last.right))
         elif last and _is_small_beside(last, span, span.left - last.right):
             is_raised = span.y - last.y > _RAISED * span.size
-            mark = last._replace(text=_raised(last.text) if is_raised else last.text, y=span.y)
+            mark = last._replace(text=raised(last.text) if is_raised else last.text, y=span.y)
             kept[-1] = merged([mark, span])._replace(
                 text=f"{mark.text} {span.text}", size=span.size
             )
@@ -50,7 +50,7 @@ def _is_small_beside(small: Span, text: Span, gap: float) -> bool:
     )
 
 
-def _raised(text: str) -> str:
+def raised(text: str) -> str:
     """As web pages give it: 10^6, and 38^2 for 38 with note 2."""
     return text if _NOT_A_MARK.fullmatch(text) else "^" + text.replace(" ", "")
 
