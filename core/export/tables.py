@@ -15,7 +15,7 @@ Table = Iterable[Sequence[Cell]]  # the header, then the rows
 # Spreadsheets skip leading blanks, and East Asian editions also take the full-width signs.
 _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 _NUMBER = re.compile(r"[+-]?(?:\d[\d,]*(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?%?")
-_LONGEST_CELL = 32_767  # Excel's limit
+LONGEST_CELL = 32_767  # Excel's limit
 _SAMPLED_ROWS = 100  # for the widths of the columns
 _WIDEST_COLUMN = 60
 _MOST_LINES = 10
@@ -34,9 +34,9 @@ def inert(cell: Cell) -> Cell:
     return cell
 
 
-def write_csv(table: Table, file: BinaryIO) -> None:
+def write_csv(table: Table, file: BinaryIO, separator: str = ",") -> None:
     """UTF-8 with a byte order mark, without which Excel garbles Chinese."""
-    writer = csv.writer(codecs.getwriter("utf-8-sig")(file, "replace"))
+    writer = csv.writer(codecs.getwriter("utf-8-sig")(file, "replace"), delimiter=separator)
     writer.writerows([inert(cell) for cell in row] for row in table)
 
 
@@ -70,7 +70,7 @@ def write_xlsx(sheets: Mapping[str, Table], file: BinaryIO) -> None:
 def _storable(text: str) -> str:
     text = text.encode(errors="replace").decode()
     # xlsxwriter would copy text wrapped in <r>…</r> into the file as its own markup.
-    return text[: _LONGEST_CELL - 1] + " " * text.endswith("</r>")
+    return text[: LONGEST_CELL - 1] + " " * text.endswith("</r>")
 
 
 def _width(cell: Cell) -> int:

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, Field
 
-from core.types import Cell
+from core.types import Cell, Upload
 
 _BLANK = {"selected": False, "claim": "", "query": ""}  # a cleared cell arrives as None
 
@@ -18,7 +18,17 @@ class PlannedClaim(BaseModel):
     selected: bool = True
     span: tuple[int, int] | None = Field(None, description="Where the claim lies in the draft.")
     cells: list[Cell] = Field([], description="The sheet's row, as it was.")
+    sheet: str = Field("", description="The name of the row's worksheet.")
+    row: int = Field(0, description="The row's number, as the spreadsheet shows it.")
     refusal: str = Field("", description="Why this row cannot be checked.")
+
+
+class PlannedSheet(BaseModel):
+    """A worksheet that has claims, or the one table of a text file."""
+
+    name: str = ""
+    header: list[str]
+    header_row: int
 
 
 class Plan(BaseModel):
@@ -26,7 +36,9 @@ class Plan(BaseModel):
 
     name: str = ""
     draft: str = ""
-    header: list[str] = Field([], description="The sheet's own columns.")
+    header: list[str] = Field([], description="The first sheet's own columns.")
+    sheets: list[PlannedSheet] = []
+    file: Upload | None = Field(None, exclude=True, description="The analyst's own sheet.")
     claims: list[PlannedClaim] = []
 
     def edited(self, rows: Sequence[Mapping[str, Any]]) -> Self:

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from core.errors import Cause, SiftdeskError
-from core.factcheck.claims import checked_claim, split_draft
+from core.factcheck.claims import split_draft
 from core.factcheck.gathering import source_types
 from core.factcheck.plan import Plan, PlannedClaim
+from core.factcheck.sheet_plan import claims_of_sheets
 from core.messages import say
 from core.net.masking import outgoing
-from core.reading.sheets import read_sheet
 from core.search.catalog import catalog
 from core.search.result import Filters
 from core.search.routing import kinds_of, route
@@ -31,17 +31,7 @@ def plan_draft(draft: str, settings: Settings) -> Plan:
 
 
 def plan_sheet(source: Path | Upload, settings: Settings) -> Plan:
-    """Every row is kept, also one that cannot be checked, so that the sheet comes back whole."""
-    sheet = read_sheet(source, settings.limits, roles=("claim",))
-    claims = []
-    for row in sheet:
-        planned = PlannedClaim(claim="", cells=row.cells)
-        try:
-            planned.claim = checked_claim(sheet.value(row, "claim"), settings.limits)
-        except SiftdeskError as error:
-            planned.selected, planned.refusal = False, error.message
-        claims.append(planned)
-    return addressed(Plan(name=sheet.name, header=sheet.header, claims=claims), settings)
+    return addressed(claims_of_sheets(source, settings.limits), settings)
 
 
 def addressed(plan: Plan, settings: Settings) -> Plan:

@@ -7,7 +7,7 @@ from core.factcheck.plan import Plan
 from core.factcheck.verdict import Ruling, Status, Verdict, rule
 from core.messages import say
 from core.settings.factcheck import Rules
-from core.types import Cell, Quote, Row, Run
+from core.types import Quote, Row, Run
 
 
 class Judged(Run):
@@ -121,20 +121,6 @@ class Audit(Judged):
 
     def rows(self) -> list[Row]:
         return [row for case in self.cases for row in self.quote_rows(case)]
-
-    def sheet(self) -> list[list[Cell]]:
-        """The analyst's own header and rows, each with its verdict and best quote appended."""
-        added = ("verdict", "status", "confidence", "origins", "reason", "quote", "url")
-        own = self.plan.header
-        width = max([len(own), *(len(claim.cells) for claim in self.plan.claims)])
-        taken = {name.lower() for name in own}
-        names = [f"siftdesk_{name}" if name in taken else name for name in added]
-        table: list[list[Cell]] = [[*own, *[""] * (width - len(own)), *names]]
-        for claim, case in zip(self.plan.claims, self.cases, strict=False):
-            best = self.quote_rows(case)[0]
-            padding = [""] * (width - len(claim.cells))
-            table.append([*claim.cells, *padding, *(best[name] for name in added)])
-        return table
 
     def prose(self) -> list[str]:
         ticked = zip(self.verdicts, self.plan.claims, strict=False)

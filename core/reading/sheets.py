@@ -27,7 +27,7 @@ from core.reading.headers import HeaderFinder, Role, cell_text, distinct_names
 from core.settings.general import Limits
 from core.types import Cell, Upload
 
-__all__ = ["Role", "Sheet", "SheetRow", "read_sheet"]
+__all__ = ["Role", "Sheet", "SheetRow", "read_sheet", "read_sheets", "read_tables"]
 
 Records = Callable[[], Iterator[Record]]
 
@@ -39,6 +39,14 @@ class SheetRow(NamedTuple):
     cells: list[Cell]  # one for each header; more where a line has stray separators
 
 
+class SheetTable(NamedTuple):
+    """All the filled rows of a worksheet or of a text file."""
+
+    records: Records
+    name: str = ""  # the worksheet's
+    separator: str = ","
+
+
 @dataclass(frozen=True)
 class Sheet:
     """Iterating gives the filled rows below the header, lazily and as often as wanted."""
@@ -47,8 +55,9 @@ class Sheet:
     header: list[str]  # no two alike, and none empty
     columns: dict[Role, int]
     records: Records = field(repr=False)
-    header_number: int  # 0 for a list that has no header
+    header_number: int  # for a list that has no header, the row above its first
     length: int
+    worksheet: str = ""
 
     def __len__(self) -> int:
         return self.length
@@ -83,31 +92,51 @@ def read_sheet(
     A single column with no known header is a list: of addresses if it holds them and "url" is
     among the roles, and otherwise of the first role.
     """
-    content = load_file(source, limits)
-    finder = HeaderFinder(roles, chosen or {})
+    return next(_sheets(source, limits, HeaderFinder(roles, chosen or {})))
+
+
+def read_sheets(source: Path | Upload, limits: Limits, roles: Sequence[Role]) -> list[Sheet]:
+    """As `read_sheet`, but every visible worksheet that has such a header, with rows below it."""
+    return list(_sheets(source, limits, HeaderFinder(roles, {})))
+
+
+def read_tables(file: Upload, roles: Sequence[Role]) -> list[SheetTable]:
+    """A file that was read as a sheet before, whole: with its title rows and other worksheets."""
+    return _tables(file.content, file.name, HeaderFinder(roles, {}))
+
+
+def _tables(content: bytes, name: str, finder: HeaderFinder) -> list[SheetTable]:
     if is_archive(content):
-        check_archive(content, limits)
-        tables = _worksheets(content)
-    else:
-        tables = [_text_table(decode_text(content), source.name, finder)]
-    heads = [(records, head) for records in tables if (head := list(islice(records(), _HEAD)))]
+        return _worksheets(content)
+    return [_text_table(decode_text(content), name, finder)]
+
+
+def _sheets(source: Path | Upload, limits: Limits, finder: HeaderFinder) -> Iterator[Sheet]:
+    content = load_file(source, limits)
+    check_archive(content, limits)
+    tables = _tables(content, source.name, finder)
+    heads = [(table, head) for table in tables if (head := _head(table.records))]
     if not heads:
         raise empty()
-    records, head = next((pair for pair in heads if finder.find(pair[1])), heads[0])
-    number, header = finder.find(head) or (0, finder.header_of_list(head))
-    length, width = 0, used_width(header)
-    for _, cells in islice((row for row in records() if row[0] > number), limits.batch_rows + 1):
-        length, width = length + 1, max(width, used_width(cells))
-    if length > limits.batch_rows:
-        message = say("The sheet is over the limit of {limit} rows.", limit=limits.batch_rows)
-        raise SiftdeskError(Cause.TOO_LARGE, message)
-    if not length:
+    total = 0
+    for table, head in [pair for pair in heads if finder.find(pair[1])] or heads[:1]:
+        number, header = finder.find(head) or (head[0][0] - 1, finder.header_of_list(head))
+        length, width = 0, used_width(header)
+        below = (cells for row_number, cells in table.records() if row_number > number)
+        for cells in islice(below, limits.batch_rows + 1):
+            length, width = length + 1, max(width, used_width(cells))
+        total += length
+        if total > limits.batch_rows:
+            message = say("The sheet is over the limit of {limit} rows.", limit=limits.batch_rows)
+            raise SiftdeskError(Cause.TOO_LARGE, message)
+        if length:
+            names, columns = distinct_names(header[:width]), finder.columns(header)
+            yield Sheet(source.name, names, columns, table.records, number, length, table.name)
+    if not total:
         raise SiftdeskError(Cause.EMPTY, say("The sheet has no rows below its header."))
-    names = distinct_names(header[:width])
-    return Sheet(source.name, names, finder.columns(header), records, number, length)
 
 
-def _text_table(text: str, name: str, finder: HeaderFinder) -> Records:
+def _text_table(text: str, name: str, finder: HeaderFinder) -> SheetTable:
     """Split at the separator that reveals a header. Failing that, a line is one item."""
 
     def header_width(separator: str) -> int:
@@ -118,15 +147,15 @@ def _text_table(text: str, name: str, finder: HeaderFinder) -> Records:
     separator: str | None = max(SEPARATORS, key=header_width)
     if header_width(separator or "") < 2:
         if finder.find(_head(lines)):
-            return lines
+            return SheetTable(lines)
         separator = find_separator(text, is_expected=name.lower().endswith((".csv", ".tsv")))
     if not separator:
-        return lines
+        return SheetTable(lines)
     check_quotes(text, separator)
-    return partial(split_records, text, separator)
+    return SheetTable(partial(split_records, text, separator), separator=separator)
 
 
-def _worksheets(content: bytes) -> list[Records]:
+def _worksheets(content: bytes) -> list[SheetTable]:
     from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
     def records(sheet: CalamineSheet) -> Iterator[Record]:
@@ -137,7 +166,7 @@ def _worksheets(content: bytes) -> list[Records]:
         with CalamineWorkbook.from_filelike(BytesIO(content)) as book:
             names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
             sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in names]
-            return [partial(records, sheet) for sheet in sheets]
+            return [SheetTable(partial(records, sheet), sheet.name) for sheet in sheets]
     except CalamineError as error:
         message = say(
             "The file cannot be read as a sheet ({reason}). Save it as CSV.", reason=error

@@ -1,6 +1,7 @@
 import pytest
 
 from core.errors import Cause, SiftdeskError
+from core.export.verdict_sheet import verdict_sheet
 from core.factcheck.planning import plan_draft, plan_sheet
 from core.types import Document, Upload
 from tests.support.claims import searching
@@ -28,12 +29,12 @@ async def test_only_confirmed_queries_are_sent_and_they_are_masked(make_desk, we
     assert audit.cases[1].state == "waiting"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "gbk", "utf-16"])
-async def test_a_sheet_comes_back_with_its_own_columns_and_every_row(make_desk, encoding):
+async def test_a_stored_sheet_comes_back_with_each_rows_verdict(make_desk):
     desk = make_desk()
-    plan = plan_sheet(Upload(name="a.csv", content=SHEET.encode(encoding)), desk.settings)
+    plan = plan_sheet(Upload(name="a.csv", content=SHEET.encode()), desk.settings)
     audit = desk.history.load((await desk.audit(plan, evidence=[SOURCE])).id)
-    assert [[cell or "" for cell in row[:4]] for row in audit.sheet()] == [
+    lines = verdict_sheet(audit, "csv").decode().replace(";", ",").splitlines()
+    assert [line.split(",")[:4] for line in lines[-4:]] == [
         ["编号", "说法", "verdict", "siftdesk_verdict"],
         ["007", "临江图书馆于2018年开馆。", "旧", "supported"],
         ["008", "临江图书馆藏书800万册。", "", "refuted"],

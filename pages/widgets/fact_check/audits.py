@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from functools import partial
-from io import BytesIO
 from typing import NamedTuple
 
 import streamlit as st
 from markupsafe import Markup
 
-from core.export import FORMATS, write_csv, write_xlsx
+from core.export import FORMATS
+from core.export.verdict_sheet import verdict_sheet
 from core.factcheck.plan import Plan
 from core.factcheck.planning import addressed
 from core.factcheck.result import Audit
@@ -22,7 +22,7 @@ from pages.widgets.results.exports import file_stem
 from pages.widgets.results.outcomes import problems
 from pages.widgets.results.view import heading
 from pages.widgets.text import badge, block, html, notice, plain, shortened
-from pages.widgets.translate import t, translated
+from pages.widgets.translate import t, translated, translator
 
 PAGE_SIZE = 15
 _STYLE = """<style>
@@ -148,7 +148,7 @@ def _sheet(run: Audit, verdicts: Sequence[Verdict | None], chosen: int) -> tuple
         for name in ("xlsx", "csv"):
             st.download_button(
                 t("My sheet with verdicts ({format})", format=FORMATS[name].title),
-                partial(_sheet_file, run, name),
+                partial(verdict_sheet, run, name, translator()),
                 file_stem(run) + FORMATS[name].suffix,
                 FORMATS[name].mime,
                 on_click="ignore",
@@ -156,12 +156,3 @@ def _sheet(run: Audit, verdicts: Sequence[Verdict | None], chosen: int) -> tuple
             )
     with place:
         return panel(*rows, key="claims")
-
-
-def _sheet_file(run: Audit, format: str) -> bytes:
-    file = BytesIO()
-    if format == "csv":
-        write_csv(run.sheet(), file)
-    else:
-        write_xlsx({"Claims": run.sheet()}, file)
-    return file.getvalue()

@@ -1,0 +1,1 @@
+"""Readers of DOCX, XLSX and PPTX, straight from their XML."""
