@@ -14,7 +14,10 @@ from core.messages import say
 from core.reading.archives import is_archive
 from core.reading.cover import with_cover
 from core.reading.files import decode_page, decode_text, empty, unsupported
+from core.reading.pdf.results import is_picture
+from core.services import Services
 from core.settings.general import Limits
+from core.store.cache import Cache
 from core.types import Document
 
 _HTML = re.compile(
@@ -23,10 +26,12 @@ _HTML = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _PAGE_TAG = re.compile(rb"<(?:html|head|body|p|div|br|title|table)[\s>/]", re.IGNORECASE)
-_MEDIA = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"\x1f\x8b", b"Rar!", b"7z\xbc")
+_PDF = re.compile(rb"(?:^|[\r\n\0\xbf])\s{0,9}%PDF-\d")
+_MEDIA = (b"GIF8", b"\x1f\x8b", b"Rar!", b"7z\xbc")
 # Parsers mostly hold the GIL: with more threads, the first page would be ready no sooner than the
 # last. With one, a long file would hold up every page.
 _WORKERS = ThreadPoolExecutor(3, thread_name_prefix="parse")
+_RECENT = Cache(None)  # scanned pages, for callers that bring no cache
 
 
 def parse_document(
@@ -49,10 +54,11 @@ def parse_document(
         from core.reading.html.page import read_html
 
         document = read_html(decode_page(content, charset), url)
-    elif re.search(rb"(?:^|[\r\n\0\xbf])\s{0,9}%PDF-\d", content[:1024]):
-        from core.reading.pdf import read_pdf
+    elif _is_printed(content):
+        from core.reading.pdf.document import read_pages
 
-        document = read_pdf(content, limits)
+        with ThreadPoolExecutor(1) as thread:  # the caller's thread may be running a loop
+            document = thread.submit(asyncio.run, read_pages(content, limits, _RECENT)).result()
     elif is_archive(content) or content.startswith(b"{\\rtf"):
         from core.reading.office import read_office
 
@@ -63,6 +69,37 @@ def parse_document(
         from core.reading.plain import read_plain
 
         document = read_plain(decode_text(content, charset), suffix, url)
+    return _finished(document, name, url)
+
+
+async def parse_content(
+    content: bytes,
+    *,
+    name: str,
+    services: Services,
+    url: str = "",
+    media_type: str = "",
+    charset: str | None = None,
+) -> Document:
+    """`parse_document` off the event loop. A PDF or a scan holds no thread while it is read."""
+    limits = services.settings.limits
+    if _is_printed(content) and not _is_html(content, PurePath(name).suffix.lower(), media_type):
+        from core.reading.pdf.document import read_pages
+
+        document = await read_pages(content, limits, services.cache)
+        return await in_worker(lambda: _finished(document, name, url))
+    return await in_worker(
+        lambda: parse_document(
+            content, name=name, limits=limits, url=url, media_type=media_type, charset=charset
+        )
+    )
+
+
+def _is_printed(content: bytes) -> bool:
+    return is_picture(content) or bool(_PDF.search(content[:1024]))
+
+
+def _finished(document: Document, name: str, url: str) -> Document:
     if not document.text.strip():
         raise empty()
     document = with_cover(document)
@@ -74,7 +111,7 @@ def parse_document(
 
 def _is_html(content: bytes, suffix: str, media_type: str) -> bool:
     head = content[:65536].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
-    if head.startswith((b"%PDF-", b"PK\x03\x04", b"\xd0\xcf")):
+    if head.startswith((b"%PDF-", b"PK\x03\x04", b"\xd0\xcf")) or is_picture(content):
         return False
     if suffix in (".md", ".markdown") and "html" not in media_type:  # it may open with a tag
         return bool(re.match(rb"\s*<(?:!doctype\s+)?html", head, re.IGNORECASE))

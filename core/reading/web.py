@@ -8,7 +8,7 @@ from core.errors import Cause, SiftdeskError
 from core.messages import say
 from core.net.guard import page_url
 from core.net.masking import redact
-from core.reading.parse import cut, in_worker, parse_document, warm_up
+from core.reading.parse import cut, parse_content, warm_up
 from core.reading.remote import read_remotely
 from core.reading.walls import refusal
 from core.services import Services
@@ -47,15 +47,13 @@ async def _read_directly(url: str, services: Services) -> Document:
     if not response.is_success:
         raise refusal(response.status_code, response.url.host, response.content[:200_000])
     address = response.url.copy_with(userinfo=b"")
-    document = await in_worker(
-        lambda: parse_document(
-            response.content,
-            name=unquote(address.path.rstrip("/").rpartition("/")[2]) or address.host,
-            limits=services.settings.limits,
-            url=url if address == page_url(url) else str(address),
-            media_type=response.headers.get("content-type", "").lower(),
-            charset=response.charset_encoding,
-        )
+    document = await parse_content(
+        response.content,
+        name=unquote(address.path.rstrip("/").rpartition("/")[2]) or address.host,
+        services=services,
+        url=url if address == page_url(url) else str(address),
+        media_type=response.headers.get("content-type", "").lower(),
+        charset=response.charset_encoding,
     )
     is_private = services.http.guard.allows(address) or bool(page_url(url).userinfo)
     return document.model_copy(update={"private": is_private})

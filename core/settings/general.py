@@ -67,6 +67,13 @@ class Limits(Section):
     )
     upload_mb: float = Field(200, gt=0, title="Largest file", description="Megabytes.")
     pdf_pages: int = Field(3000, ge=1, title="Longest PDF", description="Pages.")
+    ocr_pages: int = Field(
+        30,
+        ge=0,
+        title="Pages of OCR",
+        description="Scanned pages of one file that are read at a time; Retry goes on from there. "
+        "0 switches OCR off.",
+    )
     sources: int = Field(500, ge=1, title="Most sources", description="Sources in one run.")
     request_characters: int = Field(
         4000, ge=1, title="Longest request", description="Characters in a request or a query."

@@ -91,8 +91,8 @@ ANSWERS: dict[Cause, tuple[str, str]] = {
         say("If the part that is named matters, add it as a source of its own."),
     ),
     Cause.SCANNED: (
-        say("The PDF holds only pictures"),
-        say("Run it through a text recognition (OCR) program and upload the result."),
+        say("Scanned pages were not read"),
+        say("Retry to read more of them. If they are hard to read, upload a sharper scan."),
     ),
     Cause.ENCRYPTED: (
         say("The file is locked"),

@@ -74,7 +74,7 @@ def test_pdfs_can_be_read_from_many_threads_at_once():
 
 def test_a_pdf_that_cannot_be_read_says_why():
     lock = f"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{'ab' * 32}> /U <{'cd' * 32}> >>"
-    assert cause(pdf(IMAGE, IMAGE)) is Cause.SCANNED
+    assert cause(pdf(IMAGE, IMAGE)) is Cause.EMPTY
     assert cause(pdf(WRAPPED, trailer=lock)) is Cause.ENCRYPTED
     assert cause(pdf(WRAPPED)[:200]) is Cause.DAMAGED
     assert cause(pdf([], [], []), pdf_pages=2) is Cause.TOO_LARGE
@@ -115,7 +115,7 @@ def test_an_office_file_that_cannot_be_read_says_why():
     assert cause(locked) is Cause.ENCRYPTED
 
 
-@pytest.mark.parametrize("content", [b"\x89PNG\r\n\x1a\n", bytes(range(256)) * 9], ids=len)
+@pytest.mark.parametrize("content", [b"GIF89a\r\n", bytes(range(256)) * 9], ids=len)
 def test_binary_content_never_passes_as_text(content):
     assert cause(content, name="a.txt") is Cause.UNSUPPORTED
 

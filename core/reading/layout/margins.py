@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from core.reading.layout.spans import Page, Span, by_baseline, merged
+from core.reading.layout.spans import Page, Span, by_baseline, merged, usual_size
 
 _NUMBER = re.compile(r"\d(?:[\d,.]*\d)?|\b[ivxlc]+$")
 _FEWEST_PAGES = 3
@@ -12,8 +12,9 @@ _SET_APART = 1.6  # ems between the margin's line and the text
 _MOST_LINES = 2
 
 
-def without_margins(pages: Sequence[Page], body_size: float) -> list[Page]:
+def without_margins(pages: Sequence[Page]) -> list[Page]:
     """A line at a page's edge goes if it recurs, with its numbers the same or counting pages."""
+    body_size = usual_size(pages)
     edges = [_edge_lines(page.spans) for page in pages]
     seen: dict[tuple[object, ...], set[int]] = defaultdict(set)
     for number, lines in enumerate(edges):

@@ -1,4 +1,4 @@
-"""Puts raised and lowered text back on its line, and drops what is printed twice."""
+"""Puts raised and lowered text back on its line."""
 
 import re
 from collections.abc import Iterable
@@ -16,7 +16,7 @@ _SPACED_OUT = re.compile(rf"(?<!\S){WIDE.pattern}(?: {WIDE.pattern}){{2,}}(?!{WI
 def settled(spans: Iterable[Span]) -> list[Span]:
     """The spans with their marks, numbered in order."""
     kept: list[Span] = []
-    for span in _once(spans):
+    for span in spans:
         last = kept[-1] if kept else None
         if last and _is_small_beside(span, last, span.left - last.right):
             is_raised = last.y - span.y > _RAISED * last.size
@@ -53,15 +53,3 @@ def _is_small_beside(small: Span, text: Span, gap: float) -> bool:
 def raised(text: str) -> str:
     """As web pages give it: 10^6, and 38^2 for 38 with note 2."""
     return text if _NOT_A_MARK.fullmatch(text) else "^" + text.replace(" ", "")
-
-
-def _once(spans: Iterable[Span]) -> Iterable[Span]:
-    """Without the copies, a hair's breadth apart, that make type look bold."""
-    seen: dict[tuple[str, int], list[Span]] = {}
-    for span in spans:
-        band = int(span.y // 8)
-        near = (other for step in (-1, 0, 1) for other in seen.get((span.text, band + step), ()))
-        slack = min(span.size * 0.2, (span.right - span.left) / 2)
-        if not any(abs(o.left - span.left) < slack and abs(o.y - span.y) < slack for o in near):
-            seen.setdefault((span.text, band), []).append(span)
-            yield span

@@ -1,14 +1,12 @@
 """Joins printed pages into one Markdown text of paragraphs, headings and tables."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median_low
 
-from core.reading.layout.blocks import Block, blocks_of
-from core.reading.layout.margins import without_margins
-from core.reading.layout.spans import WIDE, Page, Span, Table
+from core.reading.layout.blocks import Block
+from core.reading.layout.spans import WIDE, Page, Span, Table, usual_size
 
 _ITEM = re.compile(
     r"[•●▪◦■·□√☐☒–*-]\s|[•●▪◦■]|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)]\s|\[\w{1,2}\]\s"
@@ -23,17 +21,12 @@ _LONGEST_HEADING = 120
 _PARAGRAPH = "\n\n"
 
 
-def reflow(pages: Sequence[Page]) -> tuple[str, tuple[int, ...]]:
+def reflow(pages: Sequence[list[Block]]) -> tuple[str, tuple[int, ...]]:
     """The text, and the offset at which each page begins. Sentences and tables run across pages."""
-    sizes: Counter[float] = Counter()
-    for span in (span for page in pages for span in page.spans):
-        sizes[span.size] += len(span.text)
-    body = max(sizes, key=sizes.__getitem__, default=0)
-    numbered = [
-        (number, block)
-        for number, page in enumerate(without_margins(pages, body))
-        for block in blocks_of(page)
-    ]
+    numbered = [(number, block) for number, page in enumerate(pages) for block in page]
+    lines = [block for _, block in numbered if isinstance(block, Span)]
+    cells = [span for _, block in numbered if isinstance(block, Table) for span in block.spans]
+    body = usual_size([Page(lines), Page(cells)])
     starts: list[int] = []
     length = 0
     pieces = _pieces(numbered, body)

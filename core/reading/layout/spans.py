@@ -1,6 +1,7 @@
 """What is printed on a page, and where. Lengths are points, from the top left corner."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from core.text.tokens import CJK
 
 WIDE = re.compile(f"[{CJK}\u3000-\u303f\uff00-\uffef]")
 SAME_LINE = 0.35  # baselines this many ems apart are one line
-_WORD_GAP = 0.12  # ems
+WORD_GAP = 0.12  # ems
 _RULE_SLACK = 2.0
 
 
@@ -29,6 +30,14 @@ class Span(NamedTuple):
         return (self.left + self.right) / 2
 
 
+class Glyph(NamedTuple):
+    character: str
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
 class Rule(NamedTuple):
     """A drawn line. A horizontal one lies at y = `at`, from x = `start` to `end`."""
 
@@ -45,11 +54,30 @@ class Page(NamedTuple):
     horizontal: Sequence[Rule] = ()
     vertical: Sequence[Rule] = ()
 
+    def scaled(self, by: float) -> "Page":
+        spans = [
+            s._replace(left=s.left * by, right=s.right * by, y=s.y * by, size=round(s.size * by, 1))
+            for s in self.spans
+        ]
+        horizontal, vertical = (
+            [Rule(rule.at * by, rule.start * by, rule.end * by) for rule in rules]
+            for rules in (self.horizontal, self.vertical)
+        )
+        return Page(spans, horizontal, vertical)
+
 
 class Table(NamedTuple):
     header: list[str]  # all empty where none is printed
     rows: list[list[str]]
     spans: list[Span]  # all that it was made from
+
+
+def usual_size(pages: Iterable[Page]) -> float:
+    """The size of type that most characters have, or 0 if there are none."""
+    sizes: Counter[float] = Counter()
+    for span in (span for page in pages for span in page.spans):
+        sizes[span.size] += len(span.text)
+    return max(sizes, key=sizes.__getitem__, default=0)
 
 
 def by_baseline(spans: Iterable[Span]) -> list[list[Span]]:
@@ -72,7 +100,7 @@ def merged(spans: Sequence[Span]) -> Span:
         gap = (span.left - before.right) / span.size
         is_chinese = WIDE.match(before.text[-1]) and WIDE.match(span.text)
         is_spelled_out = is_chinese and 1 in (len(before.text), len(span.text))
-        is_tight = gap < _WORD_GAP or (is_chinese and gap < (2.5 if is_spelled_out else 0.45))
+        is_tight = gap < WORD_GAP or (is_chinese and gap < (2.5 if is_spelled_out else 0.45))
         pieces += ["" if is_tight else " ", span.text]
     main = max(spans, key=lambda span: len(span.text))
     is_bold = all(span.bold or len(span.text) < 2 for span in spans) and main.bold

@@ -5,134 +5,231 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from numpy.typing import NDArray
-from pypdfium2 import PdfMatrix
 
-from core.reading.layout.spans import Rule, Span
+from core.reading.layout.spans import WORD_GAP, Glyph, Rule, Span
 from core.reading.pdf.native import character_boxes
+from core.reading.symbols import symbol
 
-_PHRASE_GAP = 0.5  # of a character's height; a word space is about half of that
+# These four are shares of a character's height.
+_PHRASE_GAP = 0.5  # a word space is about half of that
 _FIGURE_GAP = 0.27
-_SHIFT = 0.12  # a step up or down, or a change of height, that may mean another type
+_SHIFT = 0.12  # a step up or down that may mean another type
+_OVERPRINT = 0.1
+
 _SLANT = 8  # degrees off a right angle, past which text is a watermark
+_TURNS = {0: (1, 0), 90: (0, 1), 180: (-1, 0), 270: (0, -1)}  # with their cosines and sines
 _BOLD = re.compile(rb"bold|black|heavy|demi|medi\b|CMBX|SimHei|-B\b|-Bd", re.IGNORECASE)
 _FORCE_BOLD = 1 << 18
-_SPACES = [ord(space) for space in " \t\r\n\xa0\u2002\u2003\u2009\u3000\0"]
-_FIGURE_ENDS = [ord(character) for character in "0123456789)%—–-"]
-_FIGURE_STARTS = [ord(character) for character in "0123456789($€£¥—–-"]
 # Ligatures, and the radicals that some fonts give in place of the characters that they look like.
 _LOOKALIKES = re.compile("[\ufb00-\ufb06\u2f00-\u2fd5\uf900-\ufad9]")
 _UNPRINTED = re.compile("[\0\x01\x03-\x08\x0e-\x1f\xad\u200b\ufeff]")
-_HYPHENS = re.compile("[\ufffe\x02]")  # PDFium's marks for a hyphen that ends a line
+# PDFium's marks for a hyphen that ends a line, and a soft hyphen that is printed as a minus.
+_HYPHENS = re.compile("[\ufffe\x02]|\xad(?= ?\\.?\\d)")
+_PRIVATE_SYMBOL = re.compile("[\uf020-\uf0ff]")
+
+
+def _code_table(characters: str) -> NDArray[np.bool_]:
+    table = np.zeros(0x10000, bool)
+    table[[ord(character) for character in characters]] = True
+    return table
+
+
+_IS_SPACE = _code_table(" \t\r\n\xa0\u2002\u2003\u2009\u3000\0")
+_ENDS_FIGURE = _code_table("0123456789)%—–-")
+_STARTS_FIGURE = _code_table("0123456789($€£¥—–-")
 
 
 class Characters:
-    """The characters of a page. `upright` maps the page's coordinates to those of the spans."""
+    """Those that a reader sees. `upright` maps the page's coordinates to the spans', and back."""
 
-    def __init__(self, text_page: pdfium.PdfTextPage) -> None:
+    def __init__(self, page: pdfium.PdfPage, text_page: pdfium.PdfTextPage) -> None:
         self._handle = text_page.raw
+        self._matrix, self._font = raw.FS_MATRIX(), ctypes.create_string_buffer(128)
+        self._x, self._y, self._flags = ctypes.c_double(), ctypes.c_double(), ctypes.c_int()
         count = text_page.count_chars()
         self.text: str = text_page.get_text_range(errors="replace")
         if len(self.text) != count:  # some are left out of the text, or take two places
-            codes = (raw.FPDFText_GetUnicode(self._handle, index) for index in range(count))
-            self.text = "".join(chr(min(code, 0x10FFFF)) for code in codes)
-        codes_of_text = np.frombuffer(self.text.encode("utf-32-le", "surrogatepass"), np.uint32)
-        self._printed = np.flatnonzero(~np.isin(codes_of_text, _SPACES))
-        self._codes = codes_of_text[self._printed]
-        self._matrix, self._font = raw.FS_MATRIX(), ctypes.create_string_buffer(128)
-        self._x, self._y, self._flags = ctypes.c_double(), ctypes.c_double(), ctypes.c_int()
-        sample = self._printed[:: len(self._printed) // 24 + 1].tolist()
-        angles = Counter(round(self._angle(index) / 90) % 4 * 90 for index in sample)
-        self.turn = max(angles, key=angles.__getitem__, default=0)
-        cos, sin = (
-            round(math.cos(math.radians(self.turn))),
-            round(math.sin(math.radians(self.turn))),
-        )
-        self.upright = PdfMatrix(cos, sin, sin, -cos)
-        boxes = character_boxes(self._handle, count)[self._printed]
+            each = (raw.FPDFText_GetUnicode(self._handle, index) for index in range(count))
+            self.text = "".join(chr(min(code, 0x10FFFF)) for code in each)
+        codes = np.frombuffer(self.text.encode("utf-32-le", "surrogatepass"), np.uint32)
+        self._indexes = np.flatnonzero(~_IS_SPACE.take(codes, mode="clip"))
+        self._codes = codes[self._indexes]
+        self.turn = self._usual_turn()
+        cos, sin = _TURNS[self.turn]
+        self.upright = pdfium.PdfMatrix(cos, sin, sin, -cos)
+        boxes = character_boxes(self._handle, count)[self._indexes]
         xs = cos * boxes[:, ::2] + sin * boxes[:, 1::2]
         ys = sin * boxes[:, ::2] - cos * boxes[:, 1::2]
-        self.left, self.right = np.minimum(*xs.T), np.maximum(*xs.T)
-        self.top, self.bottom = np.minimum(*ys.T), np.maximum(*ys.T)
+        self._left, self._right = np.minimum(*xs.T), np.maximum(*xs.T)
+        self._top, self._bottom = np.minimum(*ys.T), np.maximum(*ys.T)
+        self._shown = self.text
+        left, top, right, bottom = self.upright.on_rect(*page.get_bbox())
+        is_outside = (self._right < left) | (self._left > right)
+        self._drop(is_outside | (self._bottom < top) | (self._top > bottom))
+        self._drop(self._overprinted())
 
     def has_columns(self) -> bool:
         """Whether some text stands far enough apart to be the cells of a table."""
-        height = self.bottom - self.top
-        is_apart = self.left[1:] - self.right[:-1] > _PHRASE_GAP * height[1:]
-        return int(is_apart.sum()) > 2
+        gaps = self._left[1:] - self._right[:-1]
+        return int((gaps > _PHRASE_GAP * (self._bottom - self._top)[1:]).sum()) > 2
 
-    def spans(self, walls: list[Rule]) -> tuple[list[Span], list[str]]:
-        """The upright text, in pieces that cross no wall, and the text that is set sideways."""
+    def unmapped_share(self) -> float:
+        """Of a sample of the characters, the share for which the font gives no Unicode."""
+        sample = self._sample(200)
+        unmapped = sum(raw.FPDFText_HasUnicodeMapError(self._handle, i) == 1 for i in sample)
+        return unmapped / len(sample) if unmapped > 2 else 0
+
+    def is_invisible(self) -> bool:
+        """Whether the text is only there to be searched, as over a scan."""
+        objects = [raw.FPDFText_GetTextObject(self._handle, index) for index in self._sample(5)]
+        modes = [raw.FPDFTextObj_GetTextRenderMode(handle) for handle in objects]
+        return modes.count(raw.FPDF_TEXTRENDERMODE_INVISIBLE) * 2 > len(modes)
+
+    def drop_struck_out(self, rules: list[Rule]) -> None:
+        """Leave out the words that a rule of just their length runs through."""
+        if not rules or not len(self._indexes):
+            return
+        middles, heights = (self._top + self._bottom) / 2, self._bottom - self._top
+        levels = set(np.unique(np.rint(middles + 0.06 * heights)).tolist())
+        struck = np.zeros(len(middles), bool)
+        for rule in rules:
+            if levels.isdisjoint(round(rule.at) + step for step in (-1, 0, 1)):
+                continue
+            crossed = np.abs(middles + 0.06 * heights - rule.at) < 0.14 * heights
+            centres = (self._left + self._right) / 2
+            crossed &= (rule.start < centres) & (centres < rule.end)
+            if crossed.sum() > 1:
+                left, right = self._left[crossed].min(), self._right[crossed].max()
+                if max(abs(left - rule.start), abs(right - rule.end)) < 0.4 * heights[crossed][0]:
+                    struck |= crossed
+        self._drop(struck)
+
+    def spans(self, walls: list[Rule]) -> list[Span]:
+        """The text in pieces that cross no wall. What is set sideways follows as one line."""
         spans: list[Span] = []
-        sideways = []
-        previous = -1
+        sideways, previous = "", -1
         for first, last in self._runs(walls):
-            start, end = int(self._printed[first]), int(self._printed[last])
+            start, end = int(self._indexes[first]), int(self._indexes[last])
+            is_spaced, previous = start > previous + 1, end
             slant = (self._angle(start) - self.turn) % 360
-            if _SLANT < slant % 90 < 90 - _SLANT or not (
-                text := _clean(self.text[start : end + 1])
-            ):
+            text = self._words(start, end)
+            if not text or _SLANT < slant % 90 < 90 - _SLANT:
                 continue
             if _SLANT < slant < 360 - _SLANT:
-                sideways.append((" " if start > previous + 1 else "") + text)
-                previous = end
+                sideways += " " * is_spaced + text
                 continue
-            scale = math.hypot(self._matrix.a, self._matrix.b) or 1
-            height = abs(self._matrix.a * self._matrix.d - self._matrix.b * self._matrix.c) / scale
-            size = raw.FPDFText_GetFontSize(self._handle, start) * height
-            size = abs(size) or float(self.bottom[first] - self.top[first])
+            size = self._size(start) or float(self._bottom[first] - self._top[first])
             raw.FPDFText_GetCharOrigin(self._handle, start, self._x, self._y)
             y = self.upright.on_point(self._x.value, self._y.value)[1]
+            left, right = float(self._left[first]), float(self._right[last])
+            if spans and is_spaced and abs(left - spans[-1].right) < WORD_GAP * size:
+                left = min(spans[-1].right + 1.1 * WORD_GAP * size, right)  # keep a narrow space
             is_bold = self._is_bold(start) and self._is_bold(end)
-            left, right = float(self.left[first]), float(self.right[last])
-            if spans and start > previous + 1 and left - spans[-1].right < 0.13 * size:
-                left = (
-                    min(max(left, spans[-1].right + 0.13 * size), right)
-                    if left > spans[-1].left
-                    else left
-                )
             spans.append(Span(text, left, right, y, max(round(size, 1), 1.0), is_bold))
-            previous = end
-        return spans, "".join(sideways).split("\n")
+        if sideways.strip():
+            last_line = max(spans, key=lambda span: span.y, default=Span("", 0, 0, 0, 10))
+            y = last_line.y + 5 * last_line.size
+            spans.append(Span(sideways.strip(), 0, 1, y, last_line.size * 0.8))
+        return spans
 
-    def _runs(self, walls: list[Rule]) -> Iterator[tuple[int, int]]:
+    def glyphs_in(self, span: Span) -> list[Glyph]:
+        """The characters that the span was made of."""
+        across, down = (self._left + self._right) / 2, (self._top + self._bottom) / 2
+        inside = (span.left - 1 <= across) & (across <= span.right + 1)
+        inside &= (span.y - 0.85 * span.size < down) & (down < span.y + 0.15 * span.size)
+        boxes = np.stack([self._left, self._top, self._right, self._bottom], axis=1)[inside]
+        characters = (self.text[index] for index in self._indexes[inside].tolist())
+        return [Glyph(c, *box) for c, box in zip(characters, boxes.tolist(), strict=True)]
+
+    def _drop(self, unwanted: NDArray[np.bool_]) -> None:
+        if not unwanted.any():
+            return
+        shown = list(self._shown)
+        for index in self._indexes[unwanted].tolist():
+            shown[index] = "\0"
+        self._shown, kept = "".join(shown), ~unwanted
+        self._indexes, self._codes = self._indexes[kept], self._codes[kept]
+        self._left, self._right = self._left[kept], self._right[kept]
+        self._top, self._bottom = self._top[kept], self._bottom[kept]
+
+    def _overprinted(self) -> NDArray[np.bool_]:
+        """The later copies of characters that are printed again, a hair apart, to look bold."""
+        copies = np.zeros(len(self._indexes), bool)
+        slack = _OVERPRINT * (self._bottom - self._top)
+        is_back = (np.diff(self._left) < slack[1:]) & (np.diff(self._bottom) < slack[1:])
+        if not is_back.any():
+            return copies
+        for offset in (0, 2):  # two sets of bands, as a pair may lie across the edge of one
+            bands = np.floor((self._bottom.astype(float) + offset) / 4)
+            order = np.argsort(self._codes * 1e9 + bands * 1e5 + self._left)
+            a, b = np.minimum(order[:-1], order[1:]), np.maximum(order[:-1], order[1:])
+            across, down = (np.abs(side[a] - side[b]) for side in (self._left, self._bottom))
+            is_copy = (self._codes[a] == self._codes[b]) & (across < slack[a]) & (down < slack[a])
+            is_ligature = (b == a + 1) & (across + down == 0)  # the two f of one glyph
+            copies[b[is_copy & ~is_ligature]] = True
+        return copies
+
+    def _runs(self, walls: list[Rule]) -> Iterable[tuple[int, int]]:
         """The first and last of each series of characters that are close and alike."""
-        if not len(self._printed):
-            return iter(())
-        height = np.maximum(self.bottom - self.top, 1)
+        if not len(self._indexes):
+            return []
+        height = np.maximum(self._bottom - self._top, 1)
         unit = np.minimum(height[1:], height[:-1])
-        gap = (self.left[1:] - self.right[:-1]) / unit
-        is_break = (gap > _PHRASE_GAP) | (self.left[1:] < self.left[:-1] - 0.3 * unit)
-        is_break |= np.abs(np.diff(self.bottom)) > _SHIFT * unit
-        is_break |= np.abs(np.diff(self.top)) > 2 * _SHIFT * unit
-        is_figure = np.isin(self._codes[:-1], _FIGURE_ENDS) & np.isin(
-            self._codes[1:], _FIGURE_STARTS
-        )
-        is_break |= is_figure & (gap > _FIGURE_GAP)
+        gap = (self._left[1:] - self._right[:-1]) / unit
+        is_break = (gap > _PHRASE_GAP) | (np.diff(self._left) < -0.3 * unit)
+        is_break |= np.abs(np.diff(self._bottom)) > _SHIFT * unit
+        is_break |= np.abs(np.diff(self._top)) > 2 * _SHIFT * unit
+        ends = _ENDS_FIGURE.take(self._codes[:-1], mode="clip")
+        starts = _STARTS_FIGURE.take(self._codes[1:], mode="clip")
+        is_break |= ends & starts & (gap > _FIGURE_GAP)
         if walls:
-            sides = np.searchsorted(sorted(wall.at for wall in walls), (self.left + self.right) / 2)
-            is_break |= np.diff(sides) != 0
-        ends: NDArray[Any] = np.flatnonzero(is_break)
-        return zip([0, *(ends + 1).tolist()], [*ends.tolist(), len(self._printed) - 1], strict=True)
+            across = sorted(wall.at for wall in walls)
+            is_break |= np.diff(np.searchsorted(across, (self._left + self._right) / 2)) != 0
+        lasts: NDArray[Any] = np.flatnonzero(is_break)
+        return zip([0, *(lasts + 1).tolist()], [*lasts.tolist(), len(height) - 1], strict=True)
+
+    def _sample(self, most: int) -> list[int]:
+        sample: list[int] = self._indexes[:: len(self._indexes) // most + 1].tolist()
+        return sample
+
+    def _usual_turn(self) -> int:
+        angles = [self._angle(index) % 360 for index in self._sample(24)]
+        square = [angle for angle in angles if not _SLANT < angle % 90 < 90 - _SLANT]
+        turns = Counter(round(angle / 90) % 4 * 90 for angle in square)
+        return max(turns, key=turns.__getitem__, default=0)
 
     def _angle(self, index: int) -> float:
         raw.FPDFText_GetMatrix(self._handle, index, self._matrix)
         return math.degrees(math.atan2(self._matrix.b, self._matrix.a))
 
-    def _is_bold(self, index: int) -> bool:
+    def _size(self, index: int) -> float:
+        """The size of type, for the character whose angle was last asked for."""
+        m = self._matrix
+        height = (m.a * m.d - m.b * m.c) / (math.hypot(m.a, m.b) or 1)
+        return float(abs(raw.FPDFText_GetFontSize(self._handle, index) * height))
+
+    def _font_name(self, index: int) -> bytes:
         raw.FPDFText_GetFontInfo(self._handle, index, self._font, len(self._font), self._flags)
-        return bool(self._flags.value & _FORCE_BOLD or _BOLD.search(self._font.value))
+        return self._font.value
 
+    def _is_bold(self, index: int) -> bool:
+        return bool(_BOLD.search(self._font_name(index)) or self._flags.value & _FORCE_BOLD)
 
-def _clean(text: str) -> str:
-    if not (text.isascii() and text.isprintable()):
-        text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
-        text = _LOOKALIKES.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
-        text = _UNPRINTED.sub("", _HYPHENS.sub("-", text))
-    return " ".join(text.split())
+    def _words(self, start: int, end: int) -> str:
+        text = self._shown[start : end + 1]
+        if not (text.isascii() and text.isprintable()):
+            text = _PRIVATE_SYMBOL.sub(lambda m: self._symbol(start + m.start()), text)
+            text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+            text = _LOOKALIKES.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
+            text = _UNPRINTED.sub("", _HYPHENS.sub("-", text))
+        return " ".join(text.split())
+
+    def _symbol(self, index: int) -> str:
+        return symbol(self._font_name(index).decode("latin-1"), ord(self.text[index]))

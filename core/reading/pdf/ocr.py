@@ -1,0 +1,231 @@
+"""A picture of a page to spans and rules, with RapidOCR's models, which come in its package."""
+
+import math
+import os
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise
+from statistics import fmean, median
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from core.reading.layout.cells import is_figure
+from core.reading.layout.order import in_reading_order
+from core.reading.layout.spans import WIDE, Page, Rule, Span
+from core.reading.pdf.pictures import turned
+from core.reading.pdf.results import Scan
+
+Pixels = NDArray[Any]
+
+_FINDING_PIXELS = 1_300_000  # finding lines needs less detail than reading them
+_MOST_SKEW = 8.0  # degrees
+_SURE, _LEGIBLE = 0.8, 0.5  # the recognizer's confidence
+_TRIAL_LINES = 6  # read both ways up
+_CELL_GAP = 1.0  # of a line's height
+_SHORTEST_RULE = 1 / 40  # of the page's width
+_HEADING = 1.45  # times the usual height; less may be only a line with brackets
+
+
+class _Box(NamedTuple):
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+
+@cache
+def _engine() -> Any:
+    from rapidocr import RapidOCR
+
+    return RapidOCR(
+        params={
+            "Global.log_level": "critical",
+            "Global.use_preprocess_img": False,
+            "Det.limit_side_len": 64,
+            "Det.max_candidates": 3000,
+            "Det.box_thresh": 0.4,
+            "Rec.rec_batch_num": 1,
+            "Rec.rec_img_shape": [3, 48, 96],  # short cells are not padded to a line's width
+            "EngineConfig.onnxruntime.intra_op_num_threads": max(1, (os.cpu_count() or 1) // 2),
+        }
+    )
+
+
+def recognize(picture: Image.Image) -> Scan:
+    """The page is first turned upright and straightened."""
+    angle = _skew(_ink(_grey(picture)))
+    grey = _grey(turned(picture, angle))
+    lines = _find_lines(grey)
+    if sum(box.bottom - box.top for box in lines) > sum(box.right - box.left for box in lines):
+        angle = 90 + _skew(_ink(_grey(turned(picture, 90))))
+        grey = _grey(turned(picture, angle))
+        lines = _find_lines(grey)
+    if _is_upside_down(grey, lines):
+        angle += 180
+        grey = _grey(turned(picture, angle))
+        lines = _find_lines(grey)
+    if not lines:
+        return Scan(Page())
+    ink = _ink(grey)
+    height = median(box.bottom - box.top for box in lines)
+    horizontal, vertical, drawn = _rules(ink, int(max(grey.shape[1] * _SHORTEST_RULE, 2 * height)))
+    grey, ink = np.where(drawn, cv2.medianBlur(grey, 21), grey), ink & ~drawn
+    boxes = [part for line in _whole(lines) for part in _phrases(line, ink, vertical)]
+    texts, scores = _read([_crop(grey, box) for box in boxes])
+    read = [(b, t.strip("| "), s) for b, t, s in zip(boxes, texts, scores, strict=True)]
+    spans = _spans([(box, text) for box, text, score in read if text and score >= _LEGIBLE])
+    unsure = sum(box.right - box.left for box, text, score in read if not text or score < _SURE)
+    is_doubtful = unsure > 0.15 * sum(box.right - box.left for box in boxes)
+    return Scan(Page(in_reading_order(spans), horizontal, vertical), angle, is_doubtful)
+
+
+def _grey(picture: Image.Image) -> Pixels:
+    """Dark text on a light ground."""
+    grey = np.asarray(picture.convert("L"))
+    return 255 - grey if np.median(grey[::8, ::8]) < 100 else grey
+
+
+def _ink(grey: Pixels) -> Pixels:
+    mean, dark = cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV
+    return cv2.adaptiveThreshold(grey, 1, mean, dark, 41, 25).astype(bool)
+
+
+def _skew(ink: Pixels) -> float:
+    """The angle at which the ink falls into the sharpest rows."""
+    ys, xs = np.nonzero(ink)
+    step = len(ys) // 60_000 + 1
+    ys, xs = ys[::step], xs[::step]
+
+    def sharpness(angle: float) -> float:
+        rows = ys - xs * math.tan(math.radians(angle)) + ink.shape[1]
+        return float(np.square(np.bincount(np.rint(rows).astype(int))).sum())
+
+    rough = max(sorted(np.arange(-_MOST_SKEW, _MOST_SKEW, 0.25).tolist(), key=abs), key=sharpness)
+    best: float = max((rough + np.arange(-0.2, 0.21, 0.04)).tolist(), key=sharpness)
+    return round(best, 2) if sharpness(best) > 1.02 * sharpness(0) else 0.0
+
+
+def _find_lines(grey: Pixels) -> list[_Box]:
+    pages = max(1, max(grey.shape) / min(grey.shape) / 1.5)  # a long screenshot is several
+    scale = min(1.5, math.sqrt(_FINDING_PIXELS * min(pages, 6) / grey.size))
+    height, width = (max(32, round(side * scale)) for side in grey.shape)
+    small = cv2.resize(grey, (width, height), interpolation=cv2.INTER_AREA)
+    found = _engine()(small, use_det=True, use_cls=False, use_rec=False).boxes
+    if found is None:
+        return []
+    corners = found * [grey.shape[1] / width, grey.shape[0] / height]
+    return [_Box(*map(int, [*box.min(axis=0), *box.max(axis=0)])) for box in corners]
+
+
+def _is_upside_down(grey: Pixels, lines: list[_Box]) -> bool:
+    trial = sorted(lines, key=lambda box: box.left - box.right)[:_TRIAL_LINES]
+    crops = [grey[b.top : b.bottom, b.left : b.right][:, : 8 * (b.bottom - b.top)] for b in trial]
+    if not crops or (upright := fmean(_read(crops)[1])) > 0.97:
+        return False
+    return fmean(_read([crop[::-1, ::-1] for crop in crops])[1]) > upright + 0.02
+
+
+def _read(crops: list[Pixels]) -> tuple[list[str], list[float]]:
+    if not crops:
+        return [], []
+    result = _engine().recognize_txt([np.dstack([crop] * 3) for crop in crops])
+    return list(result.txts), list(result.scores)
+
+
+def _rules(ink: Pixels, length: int) -> tuple[list[Rule], list[Rule], Pixels]:
+    """The horizontal and the vertical rules, and the pixels that they cover."""
+    found: list[list[Rule]] = []
+    drawn = np.zeros_like(ink)
+    for pixels, marked in ((ink, drawn), (ink.T, drawn.T)):
+        thick = cv2.dilate(np.ascontiguousarray(pixels, np.uint8), np.ones((2, 1), np.uint8))
+        long = cv2.morphologyEx(thick, cv2.MORPH_OPEN, np.ones((1, length | 1), np.uint8))
+        _, labels, boxes, _ = cv2.connectedComponentsWithStats(long)
+        is_thin = boxes[:, cv2.CC_STAT_AREA] < boxes[:, cv2.CC_STAT_WIDTH] * length / 5
+        is_thin[0] = False
+        found.append([Rule(y + h / 2, x, x + w) for x, y, w, h, _ in boxes[is_thin].tolist()])
+        marked |= is_thin[labels.astype(int)]
+    fringed = cv2.dilate(drawn.astype(np.uint8), np.ones((3, 3), np.uint8))
+    return found[0], found[1], fringed.astype(bool)
+
+
+def _whole(lines: list[_Box]) -> list[_Box]:
+    """Boxes widened to take in a sign that the detector left out, and joined where they meet."""
+    joined: list[_Box] = []
+    for box in sorted(lines):
+        margin, middle = (box.bottom - box.top) // 3, (box.top + box.bottom) / 2
+        box = box._replace(left=max(0, box.left - margin), right=box.right + margin)
+        for index, other in enumerate(joined):
+            if box.left < other.right and abs(middle - (other.top + other.bottom) / 2) < margin:
+                top, bottom = min(box.top, other.top), max(box.bottom, other.bottom)
+                joined[index] = _Box(other.left, top, max(box.right, other.right), bottom)
+                break
+        else:
+            joined.append(box)
+    return joined
+
+
+def _phrases(line: _Box, ink: Pixels, walls: list[Rule]) -> Iterator[_Box]:
+    """The line's ink, parted at wide gaps and at rules."""
+    top, bottom = _inked_rows(ink[line.top : line.bottom, line.left : line.right])
+    top, bottom = top + line.top, bottom + line.top
+    xs = np.flatnonzero(ink[top:bottom, line.left : line.right].sum(axis=0) > 1) + line.left
+    if not len(xs):
+        return
+    crossing = sorted(wall.at for wall in walls if wall.start < top and bottom < wall.end)
+    is_cut = np.diff(xs) > _CELL_GAP * max(bottom - top, (line.bottom - line.top) * 0.6)
+    is_cut |= np.diff(np.searchsorted(crossing, xs)) != 0
+    for first, end in pairwise([0, *(np.flatnonzero(is_cut) + 1).tolist(), len(xs)]):
+        if xs[end - 1] - xs[first] > 1:
+            yield _Box(int(xs[first]), top, int(xs[end - 1]) + 1, bottom)
+
+
+def _inked_rows(ink: Pixels) -> tuple[int, int]:
+    """The band of rows with the most ink. A line's box also catches its neighbours' edges."""
+    amounts = ink.sum(axis=1)
+    rows = np.flatnonzero(amounts > amounts.max(initial=0) * 0.04)
+    bands = np.split(rows, np.flatnonzero(np.diff(rows) > 2) + 1)
+    band = max(bands, key=lambda band: amounts[band].sum())
+    return (int(band[0]), int(band[-1]) + 1) if len(band) > len(ink) / 3 else (0, len(ink))
+
+
+def _crop(grey: Pixels, box: _Box) -> Pixels:
+    margin = max(2, (box.bottom - box.top) // 8)
+    rows = slice(max(0, box.top - margin), box.bottom + margin)
+    crop = grey[rows, max(0, box.left - margin) : box.right + margin]
+    return np.pad(crop, ((margin,) * 2, (2 * margin,) * 2), constant_values=np.percentile(crop, 80))
+
+
+def _spans(read: list[tuple[_Box, str]]) -> list[Span]:
+    """The height of ink tells the size of type only roughly, so all but headings get one size."""
+    sizes = [(box.bottom - box.top) / _ink_height(text) for box, text in read]
+    usual = round(median(sizes or [0]), 1)
+    spans = []
+    for (box, text), size in zip(read, sizes, strict=True):
+        size = round(size, 1) if size > usual * _HEADING and len(text) > 2 else usual
+        middle = (box.top + box.bottom) / 2
+        spans += _parted(Span(text, box.left, box.right, middle + size * 0.3, size))
+    return spans
+
+
+def _parted(span: Span) -> list[Span]:
+    """Figures and signs of close columns come as one phrase: "2.28 $" is the end of one cell."""
+    words = list(re.finditer(r"[$€£¥]|[^\s$€£¥]+", span.text))
+    if is_figure(span.text) or not all(is_figure(w[0]) or w[0] in "$€£¥" for w in words):
+        return [span]
+    unit = (span.right - span.left) / len(span.text)
+    return [
+        span._replace(
+            text=w[0], left=span.left + unit * w.start(), right=span.left + unit * w.end()
+        )
+        for w in words
+    ]
+
+
+def _ink_height(text: str) -> float:
+    """In ems."""
+    return 0.9 if WIDE.search(text) or set(text) & set("gjpqy()$,") else 0.72

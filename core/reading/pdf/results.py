@@ -1,0 +1,35 @@
+"""What passes between the worker processes and their caller."""
+
+from typing import Literal, NamedTuple
+
+from core.reading.layout.spans import Page
+
+_PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*")
+
+# A page is "doubtful" if a few of its characters have no meaning, and "garbled" if many have none.
+# A "scan" is a picture of paper, and a "photo" any other picture. "recognized" is a scan that
+# carries the text of another program's OCR.
+State = Literal["text", "doubtful", "garbled", "scan", "photo", "recognized", "damaged"]
+
+
+class Extract(NamedTuple):
+    """The text that a PDF page carries."""
+
+    page: Page = Page()
+    state: State = "text"
+
+
+class Scan(NamedTuple):
+    """What OCR read. Lengths are pixels of the picture, once turned anticlockwise by `angle`."""
+
+    page: Page
+    angle: float = 0
+    is_doubtful: bool = False
+
+
+class Refusal(Exception):
+    """A worker's reason: encrypted, damaged, too_large, or failed with an error's name."""
+
+
+def is_picture(content: bytes) -> bool:
+    return content.startswith(_PICTURES)
