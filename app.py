@@ -5,14 +5,14 @@ from starlette.middleware import Middleware
 
 from pages.widgets import jobs
 from pages.widgets.shell.access import role
-from pages.widgets.shell.frame import dress
+from pages.widgets.shell.frame import draw_frame
 from pages.widgets.shell.gate import Gate, refuse_open_start
 from pages.widgets.translate import t
 
 
 def frame() -> None:
     with jobs.explained():
-        dress()
+        draw_frame()
         if role() is None:
             st.warning(t("You are signed out. Reload the page to sign in."))
             return

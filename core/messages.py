@@ -65,6 +65,15 @@ def joined(parts: Iterable[str], separator: str = " ") -> str:
     return Message.of(separator.join(f"{{{name}}}" for name in values), values)
 
 
+def to_column(text: str) -> str | bytes:
+    """For a database column: a message as JSON bytes, and any other text as it is."""
+    return json.dumps(text.stored()).encode() if isinstance(text, Message) else text
+
+
+def from_column(value: str | bytes) -> str:
+    return Message.from_stored(json.loads(value)) if isinstance(value, bytes) else value
+
+
 def translate(text: str, language: str) -> str:
     """A message in this language. Any other text is the analyst's or a source's, and stays."""
     if not isinstance(text, Message):

@@ -1,11 +1,12 @@
 """How a job tells its caller, and its own stored run, what is happening."""
 
 import inspect
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from core.errors import SiftdeskError
-from core.types import Event, Ledger, OnEvent, Outcome, Problem, Scored
+from core.types import Document, Event, Ledger, OnEvent, Outcome, Problem, Scored
 
 
 @dataclass
@@ -15,6 +16,7 @@ class Reporter:
     ledger: Ledger = field(default_factory=Ledger)
     on_event: OnEvent | None = None
     longest_quote: int | None = None
+    already_read: Mapping[str, Document] = field(default_factory=dict)  # by an earlier attempt
     _said: dict[str, tuple[str, int, int]] = field(default_factory=dict, init=False)
 
     async def status(self, stage: str, message: str, done: int = 0, total: int = 0) -> None:
@@ -34,7 +36,10 @@ class Reporter:
         problem = Problem.of(source, error)
         if problem not in self.ledger.problems:
             self.ledger.problems.append(problem)
-            await self._emit(kind="problem", message=problem.message, problem=problem)
+            await self.announce(problem)
+
+    async def announce(self, problem: Problem) -> None:
+        await self._emit(kind="problem", message=problem.message, problem=problem)
 
     def outcome(self, outcome: Outcome) -> None:
         self.ledger.outcomes.append(outcome)

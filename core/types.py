@@ -12,15 +12,18 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     BaseModel,
+    BeforeValidator,
     Field,
-    JsonValue,
     PlainSerializer,
     SerializationInfo,
     SerializeAsAny,
+    ValidationInfo,
     ValidatorFunctionWrapHandler,
     WithJsonSchema,
     WrapValidator,
     computed_field,
+    field_serializer,
+    field_validator,
 )
 
 from core.errors import Cause, SiftdeskError
@@ -37,6 +40,18 @@ def digest(*parts: object) -> str:
     """A short, stable identity for the given values."""
     joined = "\0".join(map(str, parts)).encode(errors="replace")
     return hashlib.blake2b(joined, digest_size=12).hexdigest()
+
+
+def content_hash(content: bytes) -> str:
+    """The key under which an upload or a text is stored."""
+    return hashlib.sha256(content).hexdigest()
+
+
+def new_id() -> str:
+    return uuid.uuid4().hex[:12]
+
+
+VIEW = object()  # marks a field of a run that analysts change, and that is stored apart
 
 
 def _read_text(value: object, as_string: ValidatorFunctionWrapHandler) -> str:
@@ -93,6 +108,21 @@ class Document(BaseModel, frozen=True):
     ocr_pages: tuple[int, ...] = Field((), description="The pages that OCR read, from 1.")
     gaps: tuple[Gap, ...] = Field((), description="The parts that could not be read.")
 
+    # With a store of blobs as the context, the text is stored apart and the JSON has its hash.
+
+    @field_serializer("text", when_used="json")
+    def _text_out(self, text: str, info: SerializationInfo) -> Any:
+        if not info.context:
+            return text
+        if self.file_hash:
+            info.context.keep(self.file_hash)
+        return {"blob": info.context.keep(content_hash(content := text.encode()), content)}
+
+    @field_validator("text", mode="before")
+    @classmethod
+    def _text_in(cls, text: Any, info: ValidationInfo) -> Any:
+        return info.context.text(text["blob"]) if info.context and isinstance(text, dict) else text
+
     @computed_field  # type: ignore[prop-decorator]
     @cached_property
     def id(self) -> str:
@@ -116,7 +146,33 @@ class Upload(BaseModel, frozen=True):
     content: bytes = Field(repr=False)
 
 
-Source = str | Path | Document | Upload
+def _upload_out(upload: Upload | None, info: SerializationInfo) -> Any:
+    if not (upload and info.context):
+        return None
+    key = info.context.keep(content_hash(upload.content), upload.content)
+    return {"name": storable(upload.name), "blob": key}
+
+
+def _upload_in(value: Any, info: ValidationInfo) -> Any:
+    if info.context and isinstance(value, dict):
+        return {"name": value["name"], "content": info.context.read(value["blob"])}
+    return value
+
+
+# An upload inside a result. The database keeps its bytes; exports and run files leave it out.
+KeptUpload = Annotated[
+    Upload | None, BeforeValidator(_upload_in), PlainSerializer(_upload_out, when_used="json")
+]
+
+
+class Unopened(BaseModel, frozen=True):
+    """A file whose bytes could not be had."""
+
+    name: Text
+    gap: Gap
+
+
+Source = str | Path | Document | Upload | Unopened
 
 
 class Problem(BaseModel, frozen=True):
@@ -193,12 +249,28 @@ class Answer(BaseModel):
     working: Text = Field("", description="How the value was computed, in words.")
 
 
-class Mark(BaseModel):
+class Mark(BaseModel, extra="forbid"):
     """What the analyst decided about one finding, hit or source."""
 
     pinned: bool = False
     excluded: bool = False
-    note: str = ""
+    note: Text = ""
+    ticked: bool = Field(False, description="A hit that was chosen for summarizing.")
+
+
+class Details(BaseModel, extra="forbid"):
+    """The analyst's corrections to how a source is cited. None leaves a field as it was read."""
+
+    title: Text | None = None
+    author: Text | None = None
+    published: date | Literal[""] | None = None
+    period: Text | None = None
+
+    def applied_to(self, document: Document) -> Document:
+        changes = {name: value for name, value in self if value is not None}
+        if self.published is not None:
+            changes |= {"published": self.published or None, "published_from": "analyst"}
+        return document.model_copy(update=changes)
 
 
 class Usage(BaseModel):
@@ -211,22 +283,35 @@ Cell = str | int | float | bool | date | None
 Row = dict[str, Cell]
 
 
+class Spec(BaseModel, frozen=True):
+    """What was asked. Each kind of job adds its options and its sources."""
+
+    kind: str = ""
+    request: Text = ""
+    follows: str = Field("", description="The run that this one was started from.")
+
+
 class Ledger(BaseModel):
     """What a piece of work read and spent, what failed, and the weights that it scored with."""
 
-    id: str = Field(default_factory=lambda: uuid.uuid4().hex[:12])
+    id: str = Field(default_factory=new_id)
     documents: list[Document] = []
     problems: list[Problem] = []
     outcomes: list[Outcome] = []
     usage: Usage = Field(default_factory=Usage)
-    controls: Controls = Field(default_factory=Controls)
+    read_from: dict[Text, str] = Field({}, description="Document ids by address or file hash.")
+    controls: Annotated[Controls, VIEW] = Field(default_factory=Controls)
 
     def document(self, document_id: str) -> Document:
         return next(document for document in self.documents if document.id == document_id)
 
 
 class Run(Ledger):
-    """One job's stored result. A job fills it in as it goes, so a stopped run keeps its work."""
+    """A job's result, with the spec that it was given and the view that analysts have of it.
+
+    The job fills in the result as it goes, so a stopped run keeps its work. The three parts are
+    stored apart.
+    """
 
     kind: str
     request: Text = ""
@@ -234,9 +319,11 @@ class Run(Ledger):
     created: datetime = Field(default_factory=lambda: datetime.now(UTC))
     seconds: float = 0.0
     state: Literal["running", "done", "cancelled", "interrupted", "failed"] = "running"
-    urls: list[Text] = Field([], description="The addresses given, for running it again.")
-    options: dict[str, JsonValue] = Field({}, description="The job's other keyword arguments.")
-    marks: dict[str, Mark] = {}
+    marks: Annotated[dict[str, Mark], VIEW] = {}
+    details: Annotated[dict[str, Details], VIEW] = Field({}, description="By document id.")
+    spec: Spec = Field(Spec(), exclude=True, repr=False)
+    revision: int = Field(0, exclude=True, description="Counts the saves of the result.")
+    saved_view: dict[str, Any] = Field({}, exclude=True, repr=False)
 
     def rows(self) -> list[Row]:
         """The result as a table, under the current controls. Pages and exports both show this."""

@@ -1,48 +1,46 @@
 """The facade: wires the parts, with one short method for each job."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterable, Sequence
-from contextlib import asynccontextmanager
-from typing import TYPE_CHECKING, Any, Literal, Self
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, cast
 
 from pydantic_core import to_jsonable_python
 
+from core.destinations import Destination, destinations
 from core.errors import Cause, SiftdeskError
-from core.factcheck.audit import audit
-from core.factcheck.checker import check
+from core.factcheck.case import Stance
+from core.factcheck.checker import chosen_mode
 from core.factcheck.plan import Plan
+from core.factcheck.planning import addressed, plan_draft, plan_sheet
 from core.factcheck.result import Audit, Check
-from core.library.collections import Collection
-from core.library.history import History
+from core.library.collections import Collection, Collections
+from core.library.index import read_match
 from core.library.indexing import Indexing, index
-from core.messages import say
+from core.library.ratings import Presets, Ratings
+from core.messages import say, storable
 from core.progress import Reporter
 from core.ranking.ranker import Ranker
 from core.ranking.request import check_request
-from core.reading.reader import Reading, read_each
-from core.research.researcher import research
+from core.reading.reader import Texts
+from core.runs import recording, specs
+from core.runs.history import History
 from core.search.result import Found, Hit
-from core.search.screening import is_web_address
-from core.search.searcher import search
+from core.search.searcher import parse_options
 from core.services import Services
 from core.settings import layers
-from core.store.cache import current_run
+from core.settings.factcheck import Mode
+from core.store.blobs import held
+from core.store.cache import looking_again
 from core.summary.facts import find_relations
 from core.summary.result import Summary
-from core.summary.summarizer import Pinned, summarize, write_brief
-from core.types import Ledger, OnEvent, Run, Scores, Source, storable
+from core.summary.summarizer import Pinned, write_brief
+from core.types import Document, Ledger, OnEvent, Run, Scores, Source, Spec, Upload
 
 if TYPE_CHECKING:
     import pandas as pd
 
-KINDS: dict[str, type[Run]] = {
-    "read": Reading,
-    "search": Found,
-    "summarize": Summary,
-    "research": Summary,
-    "check": Check,
-    "audit": Audit,
-}
+R = TypeVar("R", bound=Run)
 
 
 class Workbench:
@@ -51,7 +49,10 @@ class Workbench:
     def __init__(self, **overrides: Any) -> None:
         self.settings = layers.load(overrides).settings
         self.services = Services(self.settings, layers.home())
-        self.history = History(self.services, KINDS)
+        self.history = History(self.services)
+        self.collections = Collections(self.services)
+        self.ratings = Ratings(self.services)
+        self.presets = Presets(self.services)
 
     async def __aenter__(self) -> Self:
         return self
@@ -64,20 +65,28 @@ class Workbench:
 
     async def read(
         self, sources: Sequence[Source], *, links: bool = False, on_event: OnEvent | None = None
-    ) -> Reading:
+    ) -> Texts:
         """The main text of each source. `links` adds its links and images to the rows."""
-        run, sources = Reading(), _listed(sources)
-        async with self._job(run, on_event, sources, links=links) as report:
-            async for document in read_each(sources, self.services, report):
-                await report.citation(document.url, document.name, document.text)
-        return run
+        spec = specs.ReadSpec(sources=await self._given(sources), links=links)
+        return cast(Texts, await self.run(spec, on_event=on_event))
 
-    async def search(self, query: str, *, on_event: OnEvent | None = None, **options: Any) -> Found:
+    async def search(
+        self,
+        query: str,
+        *,
+        ask_model: bool = False,
+        local_fallback: bool = True,
+        on_event: OnEvent | None = None,
+        **options: Any,
+    ) -> Found:
         """One ranked list. Takes top_k, types, providers, filters, mode, timeout and context."""
-        run = Found(request=check_request(query, self.settings.limits))
-        async with self._job(run, on_event, **options) as report:
-            await search(run, self.services, report, **options)
-        return run
+        spec = specs.SearchSpec(
+            request=check_request(query, self.settings.limits),
+            options=parse_options(options),
+            ask_model=ask_model,
+            local_fallback=local_fallback,
+        )
+        return cast(Found, await self.run(spec, on_event=on_event))
 
     async def rank(
         self, query: str, texts: Sequence[str], *, on_event: OnEvent | None = None
@@ -102,67 +111,75 @@ class Workbench:
         *,
         depth: Literal["full", "quick"] | None = None,
         pinned: Pinned = (),
+        follows: str = "",
         on_event: OnEvent | None = None,
     ) -> Summary:
         """Quoted findings and a cited brief. `pinned` replays findings of earlier runs."""
-        run = Summary(request=check_request(request, self.settings.limits))
-        sources = _listed(sources, may_be_empty=bool(pinned))
-        async with self._job(run, on_event, sources, depth=depth) as report:
-            await summarize(run, sources, pinned, self.services, report)
-        return run
+        if depth not in (None, "full", "quick"):
+            raise SiftdeskError(Cause.BAD_INPUT, say("Depth is “full” or “quick”."))
+        spec = specs.SummarizeSpec(
+            request=check_request(request, self.settings.limits),
+            sources=await self._given(sources, may_be_empty=bool(pinned)),
+            depth=depth,
+            pinned=tuple(pinned),
+            follows=follows,
+        )
+        return cast(Summary, await self.run(spec, on_event=on_event))
 
     async def research(
         self, question: str, *, on_event: OnEvent | None = None, **options: Any
     ) -> Summary:
         """Search, then summarize the best hits. Takes the options of `search`."""
-        run = Summary(kind="research", request=check_request(question, self.settings.limits))
-        async with self._job(run, on_event, **options) as report:
-            await research(run, self.services, report, options)
-        return run
+        request = check_request(question, self.settings.limits)
+        spec = specs.ResearchSpec(request=request, options=parse_options(options))
+        return cast(Summary, await self.run(spec, on_event=on_event))
 
     async def check(
         self,
         claim: str,
         *,
         evidence: Sequence[Source] | None = None,
-        mode: Literal["thorough", "fast"] | None = None,
+        mode: Mode | None = None,
         on_event: OnEvent | None = None,
     ) -> Check:
         """A verdict on one claim, from the evidence given or else from a search."""
-        run, given = Check(request=claim.strip()), evidence is not None
-        evidence = None if evidence is None else _listed(evidence, may_be_empty=True)
-        async with self._job(run, on_event, evidence or (), mode=mode, given=given) as report:
-            await check(run, evidence, self.services, report, mode=mode)
-        return run
+        spec = specs.CheckSpec(request=claim.strip(), **await self._evidence(evidence, mode))
+        return cast(Check, await self.run(spec, on_event=on_event))
 
     async def audit(
         self,
         plan: Plan,
         *,
         evidence: Sequence[Source] | None = None,
-        mode: Literal["thorough", "fast"] | None = None,
+        mode: Mode | None = None,
         on_event: OnEvent | None = None,
     ) -> Audit:
         """Check each selected claim of a draft or a sheet."""
-        run, given = Audit(request=plan.name, plan=plan), evidence is not None
-        evidence = None if evidence is None else _listed(evidence, may_be_empty=True)
-        async with self._job(run, on_event, evidence or (), mode=mode, given=given) as report:
-            await audit(run, evidence, self.services, report, mode=mode)
-        return run
+        spec = specs.AuditSpec(request=plan.name, plan=plan, **await self._evidence(evidence, mode))
+        return cast(Audit, await self.run(spec, on_event=on_event))
+
+    def plan(self, claims: str | Upload | Plan) -> Plan:
+        """The claims of a draft or a sheet, with who would get each query. Nothing is sent."""
+        if isinstance(claims, Plan):
+            return addressed(claims, self.settings)
+        if isinstance(claims, Upload):
+            return plan_sheet(claims, self.settings)
+        return plan_draft(claims, self.settings)
 
     async def index(
         self,
         collection: str | Collection,
         sources: Sequence[Source] = (),
         *,
+        replace: bool = True,
         on_event: OnEvent | None = None,
     ) -> Indexing:
         """Add sources to a knowledge collection. With none, update a collection or a project."""
         run = Indexing(
-            request=collection.name if isinstance(collection, Collection) else collection
+            request=collection.title if isinstance(collection, Collection) else collection
         )
         sources = _listed(sources, may_be_empty=True)
-        await index(collection, sources, self.services, Reporter(run, on_event))
+        await index(collection, sources, self.services, Reporter(run, on_event), replace=replace)
         run.state = "done"
         return run
 
@@ -170,69 +187,102 @@ class Workbench:
         self, run: Run, question: str, *, on_event: OnEvent | None = None
     ) -> Summary:
         """Answer from a finished run's stored documents, with no new fetch."""
-        return await self.summarize(question, run.documents, on_event=on_event)
+        return await self.summarize(question, run.documents, follows=run.id, on_event=on_event)
 
-    async def retry(self, run: Summary, *, on_event: OnEvent | None = None) -> Summary:
-        """Summarize again, fetching only the pages that failed."""
-        read = {outcome.source for outcome in run.outcomes if outcome.stage == "read"}
-        failed = [problem.source for problem in run.problems if problem.source in read]
-        whole = [document for document in run.documents if document.fidelity != "snippet"]
-        urls = [source for source in failed if source in run.urls or "://" in source]
-        depth: Any = run.options.get("depth")
-        return await self.summarize(run.request, [*whole, *urls], depth=depth, on_event=on_event)
+    async def run(self, spec: Spec, *, on_event: OnEvent | None = None) -> Run:
+        """Store the spec, then do its job."""
+        return await recording.start(spec, self.history, self.services, on_event)
 
-    async def run_again(self, run: Run, *, on_event: OnEvent | None = None) -> Run:
-        """Repeat or resume a run. Pages are fetched anew; replies come from the cache."""
-        fetched = {outcome.document_id for outcome in run.outcomes if outcome.source in run.urls}
-        sources: list[Source] = [*run.urls, *(d for d in run.documents if d.id not in fetched)]
-        options: dict[str, Any] = {**run.options, "on_event": on_event}
-        evidence = sources if options.pop("given", False) else None
-        if isinstance(run, Audit):
-            return await self.audit(run.plan, evidence=evidence, **options)
-        if isinstance(run, Check):
-            return await self.check(run.request, evidence=evidence, **options)
-        if isinstance(run, Found):
-            return await self.search(run.request, **options)
-        if isinstance(run, Reading):
-            return await self.read(sources, **options)
-        if run.kind == "research":
-            return await self.research(run.request, **options)
-        return await self.summarize(run.request, sources, **options)
+    async def retry(self, run: R, *, on_event: OnEvent | None = None) -> R:
+        """Go on with the same run, reading only what failed or was not reached."""
+        await asyncio.to_thread(self.history.save_view, run)
+        return cast(R, await recording.resume(run.id, self.history, self.services, on_event))
+
+    async def run_again(self, run: R, *, on_event: OnEvent | None = None) -> R:
+        """Resume an unfinished run. For a finished one, look at its sources anew in a new run."""
+        if run.state != "done":
+            return await self.retry(run, on_event=on_event)
+        token = looking_again.set(True)
+        try:
+            again = await recording.start(run.spec, self.history, self.services, on_event, run)
+        finally:
+            looking_again.reset(token)
+        return cast(R, again)
 
     async def rewrite_brief(self, run: Summary, *, on_event: OnEvent | None = None) -> Summary:
         """Write the brief again, in place, from the findings now shown."""
-        async with self._amending(run, on_event) as report:
+        async with recording.amending(run, self.history, self.services, on_event) as report:
             ranker = Ranker(run.request, self.services, report)
             await write_brief(run, ranker, self.services, report, fresh=True)
         return run
 
     async def find_relations(self, run: Summary, *, on_event: OnEvent | None = None) -> Summary:
         """Have the chat model add entities and their relations to the facts table, in place."""
-        async with self._amending(run, on_event) as report:
+        async with recording.amending(run, self.history, self.services, on_event) as report:
             await find_relations(run, self.services, report)
         return run
 
-    @asynccontextmanager
-    async def _job(
-        self, run: Run, on_event: OnEvent | None, sources: Sequence[object] = (), **options: Any
-    ) -> AsyncIterator[Reporter]:
-        run.controls = self.settings.scoring.model_copy(deep=True)
-        run.urls = [source for source in sources if isinstance(source, str)]
-        run.urls += [hit.url for hit in sources if isinstance(hit, Hit) and is_web_address(hit.url)]
-        run.options = to_jsonable_python(options)
-        async with self.history.recording(run, on_event) as report:
-            report.longest_quote = self.settings.limits.citation_characters
-            await report.status("", say("Started"))
-            yield report
+    async def mark(
+        self,
+        run_id: str,
+        item_id: str,
+        *,
+        pinned: bool | None = None,
+        excluded: bool | None = None,
+        note: str | None = None,
+        ticked: bool | None = None,
+    ) -> None:
+        """Mark a finding, a hit or a source. Pinning lifts an exclusion, and excluding a pin."""
+        fields = {"pinned": pinned, "excluded": excluded, "note": note, "ticked": ticked}
+        mark = {name: value for name, value in fields.items() if value is not None}
+        if pinned or excluded:
+            mark = {"pinned": False, "excluded": False, **mark}
+        await self.tune(run_id, marks={item_id: mark})
 
-    @asynccontextmanager
-    async def _amending(self, run: Run, on_event: OnEvent | None) -> AsyncIterator[Reporter]:
-        token = current_run.set(run.id)
-        try:
-            yield Reporter(run, on_event)
-        finally:
-            current_run.reset(token)
-        await asyncio.to_thread(self.history.save, run)
+    async def correct(self, run_id: str, evidence_id: str, stance: Stance | None) -> None:
+        """Overrule the judge on one quote. None hands it back."""
+        await self.tune(run_id, corrections={evidence_id: stance})
+
+    async def describe(self, run_id: str, document_id: str, **details: str | date) -> None:
+        """Correct a source's title, author, published date or period. An empty one clears it."""
+        await self.tune(run_id, details={document_id: details})
+
+    async def tune(self, run_id: str, **changes: Any) -> None:
+        """Change only these fields of a run's view, as in `controls={"top_n": 5}`."""
+        await asyncio.to_thread(self.history.change_view, run_id, _as_json(changes))
+
+    def original(self, document: Document) -> bytes | None:
+        """The PDF or picture that the document was read from, if it is still stored."""
+        if not (key := document.file_hash):
+            return None
+        return held(key) or self.history.files([key]).get(key)
+
+    async def library_text(self, hit: Hit) -> Document:
+        """The whole stored text behind a hit from the Library."""
+        return await read_match(hit.entry_id or 0, self.services)
+
+    def destinations(self) -> list[Destination]:
+        """Which host each stage sends what to, under these settings."""
+        return list(destinations(self.settings))
+
+    async def _given(self, sources: Any, may_be_empty: bool = False) -> tuple[specs.Given, ...]:
+        listed = _listed(sources, may_be_empty)
+        return await asyncio.to_thread(specs.given, listed, self.settings.limits)
+
+    async def _evidence(
+        self, evidence: Sequence[Source] | None, mode: Mode | None
+    ) -> dict[str, Any]:
+        return {
+            "sources": await self._given(evidence, may_be_empty=True),
+            "searches": evidence is None,
+            "mode": mode and chosen_mode(mode, self.settings),
+        }
+
+
+def _as_json(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {storable(name): _as_json(inner) for name, inner in value.items()}
+    return storable(value) if isinstance(value, str) else to_jsonable_python(value)
 
 
 def _listed(sources: Any, may_be_empty: bool = False) -> list[Any]:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.factcheck.planning import plan_draft, plan_sheet
+from core.factcheck.plan import Plan
 from core.factcheck.result import Audit, Check
 from core.reading.urls import find_urls
 from core.settings.factcheck import Mode
@@ -11,12 +11,16 @@ from pages.widgets import jobs
 from pages.widgets.fact_check.audits import Pending, audit_view, review
 from pages.widgets.fact_check.verdicts import check_view
 from pages.widgets.translate import t
+from pages.widgets.uploads import uploads
 
 run = jobs.current(Check, Audit)
 if isinstance(run, Check):
     check_view(run)
 elif isinstance(run, Audit):
     audit_view(run)
+if run:  # the next check starts with no sources
+    st.session_state["check-after"] = run.id
+    st.session_state.pop("check-went-back", None)
 if run or jobs.busy():
     st.stop()
 
@@ -38,7 +42,11 @@ kind = st.segmented_control(
     key="check-kind",
     persist_state="session",
 )
-largest_upload = int(settings.limits.upload_mb) + 1  # core names the exact limit
+after = st.session_state.get("check-after", "")
+earlier: Pending = st.session_state.get(
+    "check-went-back", Pending(Plan(), None, settings.factcheck.mode, None)
+)
+kept_files = [source for source in earlier.evidence or () if isinstance(source, Upload)]
 
 with st.form("check", border=False):
     text, sheet = "", None
@@ -58,16 +66,14 @@ with st.form("check", border=False):
             persist_state="session",
         )
     else:
-        sheet = st.file_uploader(
-            t("A CSV or Excel file with a column headed Claim"), max_upload_size=largest_upload
-        )
-    with st.expander(t("Use my own sources instead of searching")):
+        label = t("A CSV or Excel file with a column headed Claim")
+        sheets = uploads(label, [earlier.sheet] if earlier.sheet else [], several=False)
+        sheet = sheets[-1] if sheets else None
+    with st.expander(t("Use my own sources instead of searching"), expanded=bool(earlier.evidence)):
         left, right = st.columns(2)
-        links = left.text_area(t("Links"), key="check-links", persist_state="session")
-        pasted = right.text_area(t("Text"), key="check-text", persist_state="session")
-        files = st.file_uploader(
-            t("Source files"), accept_multiple_files=True, max_upload_size=largest_upload
-        )
+        links = left.text_area(t("Links"), key=f"check-links-{after}", persist_state="session")
+        pasted = right.text_area(t("Text"), key=f"check-text-{after}", persist_state="session")
+        files = uploads(t("Source files"), kept_files)
     modes: dict[Mode, str] = {
         "thorough": t("Thorough: every provider"),
         "fast": t("Fast: the first to answer"),
@@ -75,7 +81,7 @@ with st.form("check", border=False):
     mode = st.radio(
         t("Mode"),
         modes,
-        index=list(modes).index(settings.factcheck.mode),
+        index=list(modes).index(earlier.mode),
         format_func=modes.__getitem__,
         horizontal=True,
     )
@@ -84,7 +90,7 @@ with st.form("check", border=False):
 
 if submitted:
     urls = find_urls(links)
-    sources: list[Source] = [*urls, *(Upload(name=f.name, content=f.getvalue()) for f in files)]
+    sources: list[Source] = [*urls, *files]
     if pasted.strip():
         sources.append(Document(title=t("Pasted text"), text=pasted))
     evidence = sources or None
@@ -99,9 +105,8 @@ if submitted:
         )
     else:
         with jobs.explained():
-            upload = Upload(name=sheet.name, content=sheet.getvalue()) if sheet else None
-            plan = plan_sheet(upload, settings) if upload else plan_draft(text, settings)
-            st.session_state["check-pending"] = Pending(plan, evidence, mode)
+            plan = jobs.desk().plan(sheet or text)
+            st.session_state["check-pending"] = Pending(plan, evidence, mode, sheet)
             st.rerun()
 
 jobs.runner().warm()

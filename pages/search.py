@@ -32,7 +32,7 @@ with st.form("search", border=False):
         wants_research = st.form_submit_button(
             t("Research"), help=t("Search, read the best pages and write a cited brief.")
         )
-    options = search_options(jobs.desk())
+    options = search_options(jobs.desk(), run)
 
 if (wants_search or wants_research) and not query:
     st.warning(t("Type something to search for."))

@@ -3,10 +3,9 @@
 import streamlit as st
 
 from core.messages import say
+from core.settings.layers import loaded_settings
 from pages.widgets import jobs
 from pages.widgets.help import ANSWERS
-from pages.widgets.runner import loaded_settings
-from pages.widgets.settings.destinations import destinations
 from pages.widgets.settings.sections import GROUPS, section_box
 from pages.widgets.shell.access import is_admin
 from pages.widgets.table import text_table
@@ -16,7 +15,7 @@ from pages.widgets.translate import t, translated
 
 def where_data_goes() -> None:
     st.subheader(t("Where data goes"))
-    rows = [list(map(translated, row)) for row in destinations(settings)]
+    rows = [list(map(translated, row)) for row in jobs.desk().destinations()]
     text_table([t("Stage"), t("Host"), t("What is sent")], rows)
 
 

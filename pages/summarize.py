@@ -2,22 +2,23 @@
 
 import streamlit as st
 
-from core.reading.reader import Reading
+from core.reading.reader import Texts
 from core.reading.urls import find_urls
 from core.summary.result import Summary
 from core.summary.samples import samples
-from core.types import Document, Source, Upload
+from core.types import Document, Source
 from pages.widgets import jobs
 from pages.widgets.summarize.raw import raw_view
 from pages.widgets.summarize.recent import recent_runs
 from pages.widgets.summarize.summary import summary_view
 from pages.widgets.text import shortened
 from pages.widgets.translate import language, t
+from pages.widgets.uploads import uploads
 
-run = jobs.current(Summary, Reading)
+run = jobs.current(Summary, Texts)
 if isinstance(run, Summary):
     summary_view(run, new=t("New summary"))
-elif isinstance(run, Reading):
+elif isinstance(run, Texts):
     raw_view(run, new=t("New summary"))
 if run or jobs.busy():
     st.stop()
@@ -52,10 +53,7 @@ with st.form("summarize", border=False):
         key="summarize-text",
         persist_state="session",
     )
-    files = st.file_uploader(
-        t("Files: PDF, Word, Excel, PowerPoint, CSV, HTML, Markdown or text"),
-        accept_multiple_files=True,
-    )
+    files = uploads(t("Files: PDF, Word, Excel, PowerPoint, CSV, HTML, Markdown or text"))
     if pins:
         pins = st.multiselect(
             t("Citations that you pinned earlier"),
@@ -91,7 +89,7 @@ if wants_example:
 
 if wants_summary or wants_text:
     urls = find_urls(links)
-    sources: list[Source] = [*urls, *(Upload(name=f.name, content=f.getvalue()) for f in files)]
+    sources: list[Source] = [*urls, *files]
     if pasted.strip():
         sources.append(Document(title=t("Pasted text"), text=pasted))
     if links.strip() and not urls:

@@ -10,6 +10,7 @@ from core.export.brief import subheadings
 from core.export.columns import RULING, column_title
 from core.factcheck.result import Audit
 from core.messages import say
+from core.runs.kinds import KINDS
 from core.settings.scoring import SIGNALS
 from core.summary.result import Summary
 from core.types import Document, Row, Run
@@ -54,14 +55,6 @@ _LAID_OUT = {"number", "claim", "title", "url", "page", "header", "published", "
 _LEFT_OUT = {
     "pinned", "key_points", "covers_aspects", "context", "extract_method", "source_type", "fidelity"
 }  # fmt: skip
-_KINDS = {
-    "summarize": (say("Summary"), say("Brief"), say("Findings")),
-    "research": (say("Research"), say("Brief"), say("Findings")),
-    "search": (say("Search"), say("Answers"), say("Results")),
-    "check": (say("Fact-check"), say("Verdict"), say("Evidence")),
-    "audit": (say("Audit"), say("Verdict"), say("Claims")),
-}
-_OTHER_KIND = (say("Report"), say("Brief"), say("Results"))
 _PARTIAL_TEXT = {
     "truncated": say("only part of the text was read"),
     "snippet": say("only a search snippet was read"),
@@ -74,7 +67,8 @@ def printable(text: str) -> str:
 
 
 def outline(run: Run, translate: Translate = str, *, scoring: bool = True) -> list[Block]:
-    kind, conclusion, results = map(translate, _KINDS.get(run.kind, _OTHER_KIND))
+    names = KINDS.get(run.kind, KINDS["read"])
+    kind, conclusion, results = map(translate, (names.title, names.conclusion, names.results))
     rows = _ticked(run) if isinstance(run, Audit) else run.rows()
     blocks = [_block("title", run.title or run.request or kind)]
     blocks.append(_line("note", kind, run.title and run.request, _day(run), "Siftdesk"))

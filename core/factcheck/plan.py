@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, Field
 
-from core.types import Cell, Upload
+from core.types import Cell, KeptUpload
 
 _BLANK = {"selected": False, "claim": "", "query": ""}  # a cleared cell arrives as None
 
@@ -38,7 +38,7 @@ class Plan(BaseModel):
     draft: str = ""
     header: list[str] = Field([], description="The first sheet's own columns.")
     sheets: list[PlannedSheet] = []
-    file: Upload | None = Field(None, exclude=True, description="The analyst's own sheet.")
+    file: KeptUpload = Field(None, exclude=True, description="The analyst's own sheet.")
     claims: list[PlannedClaim] = []
 
     def edited(self, rows: Sequence[Mapping[str, Any]]) -> Self:

@@ -1,5 +1,7 @@
 """Finished checks: stored cases, and the views that the analyst's controls give of them."""
 
+from typing import Annotated
+
 from pydantic import Field, computed_field
 
 from core.factcheck.case import Case, Evidence, Origin, Stance
@@ -7,14 +9,16 @@ from core.factcheck.plan import Plan
 from core.factcheck.verdict import Ruling, Status, Verdict, rule
 from core.messages import say
 from core.settings.factcheck import Rules
-from core.types import Quote, Row, Run
+from core.types import VIEW, Quote, Row, Run
 
 
 class Judged(Run):
     """A source is excluded through `marks[document.id]`."""
 
-    rules: Rules = Field(default_factory=Rules)
-    corrections: dict[str, Stance] = Field({}, description="The analyst's stance, by evidence id.")
+    rules: Annotated[Rules, VIEW] = Field(default_factory=Rules)
+    corrections: Annotated[dict[str, Stance], VIEW] = Field(
+        {}, description="The analyst's stance, by evidence id."
+    )
     cases: list[Case] = []
 
     def rule(self, case: Case) -> Ruling:

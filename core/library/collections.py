@@ -11,10 +11,10 @@ from pydantic import BaseModel, Json
 from core.errors import Cause, SiftdeskError
 from core.library.entries import EXPERIENCE, erase
 from core.library.vectors import count_missing
-from core.messages import say
+from core.messages import from_column, say
 from core.services import Services
 from core.text.tokens import fold
-from core.types import storable
+from core.types import Text, Upload, content_hash, storable
 
 SourceType = Literal["knowledge", "project", "experience"]
 
@@ -25,6 +25,11 @@ class Collection(BaseModel):
     name: str
     metadata: Json[dict[str, str]]
     folder: str
+
+    @property
+    def title(self) -> str:
+        """The analyst's name for it. The one collection that Siftdesk names is translated."""
+        return say("Earlier runs") if self.id == EXPERIENCE else self.name
 
     @property
     def labels(self) -> dict[str, str]:
@@ -43,7 +48,7 @@ class Member(BaseModel):
     title: str
     url: str
     passages: int
-    skipped: str
+    skipped: Text
 
 
 class Collections:
@@ -100,7 +105,34 @@ class Collections:
                 " FROM entries WHERE collection_id = ? ORDER BY name",
                 [collection.id],
             )
-            return [Member(**row) for row in rows]
+            return [Member(**{**row, "skipped": from_column(row["skipped"])}) for row in rows]
+
+    def namesakes(self, collection: Collection, files: Sequence[Upload]) -> list[str]:
+        """The names of the files that would replace a different file of the same name."""
+        with self._database.transaction() as connection:
+            rows = connection.execute(
+                "SELECT name, source_key FROM entries WHERE collection_id = ?", [collection.id]
+            )
+            known = dict(rows.fetchall())
+        return [
+            file.name
+            for file in files
+            if known.get(file.name) not in (None, content_hash(file.content))
+        ]
+
+    def runs_holding(self, collection: Collection, names: Sequence[str] | None = None) -> list[str]:
+        """The ids of the runs that have text from these members, or from any."""
+        with self._database.transaction() as connection:
+            rows = connection.execute(
+                "WITH members AS (SELECT id, document_id FROM entries WHERE collection_id = ?1"
+                " AND (?2 = 'null' OR name IN (SELECT value FROM json_each(?2))))"
+                " SELECT run_id FROM run_documents WHERE id IN (SELECT document_id FROM members)"
+                " UNION SELECT run_id FROM run_results JOIN runs ON runs.id = run_id,"
+                " json_each(body, '$.candidates') WHERE kind = 'search'"
+                " AND json_extract(value, '$.entry_id') IN (SELECT id FROM members)",
+                [collection.id, json.dumps(names)],
+            )
+            return [run_id for (run_id,) in rows]
 
     def backlog(self, collection: Collection) -> int:
         """How many passages have no vector from the embedding model now set."""
@@ -111,12 +143,12 @@ class Collections:
     def remove(self, collection: Collection, names: Sequence[str]) -> None:
         """Delete the named members for good."""
         statement = "DELETE FROM entries WHERE collection_id = ? AND name = ?"
-        erase(self._database, statement, [[collection.id, name] for name in names])
+        erase(self._database, [[collection.id, name] for name in names], statement)
 
     def delete(self, collection: Collection) -> None:
         """Delete the collection and its index for good. A project's folder is not touched."""
         statement = "DELETE FROM collections WHERE id = ? AND id != ?"
-        erase(self._database, statement, [[collection.id, EXPERIENCE]])
+        erase(self._database, [[collection.id, EXPERIENCE]], statement)
 
     def _find(self, name: str, types: Sequence[str]) -> Collection | None:
         wanted = fold(storable(name).strip())

@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from core.messages import to_column
+from core.store.blobs import Blobs
 from core.store.database import Database
 from core.text.tokens import terms
 from core.types import Document, Quote, Run, Scored, digest
@@ -31,6 +33,7 @@ class Entry(NamedTuple):
     passages: Sequence[Passage] = ()
     skipped: str = ""
     run_id: str | None = None
+    source_key: str = ""  # the address that it was fetched from, or the hash of its file
 
 
 def keywords(*texts: str) -> str:
@@ -43,20 +46,29 @@ def write_entry(connection: sqlite3.Connection, collection_id: int, entry: Entry
     """Add the entry or replace its namesake. A passage whose text is the same keeps its vector."""
     document = entry.document or Document(text="")
     (entry_id,) = connection.execute(
-        "INSERT INTO entries VALUES (abs(random() >> 11), ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)"
-        " ON CONFLICT (collection_id, name) DO UPDATE SET stamp = ?3, skipped = ?4, url = ?5,"
-        " title = ?6, published = ?7, private = ?8, document_id = ?9 RETURNING id",
+        "INSERT INTO entries VALUES (abs(random() >> 11), ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10,"
+        " ?11) ON CONFLICT (collection_id, name) DO UPDATE SET stamp = ?3, skipped = ?4,"
+        " url = ?5, title = ?6, published = ?7, private = ?8, document_id = ?9,"
+        " source_key = ?11 RETURNING id",
         [
-            *(collection_id, entry.name, entry.stamp, entry.skipped, document.url, document.name),
+            *(
+                collection_id,
+                entry.name,
+                entry.stamp,
+                to_column(entry.skipped),
+                document.url,
+                document.name,
+            ),
             document.published and document.published.isoformat(),
-            *(document.private, document.id, entry.run_id),
+            *(document.private, document.id, entry.run_id, entry.source_key),
         ],
     ).fetchone()
     if entry.run_id is None:
-        connection.execute(
-            "REPLACE INTO entry_documents VALUES (?, ?)",
-            [entry_id, document.model_dump_json(round_trip=True)],
-        )
+        blobs = Blobs(connection)
+        body = blobs.dump(document)
+        connection.execute("REPLACE INTO entry_documents VALUES (?, ?)", [entry_id, body])
+        blobs.write(entry_id=entry_id)
+        blobs.release_others(entry_id=entry_id)
     old: defaultdict[str, list[int]] = defaultdict(list)
     for row in connection.execute("SELECT id, text FROM passages WHERE entry_id = ?", [entry_id]):
         old[row["text"]].append(row["id"])
@@ -102,9 +114,10 @@ def experience(run: Run) -> list[Entry]:
     ]
 
 
-def erase(database: Database, statement: str, rows: Sequence[Sequence[object]]) -> None:
-    """Run a DELETE for each row, then drop what the keyword index and the log still hold of it."""
+def erase(database: Database, rows: Sequence[Sequence[object]], *statements: str) -> None:
+    """Delete the rows, then drop what the keyword index and the log still hold of it."""
     with database.transaction() as connection:
-        connection.executemany(statement, rows)
+        for statement in statements:
+            connection.executemany(statement, rows)
         connection.execute("INSERT INTO keywords (keywords) VALUES ('optimize')")
     database.scrub()

@@ -18,6 +18,7 @@ from core.library.entries import EXPERIENCE, keywords
 from core.messages import say
 from core.progress import Reporter
 from core.services import Services
+from core.store.blobs import Blobs
 from core.store.database import Database
 from core.types import Document, Outcome
 
@@ -85,9 +86,10 @@ async def read_match(entry_id: int, services: Services) -> Document:
                 " WHERE entries.id = ?1",
                 [entry_id],
             ).fetchone()
-        if row is None:
-            raise SiftdeskError(Cause.NOT_FOUND, say("This source is no longer in the Library."))
-        return Document.model_validate_json(row["body"])
+            if row is None:
+                message = say("This source is no longer in the Library.")
+                raise SiftdeskError(Cause.NOT_FOUND, message)
+            return Document.model_validate_json(row["body"], context=Blobs(connection))
 
     return await asyncio.to_thread(read)
 

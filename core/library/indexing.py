@@ -16,10 +16,12 @@ from core.library.projects import File, list_files, read_file
 from core.messages import say
 from core.progress import Reporter
 from core.reading.reader import read_with_sources, source_name
+from core.reading.urls import with_scheme
 from core.services import Services
 from core.settings import Settings
+from core.store.cache import looking_again
 from core.study.study import study_of
-from core.types import Document, Run, Source, digest, storable
+from core.types import Document, Run, Source, Upload, content_hash, digest, storable
 
 FILES_PER_STEP = 25
 
@@ -31,7 +33,12 @@ class Indexing(Run):
 
 
 async def index(
-    wanted: str | Collection, sources: Sequence[Source], services: Services, report: Reporter
+    wanted: str | Collection,
+    sources: Sequence[Source],
+    services: Services,
+    report: Reporter,
+    *,
+    replace: bool = True,
 ) -> None:
     """Add sources to a knowledge collection, which is made if need be. With none, update it."""
     collections = Collections(services)
@@ -39,23 +46,63 @@ async def index(
     collection = await asyncio.to_thread(find, wanted) if isinstance(wanted, str) else wanted
     if sources:
         async with running([services.models.embedder(report)]):  # it loads while pages arrive
-            await add_sources(collection, sources, services, report)
+            await add_sources(collection, sources, services, report, replace=replace)
     else:
+        await _fetch_pages(collection, services, report)
         await update(collection, services, report)
 
 
 async def add_sources(
-    collection: Collection, sources: Sequence[Source], services: Services, report: Reporter
+    collection: Collection,
+    sources: Sequence[Source],
+    services: Services,
+    report: Reporter,
+    *,
+    replace: bool = True,
 ) -> None:
-    """Read files and pages into a collection. Each replaces its own earlier version."""
+    """Read files and pages into a collection. Each replaces its own earlier version.
+
+    Without `replace`, an upload is put beside a different one of the same name.
+    """
     names: set[str] = set()
+    stored = {} if replace else await asyncio.to_thread(_stored, collection, services)
     async for source, document in read_with_sources(sources, services, report):
         name = _lasting_name(source, document)
-        if not name or name in names:  # namesakes given together are different documents
+        is_taken = (
+            not document.url and name in stored and stored[name]["document_id"] != document.id
+        )
+        if not name or name in names or is_taken:  # namesakes given together differ too
             name = f"{name or document.name} ({document.id[:6]})"
         names.add(name)
-        await asyncio.to_thread(_add_document, collection, name, document, services)
+        key = _source_key(source, document)
+        await asyncio.to_thread(_add_document, collection, name, document, key, services)
     await update(collection, services, report)
+
+
+async def _fetch_pages(collection: Collection, services: Services, report: Reporter) -> None:
+    """Read the saved pages anew. One that fails keeps its earlier text, and is a problem."""
+    stored = await asyncio.to_thread(_stored, collection, services)
+    pages = {row["source_key"]: row for row in stored.values() if "://" in row["source_key"]}
+    addresses, step = list(pages), services.settings.limits.sources
+    token = looking_again.set(True)
+    try:
+        for first in range(0, len(addresses), step):
+            some = addresses[first : first + step]
+            async for address, document in read_with_sources(some, services, report):
+                if (row := pages[address])["document_id"] != document.id:
+                    entry = row["name"], document, row["source_key"]
+                    await asyncio.to_thread(_add_document, collection, *entry, services)
+    finally:
+        looking_again.reset(token)
+
+
+def _source_key(source: Source, document: Document) -> str:
+    """An upload's hash, or the address to fetch it from again. A text that was typed has none."""
+    if isinstance(source, Upload):
+        return content_hash(source.content)
+    if isinstance(source, str):
+        return with_scheme(source)
+    return "" if document.format == "text" else document.url
 
 
 def _lasting_name(source: Source, document: Document) -> str:
@@ -75,7 +122,8 @@ async def update(collection: Collection, services: Services, report: Reporter) -
         for name, row in (await asyncio.to_thread(_stored, collection, services)).items():
             if row["stamp"] != _stamp(row["document_id"], services.settings):
                 document = await read_match(row["id"], services)
-                await asyncio.to_thread(_add_document, collection, name, document, services)
+                key = row["source_key"]
+                await asyncio.to_thread(_add_document, collection, name, document, key, services)
     await _embed(collection, services, report)
 
 
@@ -131,18 +179,18 @@ def _stamp(version: object, settings: Settings) -> str:
 def _stored(collection: Collection, services: Services) -> dict[str, sqlite3.Row]:
     with services.database.transaction() as connection:
         rows = connection.execute(
-            "SELECT name, id, stamp, document_id FROM entries WHERE collection_id = ?",
+            "SELECT name, id, stamp, document_id, source_key FROM entries WHERE collection_id = ?",
             [collection.id],
         )
         return {row["name"]: row for row in rows}
 
 
 def _add_document(
-    collection: Collection, name: str, document: Document, services: Services
+    collection: Collection, name: str, document: Document, key: str, services: Services
 ) -> None:
     settings = services.settings
     entry = Entry(name, _stamp(document.id, settings), document, _passages(document, settings))
-    _write(collection, [entry], services)
+    _write(collection, [entry._replace(source_key=key)], services)
 
 
 def _file_entry(name: str, stamp: str, file: File, settings: Settings) -> Entry:

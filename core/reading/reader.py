@@ -8,7 +8,9 @@ from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from contextlib import aclosing
 from itertools import pairwise
 from pathlib import Path, PureWindowsPath
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
 
 from core.concurrency import running
 from core.errors import Cause, SiftdeskError
@@ -20,21 +22,33 @@ from core.reading.urls import with_scheme
 from core.reading.web import read_url
 from core.services import Services
 from core.settings.general import Limits
-from core.types import Document, Outcome, Row, Run, Source, Upload, storable
+from core.store.blobs import with_original
+from core.types import (
+    VIEW,
+    Document,
+    Outcome,
+    Row,
+    Run,
+    Source,
+    Unopened,
+    Upload,
+    content_hash,
+    storable,
+)
 
 STAGE = "read"
 
 _FILE_PATH = re.compile(r"\s*(?:(?:~|\.{0,2})/(?!/)|\.{0,2}\\|[A-Za-z]:[\\/])")
 
 
-class Reading(Run):
+class Texts(Run):
     """Raw mode: the documents themselves."""
 
     kind: str = "read"
+    links: Annotated[bool, VIEW] = Field(False, description="List each page's links and images.")
 
     def rows(self) -> list[Row]:
-        with_links = bool(self.options.get("links"))
-        return [_row(document, with_links) for document in self.documents]
+        return [_row(document, self.links) for document in self.documents]
 
 
 class _Fate(NamedTuple):
@@ -42,6 +56,7 @@ class _Fate(NamedTuple):
     names: list[str]  # the source's, then those of its repeats
     result: Document | SiftdeskError
     seconds: float
+    key: str  # the address or the file's hash; empty for a text
 
 
 async def read_each(
@@ -59,11 +74,7 @@ async def read_with_sources(
     groups: defaultdict[object, list[Source]] = defaultdict(list)
     for position, source in enumerate(sources):
         if not isinstance(source, Source):
-            message = say(
-                "A source is an address, a Path or a Document, not {kind}.",
-                kind=type(source).__name__,
-            )
-            raise SiftdeskError(Cause.BAD_INPUT, message)
+            raise wrong_source(source)
         groups[_page_of(source) if isinstance(source, str) else position].append(source)
     total, limit = len(groups), services.settings.limits.sources
     if total > limit:
@@ -75,7 +86,7 @@ async def read_with_sources(
         message = say("Read {done} of {total}", done=done, total=total)
         await report.status(STAGE, message, done, total)
 
-    async with running(_read(group, services) for group in groups.values()) as tasks:
+    async with running(_read(group, services, report) for group in groups.values()) as tasks:
         if tasks:
             await status(0)
         for done, task in enumerate(asyncio.as_completed(tasks), 1):
@@ -85,25 +96,37 @@ async def read_with_sources(
                 yield fate.source, document
 
 
+def wrong_source(source: object) -> SiftdeskError:
+    message = say(
+        "A source is an address, a Path or a Document, not {kind}.", kind=type(source).__name__
+    )
+    return SiftdeskError(Cause.BAD_INPUT, message)
+
+
 def _page_of(address: str) -> str:
     """Without its fragment, unless that is a route to another page."""
     return re.sub(r"#(?![/!]).*", "", with_scheme(address))
 
 
-async def _read(group: list[Source], services: Services) -> _Fate:
-    started, limits, source = time.monotonic(), services.settings.limits, group[0]
+async def _read(group: list[Source], services: Services, report: Reporter) -> _Fate:
+    started, limits, source, key = time.monotonic(), services.settings.limits, group[0], ""
     result: Document | SiftdeskError
     try:
         if isinstance(source, Document):
             result = source if source.text.strip() else empty()
+        elif isinstance(source, Unopened):
+            result = SiftdeskError(source.gap.kind, source.gap.message)
         elif isinstance(source, str):
-            result = cut(await read_url(_address(source), services), limits.content_characters)
+            result = report.already_read.get(key := source) or cut(
+                await read_url(_address(source), services), limits.content_characters
+            )
         else:
-            result = await in_worker(lambda: _read_file(source, limits))
+            content, key = await asyncio.to_thread(_load, source, limits)
+            result = report.already_read.get(key) or await _read_file(source, content, limits)
     except SiftdeskError as error:
         result = error
     names = list(dict.fromkeys(map(source_name, group)))
-    return _Fate(source, names, result, time.monotonic() - started)
+    return _Fate(source, names, result, time.monotonic() - started, key)
 
 
 def _address(source: str) -> str:
@@ -115,9 +138,16 @@ def _address(source: str) -> str:
     return with_scheme(source)
 
 
-def _read_file(source: Path | Upload, limits: Limits) -> Document:
-    document = parse_document(load_file(source, limits), name=source_name(source), limits=limits)
-    return cut(document, limits.content_characters)
+def _load(source: Path | Upload, limits: Limits) -> tuple[bytes, str]:
+    return (content := load_file(source, limits)), content_hash(content)
+
+
+async def _read_file(source: Source, content: bytes, limits: Limits) -> Document:
+    def parse() -> Document:
+        document = parse_document(content, name=source_name(source), limits=limits)
+        return with_original(cut(document, limits.content_characters), content)
+
+    return await in_worker(parse)
 
 
 def source_name(source: Source) -> str:
@@ -129,12 +159,14 @@ def source_name(source: Source) -> str:
 
 async def _record(fate: _Fate, seen: set[str], report: Reporter) -> Document | None:
     """Give each name its outcome. Returns the document unless it was seen before."""
-    _, names, document, seconds = fate
+    _, names, document, seconds, key = fate
     if isinstance(document, SiftdeskError):
         for name in names:
             await report.failed(STAGE, name, document, seconds)
         return None
     is_new = document.id not in seen
+    if key:
+        report.ledger.read_from[key] = document.id
     for name in names:
         is_repeat = document.id in seen
         seen.add(document.id)

@@ -19,6 +19,7 @@ from core.reading.walls import check_text, refusal
 from core.services import Services
 from core.settings.base import Endpoint
 from core.settings.readers import ReaderName
+from core.store.cache import looking_again
 from core.types import Document, digest, storable
 
 # A page's failure is not the service's, so it is returned, and does not trip the breaker.
@@ -39,7 +40,7 @@ async def read_remotely(reader: ReaderName, url: str, services: Services) -> Doc
     """The caller has checked that the address is public. A page is paid for once a day."""
     endpoint = getattr(services.settings.readers, reader)
     key = digest("reader", reader, url, endpoint.model_dump(exclude={"api_key"}))
-    if cached := await services.cache.get(key):
+    if not looking_again.get() and (cached := await services.cache.get(key)):
         return Document.model_validate_json(cached.value)
     page = await _ask(reader, url, services)
     await services.cache.put(key, page.model_dump_json().encode())

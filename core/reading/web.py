@@ -12,6 +12,7 @@ from core.reading.parse import cut, parse_content, warm_up
 from core.reading.remote import read_remotely
 from core.reading.walls import refusal
 from core.services import Services
+from core.store.blobs import with_original
 from core.types import Document
 
 # No other reader may, or could, do better after these.
@@ -56,7 +57,7 @@ async def _read_directly(url: str, services: Services) -> Document:
         charset=response.charset_encoding,
     )
     is_private = services.http.guard.allows(address) or bool(page_url(url).userinfo)
-    return document.model_copy(update={"private": is_private})
+    return with_original(document, response.content).model_copy(update={"private": is_private})
 
 
 async def _may_share(url: httpx.URL, services: Services) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Sequence
 from contextlib import aclosing
 
-from core.errors import Cause, SiftdeskError
+from core.errors import SiftdeskError
 from core.library.index import read_match
 from core.messages import say
 from core.progress import Reporter
@@ -52,12 +52,10 @@ def _is_page(hit: Hit) -> bool:
 async def _stored(hit: Hit, services: Services, report: Reporter) -> Document:
     """The whole text from the Library, or else what the hit itself holds."""
     if hit.entry_id is not None:
+        key = f"library:{hit.entry_id}"
         try:
-            document = await read_match(hit.entry_id, services)
-            if (document.url, document.name) != (hit.url, hit.title):  # its number was reused
-                raise SiftdeskError(
-                    Cause.NOT_FOUND, say("This source is no longer in the Library.")
-                )
+            document = report.already_read.get(key) or await read_match(hit.entry_id, services)
+            report.ledger.read_from[key] = document.id
             return document.model_copy(update={"private": True})
         except SiftdeskError as error:
             await report.problem(hit.label, error)

@@ -23,7 +23,7 @@ from core.services import Services
 from core.settings.base import url_under
 from core.settings.providers import Access
 from core.settings.search import SourceType
-from core.store.cache import DAY
+from core.store.cache import DAY, looking_again
 from core.store.calls import Call
 from core.types import Link, digest
 
@@ -130,7 +130,8 @@ class Provider(Generic[Config]):
 
     async def search(self, query: Query, services: Services, report: Reporter) -> Page:
         """Every page that the query needs, from the cache where it has them."""
-        if cached := await self.recall(query, services, NEWS_SECONDS if query.recent else DAY):
+        age = NEWS_SECONDS if query.recent else DAY
+        if not looking_again.get() and (cached := await self.recall(query, services, age)):
             return cached
         query = self.outgoing(query, services)
         whole = page = await self.ask(query, services)

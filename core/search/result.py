@@ -9,7 +9,7 @@ from core.messages import say
 from core.ranking.fusion import Selection, select
 from core.settings.scoring import SIGNALS
 from core.settings.search import Sites, SourceType
-from core.types import Link, Outcome, Row, Run, Scored
+from core.types import Link, Mark, Outcome, Row, Run, Scored
 
 Language = Literal["zh", "en"]
 
@@ -111,6 +111,12 @@ class Found(Run):
 
     def shown(self) -> list[Hit]:
         return self.hits
+
+    def ticked(self) -> list[Hit]:
+        """The hits that the analyst chose, unless they have since been excluded."""
+        marks = [self.marks.get(hit.id, Mark()) for hit in self.candidates]
+        pairs = zip(self.candidates, marks, strict=True)
+        return [hit for hit, mark in pairs if mark.ticked and not mark.excluded]
 
     def prose(self) -> list[str]:
         return [

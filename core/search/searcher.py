@@ -22,6 +22,7 @@ from core.search.sweep import Sweep
 from core.services import Services
 from core.settings import Settings
 from core.settings.base import first_fault
+from core.settings.scoring import Thresholds
 from core.settings.search import MOST_HITS, Mode
 
 FEWEST_ASKED = 10  # hits from each provider, so that ranking has a choice even for a small top-k
@@ -66,7 +67,9 @@ async def search(
     run.route = sweep.route
     run.controls = run.controls.model_copy(deep=True)
     run.controls.top_n = chosen.top_k or settings.search.top_k
-    run.controls.thresholds.final_score = 0  # an engine's hit may be good though its snippet is not
+    if settings.scoring.thresholds.final_score == Thresholds().final_score:
+        # The built-in minimum is for findings. A hit may be good though its snippet is not.
+        run.controls.thresholds.final_score = 0
 
     async def show() -> None:
         known = {hit.id for hit in run.candidates}

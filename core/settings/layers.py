@@ -5,6 +5,7 @@ import os
 import tempfile
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -221,3 +222,18 @@ def _site(address: object) -> str:
     except ValueError:
         return str(address)
     return f"{parts.scheme}://{parts.netloc}"
+
+
+def loaded_settings() -> Loaded:
+    """The same object until the settings file changes, whoever changes it."""
+    path = settings_file()
+    try:
+        status = path.stat()
+    except OSError:
+        return _load_version(path, None)
+    return _load_version(path, (status.st_ino, status.st_mtime_ns, status.st_size))
+
+
+@lru_cache(maxsize=1)
+def _load_version(path: Path, version: object) -> Loaded:
+    return load()

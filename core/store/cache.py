@@ -20,6 +20,8 @@ DISK_BYTES = 500_000_000
 DAY = 24 * 3600
 
 current_run: ContextVar[str] = ContextVar("current_run", default="")
+# Set by "Run again", which is asked what has changed: searches and pages then pass the cache by.
+looking_again: ContextVar[bool] = ContextVar("looking_again", default=False)
 
 
 class Entry(NamedTuple):
@@ -81,16 +83,16 @@ class Cache:
 
         await self._on_disk(write)
 
-    async def forget(self, run_id: str) -> None:
-        """Delete every entry that the run wrote or read."""
+    async def forget(self, *run_ids: str) -> None:
+        """Delete every entry that these runs wrote or read."""
         self._memory.clear()
         if database := self._database:
 
             def delete() -> None:
                 with database.transaction() as connection:
-                    connection.execute(
+                    connection.executemany(
                         "DELETE FROM entries WHERE key IN (SELECT key FROM uses WHERE run_id = ?)",
-                        [run_id],
+                        [[run_id] for run_id in run_ids],
                     )
                 database.scrub()
 

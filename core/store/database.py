@@ -4,7 +4,7 @@ import errno
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
@@ -95,6 +95,11 @@ class Database:
                 "{path} was written by a newer Siftdesk. Upgrade to open it.", path=self.path
             )
             raise SiftdeskError(Cause.STORAGE, message)
+        if not connection.execute("PRAGMA auto_vacuum").fetchone()[0]:
+            with suppress(sqlite3.OperationalError):  # no room for the copy; try at the next start
+                connection.executescript(
+                    "PRAGMA auto_vacuum = FULL; VACUUM"
+                )  # deleting frees space
         connection.execute("PRAGMA journal_mode = WAL")
         for number in range(version + 1, max(steps) + 1):
             script = f"BEGIN; {steps[number]} PRAGMA user_version = {number}; COMMIT;"

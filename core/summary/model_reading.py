@@ -38,7 +38,7 @@ class ModelReading:
         self._run, self._chat, self._scorer = run, chat, scorer
         self._services, self._settings, self._report = services, services.settings, report
         self._checks = tasks
-        self._is_quick = (run.options.get("depth") or self._settings.summary.depth) == "quick"
+        self._is_quick = (run.depth or self._settings.summary.depth) == "quick"
         self._room = room_for_sources(run.request, chat, self._settings)
         self._budget = self._settings.summary.budget_tokens
         # Chunks wait here and not in the HTTP layer, so that a bad key can stop them.

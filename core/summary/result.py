@@ -65,6 +65,7 @@ class Coverage(BaseModel):
 
 class Summary(Run):
     kind: str = "summarize"
+    depth: Literal["full", "quick"] | None = Field(None, description="None follows the setting.")
     questions: list[str] = Field([], description="The request's questions, if it has several.")
     candidates: list[Finding] = []
     sentences: list[BriefSentence] = []

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Awaitable, Sequence
 from contextlib import aclosing, asynccontextmanager
 
 from core.concurrency import gather_all, running
-from core.errors import Cause, SiftdeskError
+from core.errors import SiftdeskError
 from core.messages import say
 from core.progress import Reporter
 from core.ranking.fusion import final_scores, select, signal_table
@@ -38,8 +38,6 @@ async def summarize(
     services: Services,
     report: Reporter,
 ) -> None:
-    if run.options.get("depth") not in (None, "full", "quick"):
-        raise SiftdeskError(Cause.BAD_INPUT, say("Depth is “full” or “quick”."))
     hits = [source for source in sources if isinstance(source, Hit)]
     others = [source for source in sources if not isinstance(source, Hit)]
     async with summarizing(run, services, report, pinned) as summarizer:

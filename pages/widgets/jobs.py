@@ -6,12 +6,13 @@ from typing import Any, NoReturn, TypeVar
 
 import streamlit as st
 
-from core.errors import Cause, SiftdeskError
+from core.errors import SiftdeskError
+from core.runner import Runner, Work
+from core.runs.kinds import KINDS
 from core.types import Problem, Run
 from core.workbench import Workbench
 from pages.widgets.help import show_problem
 from pages.widgets.progress import progress
-from pages.widgets.runner import Job, Runner, Work
 from pages.widgets.shell.access import role
 from pages.widgets.text import literal, notice
 from pages.widgets.translate import t, translated
@@ -20,7 +21,7 @@ T = TypeVar("T")
 R = TypeVar("R", bound=Run)
 
 QUICK_SECONDS = 0.15  # a job that ends this soon is shown without a progress view
-_PAGE_OF_KIND = {"search": "search", "check": "fact_check", "audit": "fact_check"}
+LINK_SECONDS = 3.0  # for the run to be stored, so that the address changes once and Back works
 
 
 @st.cache_resource(show_spinner=False)
@@ -43,24 +44,31 @@ def start(work: Work, label: str, page: str = "") -> NoReturn:
     if role() is None:  # a fragment runs without the frame, which checks this
         st.rerun()
     job = runner().start(work, label, page or _this_page())
+    job.reported.wait(LINK_SECONDS)
     job.ended.wait(QUICK_SECONDS)
     show(job.link, job.page)
+
+
+def retry(run: Run) -> NoReturn:
+    """Go on with the run, at the same link."""
+    if (going := runner().find(run.id)) and not going.ended.is_set():  # from another tab
+        show(run.id)
+    start(lambda desk, on_event: desk.retry(run, on_event=on_event), run.title or run.request)
 
 
 def show(link: str, page: str = "") -> NoReturn:
     """Go to a run or a job by its id. An empty link gives the page's empty form."""
     page = page or _this_page()
     _links()[page] = link
-    st.session_state.pop("open_run", None)
     if page != _this_page():
-        st.switch_page(f"pages/{page}.py")
+        st.switch_page(f"pages/{page}.py", query_params={"run": link} if link else None)
     _set_link(link)
     st.rerun()
 
 
 def page_of(kind: str) -> str:
     """The page that shows runs of this kind."""
-    return _PAGE_OF_KIND.get(kind, "summarize")
+    return KINDS[kind].page
 
 
 def link() -> str:
@@ -95,20 +103,23 @@ def outcome() -> Any:
         _set_link(job.link)
     if job and not job.ended.is_set():
         progress(job, runner())
-    elif job and job.error:
-        _show_failure(job.error)
-    elif job and not job.run:
+    elif job and not job.run_id:
+        if job.error:
+            _show_failure(job.error)
         return job.result
     else:
+        if job and job.error and not isinstance(job.error, SiftdeskError):
+            _show_failure(job.error)  # any other is among the run's problems
         with explained():
-            return _open(link(), job)
+            return _open(link())
     return None
 
 
-def save(run: Run) -> None:
-    """Keep the analyst's changes to a run's controls and marks."""
+def change(run: Run, work: Callable[[Workbench], Awaitable[None]]) -> None:
+    """Make one change to the run's view, and show what others have changed meanwhile."""
     try:
-        desk().history.save_view(run)
+        wait(work)
+        desk().history.refresh(run)
     except SiftdeskError as error:
         st.toast(literal(translated(error.message)), icon=":material/error:")
 
@@ -125,7 +136,6 @@ def explained() -> Iterator[None]:
 def enter(page: str) -> None:
     """The frame names the page being drawn. Coming back to a page brings back its run."""
     if page != _this_page():
-        st.session_state.pop("open_run", None)  # another page may have changed or deleted it
         _set_link(link() or _links().get(page, ""))
     st.session_state["page"] = page
     _links()[page] = link()
@@ -145,22 +155,13 @@ def _links() -> dict[str, str]:
     return links
 
 
-def _open(run_id: str, job: Job | None) -> Run:
-    run: Run | None = st.session_state.get("open_run")
-    if run is None or run.id != run_id:
-        try:
-            run = desk().history.load(run_id)
-        except SiftdeskError:
-            if not (job and job.run and _was_never_saved(job.run)):
-                raise
-            run = job.run
-        st.session_state["open_run"] = run
+def _open(run_id: str) -> Run:
+    """The result is loaded again only when it has changed. The view always is."""
+    run: Run | None = st.session_state.pop("open_run", None)
+    if run is None or run.id != run_id or run.state == "running" or not desk().history.refresh(run):
+        run = desk().history.load(run_id)
+    st.session_state["open_run"] = run
     return run
-
-
-def _was_never_saved(run: Run) -> bool:
-    has_failed = any(problem.kind is Cause.STORAGE for problem in run.problems)
-    return has_failed or not desk().settings.privacy.keep_history
 
 
 def _show_failure(error: Exception) -> None:
@@ -178,7 +179,6 @@ def _explain_state(run: Run) -> None:
     if run.state == "done":
         return
     if run.state == "running":
-        st.session_state.pop("open_run", None)
         st.info(t("This run is still going in another program. Reload to see more of it."))
         return
     messages = {
@@ -189,4 +189,4 @@ def _explain_state(run: Run) -> None:
     row = st.container(horizontal=True, vertical_alignment="center")
     row.warning(messages[run.state])
     if row.button(t("Resume"), icon=":material/play_arrow:"):
-        start(lambda desk, on_event: desk.run_again(run, on_event=on_event), run.request)
+        retry(run)

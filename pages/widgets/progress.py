@@ -5,9 +5,9 @@ import heapq
 import streamlit as st
 from markupsafe import Markup
 
+from core.runner import Job, Runner
 from core.types import Event
 from pages.widgets.help import problem_html
-from pages.widgets.runner import Job, Runner
 from pages.widgets.text import block, dotted, html, link, plain, shortened, site
 from pages.widgets.translate import t, translated
 

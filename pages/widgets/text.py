@@ -6,6 +6,7 @@ text goes into `Markup` templates, whose `format` and `join` escape it, and neve
 
 import re
 from collections.abc import Iterable
+from datetime import datetime, timedelta, timezone
 from typing import Literal
 from urllib.parse import urlsplit
 
@@ -74,3 +75,9 @@ def literal(text: str) -> str:
 def shortened(text: str, length: int = 80) -> str:
     line = " ".join(text[: 2 * length].split())
     return line if len(line) <= length else line[: length - 1] + "…"
+
+
+def when(moment: datetime, seconds: bool = False) -> str:
+    """In the browser's time zone."""
+    zone = timezone(-timedelta(minutes=st.context.timezone_offset or 0))
+    return f"{moment.astimezone(zone):%Y-%m-%d %H:%M{':%S' * seconds}}"

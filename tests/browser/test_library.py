@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from core.library.history import History
 from core.library.ratings import Ratings
-from core.library.runfile import run_file
+from core.runs.history import History
+from core.runs.runfile import run_file
 from core.services import Services
 from core.settings import Settings
 from core.types import Document

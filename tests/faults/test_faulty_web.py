@@ -23,7 +23,7 @@ JOBS = [
 def assert_accounted_for(run):
     ended = {outcome.source: outcome for outcome in run.outcomes}
     assert run.state == "done"
-    assert ended.keys() >= set(run.urls or ["searxng"])
+    assert ended.keys() >= set(getattr(run.spec, "sources", ()) or ["searxng"])
     failed = {outcome.source for outcome in run.outcomes if outcome.state == "failed"}
     assert failed <= {problem.source for problem in run.problems}
     for quote in run.quotes():

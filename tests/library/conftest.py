@@ -1,7 +1,6 @@
 import pytest
 
-from core.library.history import History
-from core.workbench import KINDS
+from core.runs.history import History
 from tests.support.isolation import NO_MODELS
 
 
@@ -12,4 +11,4 @@ def services(make_services):
 
 @pytest.fixture
 def history(services):
-    return History(services, KINDS)
+    return History(services)

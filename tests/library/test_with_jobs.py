@@ -5,9 +5,9 @@ import sys
 from pathlib import Path
 
 from core.library.collections import Collections
-from core.library.compare import compare
 from core.library.indexing import update
-from core.library.runfile import run_file
+from core.runs.compare import compare
+from core.runs.runfile import run_file
 from core.types import Document, Mark
 from tests.support.isolation import NO_MODELS
 from tests.support.web import article

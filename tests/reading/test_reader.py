@@ -2,7 +2,7 @@ import pytest
 
 from core.errors import Cause, SiftdeskError
 from core.progress import Reporter
-from core.reading.reader import Reading, read_each
+from core.reading.reader import Texts, read_each
 from core.types import Document, Upload
 from tests.support.documents import IMAGE, pdf
 from tests.support.web import Reply, article
@@ -11,7 +11,7 @@ PAGE = article("Tides", "The tide turns twice a day along this coast.")
 
 
 async def read(sources, services, on_event=None):
-    run = Reading()
+    run = Texts()
     documents = [d async for d in read_each(sources, services, Reporter(run, on_event))]
     assert documents == run.documents
     return run
@@ -109,5 +109,5 @@ async def test_raw_rows_list_links_on_request(make_services):
     upload = Upload(name="a.md", content=b"See [this](https://a.org/r).")
     run = await read([upload], make_services())
     assert (run.rows()[0]["text"], "links" in run.rows()[0]) == ("See this.", False)
-    run.options["links"] = True
+    run.links = True
     assert run.rows()[0]["links"] == "https://a.org/r"

@@ -1,5 +1,7 @@
 """Small finished runs, built without a model."""
 
+from core.runs.recording import Recorder
+from core.runs.specs import SummarizeSpec
 from core.summary.result import BriefSentence, Finding, Summary
 from core.text.sentences import split_sentences
 from core.types import Document, Outcome, digest
@@ -33,6 +35,7 @@ def summary_of(*documents, request="battery prices", **fields):
     ]
     return Summary(
         request=request,
+        spec=SummarizeSpec(request=request, sources=documents),
         documents=list(documents),
         candidates=findings,
         sentences=[BriefSentence(text=findings[0].text, finding_ids=[findings[0].id])],
@@ -41,6 +44,11 @@ def summary_of(*documents, request="battery prices", **fields):
         ],
         **{"state": "done", **fields},
     )
+
+
+def recording(history, run, on_event=None):
+    """Records the run as its job would be, for as long as the block lasts."""
+    return Recorder(run, history, history._services, on_event).recording()
 
 
 def stored_bytes(home):

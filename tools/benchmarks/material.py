@@ -8,13 +8,12 @@ from itertools import cycle
 from typing import NamedTuple
 
 from core import Document
-from core.library.history import History
+from core.runs.history import History
 from core.search.result import Found
 from core.services import Services
 from core.settings import Settings
 from core.text.sentences import split_sentences
 from core.text.tokens import is_chinese
-from core.workbench import KINDS
 from tests.support.library import summary_of
 from tools.benchmarks.shingles import load_pages
 
@@ -74,7 +73,7 @@ class Archive:
 
     def __init__(self, folder, pages):
         self._folder, self._services = folder, Services(Settings(), folder)
-        self._history, self._count = History(self._services, KINDS), 0
+        self._history, self._count = History(self._services), 0
         self._sentences = sentences_in(pages)
 
     def summary(self, findings):

@@ -15,7 +15,7 @@ from core.export import export, result_of
 from core.factcheck.result import Check
 from core.interfaces.api import bodies
 from core.library.indexing import Indexing
-from core.reading.reader import Reading
+from core.reading.reader import Texts
 from core.search.result import Found
 from core.summary.result import Summary
 from core.types import Event, Run
@@ -36,7 +36,7 @@ def job_routes(desk: Workbench) -> APIRouter:
         """Search the web and the library."""
         return await _answer(partial(desk.search, local_fallback=False), body)
 
-    @router.post("/read", response_model=Reading)
+    @router.post("/read", response_model=Texts)
     async def read(body: bodies.ReadBody) -> Response:
         """The main text of each source, as Markdown."""
         return await _answer(desk.read, body)

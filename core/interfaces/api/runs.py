@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
 
 from core.export import FORMATS, export
-from core.library.history import Listing
+from core.runs.history import Listing
 from core.workbench import Workbench
 
 

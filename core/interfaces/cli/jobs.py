@@ -12,6 +12,7 @@ from core.export import FORMATS, export
 from core.export.outline import Block, outline, printable
 from core.interfaces.cli.terminal import EXIT_CODES, Bars, check_output, choose_format, writing
 from core.interfaces.grades import grade
+from core.reading.reader import Texts
 from core.settings import layers
 from core.types import Document, Run
 from core.workbench import Workbench
@@ -60,9 +61,8 @@ def run_job(job: str, hosts: list[str] | None, arguments: dict[str, Any]) -> Run
 
 
 def _render(run: Run, format: str) -> bytes:
-    if run.kind == "read" and format in ("text", "md"):
-        with_links = bool(run.options.get("links"))
-        pages = ("\n\n".join(_page(document, with_links)) + "\n" for document in run.documents)
+    if isinstance(run, Texts) and format in ("text", "md"):
+        pages = ("\n\n".join(_page(document, run.links)) + "\n" for document in run.documents)
         return printable("\n---\n\n".join(pages)).encode()
     if format == "text":
         return "".join(map(_plain, outline(run, scoring=False))).encode()

@@ -12,8 +12,8 @@ from core.export.outline import printable
 from core.interfaces.cli.jobs import printer, run_job
 from core.interfaces.cli.terminal import EXIT_CODES, tell, writing
 from core.interfaces.grades import grade
-from core.library.history import History, Listing
 from core.messages import say
+from core.runs.history import History, Listing
 from core.settings import layers
 from core.types import Source, Upload, digest
 from core.workbench import Workbench
@@ -23,7 +23,7 @@ T = TypeVar("T")
 
 def index_sources(name: str, sources: list[Source], hosts: list[str] | None) -> NoReturn:
     run = run_job("index", hosts, {"collection": name, "sources": [*map(_named_apart, sources)]})
-    if run.documents:
+    if sources and run.documents:
         print(printable(say("Sources indexed: {count}", count=len(run.documents))))
     elif not run.problems:
         print(printable(say("“{name}” is up to date.", name=name)))

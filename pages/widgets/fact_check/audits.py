@@ -10,11 +10,10 @@ from markupsafe import Markup
 from core.export import FORMATS
 from core.export.verdict_sheet import verdict_sheet
 from core.factcheck.plan import Plan
-from core.factcheck.planning import addressed
 from core.factcheck.result import Audit
 from core.factcheck.verdict import Verdict
 from core.settings.factcheck import Mode
-from core.types import Source
+from core.types import Source, Upload
 from pages.widgets import jobs
 from pages.widgets.fact_check.verdicts import TONES, case_view, name_of, rule_sliders
 from pages.widgets.panel import button, paged, panel
@@ -38,11 +37,12 @@ class Pending(NamedTuple):
     plan: Plan
     evidence: list[Source] | None
     mode: Mode
+    sheet: Upload | None
 
 
 def review(pending: Pending) -> None:
     """Show the claims, the queries and who gets them, and ask once."""
-    plan, evidence, mode = pending
+    plan, evidence, mode, _ = pending
     settings = jobs.desk().settings
     st.caption(t("Nothing has been sent yet. Edit or untick any row, then confirm."))
     columns = {
@@ -57,7 +57,7 @@ def review(pending: Pending) -> None:
         hide_index=True,
         key=f"check-plan-{id(plan)}",
     )
-    plan = addressed(plan.edited(rows), settings)
+    plan = jobs.desk().plan(plan.edited(rows))
     if refused := [planned.refusal for planned in plan.claims if planned.refusal]:
         message = t("Rows that cannot be checked: {count}.", count=len(refused))
         notice(f"{message} {translated(refused[0])}", "warning")
@@ -79,6 +79,7 @@ def review(pending: Pending) -> None:
         if st.button(t("Back")) or confirmed:
             del st.session_state["check-pending"]
             if not confirmed:
+                st.session_state["check-went-back"] = pending
                 st.rerun()
             jobs.start(
                 lambda desk, notify: desk.audit(

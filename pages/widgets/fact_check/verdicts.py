@@ -14,6 +14,7 @@ from core.types import Mark
 from pages.widgets import jobs
 from pages.widgets.fact_check.timeline import timeline_chart
 from pages.widgets.panel import button, panel
+from pages.widgets.results.bound import bound
 from pages.widgets.results.outcomes import outcomes, problems
 from pages.widgets.results.source import about, open_source
 from pages.widgets.results.view import heading
@@ -47,22 +48,17 @@ def name_of(value: str | None) -> str:
 
 def rule_sliders(run: Judged) -> None:
     with st.expander(t("Thresholds"), type="compact"):
-        values = {}
         ranges = {"support": (0.05, 1.0, 0.05), "refute": (0.05, 1.0, 0.05), "origins": (1, 10, 1)}
         for column, (name, (least, most, step)) in zip(st.columns(3), ranges.items(), strict=True):
             field = Rules.model_fields[name]
-            values[name] = column.slider(
+            column.slider(
                 translated_label(field.title or name),
                 least,
                 most,
-                st.session_state.setdefault(f"first-{name}-{run.id}", getattr(run.rules, name)),
-                step,
+                step=step,
                 help=translated_label(field.description or ""),
-                key=f"rule-{name}-{run.id}",
+                **bound(run, "rules", name),
             )
-            if values[name] != getattr(run.rules, name):
-                setattr(run.rules, name, values[name])
-                jobs.save(run)
 
 
 def case_view(run: Judged, case: Case) -> None:
@@ -182,13 +178,12 @@ def _act(run: Judged, one: Evidence, action: str) -> None:
         open_source(run.document(one.document_id), one)
         return
     if action == "exclude":
-        mark = run.marks.setdefault(one.document_id, Mark())
-        mark.excluded = not mark.excluded
-    elif run.corrections.get(one.id) == action:  # a second press hands it back to the judge
-        del run.corrections[one.id]
+        excluded = not run.marks.get(one.document_id, Mark()).excluded
+        jobs.change(run, lambda desk: desk.mark(run.id, one.document_id, excluded=excluded))
     elif stance := next((stance for stance in get_args(Stance) if stance == action), None):
-        run.corrections[one.id] = stance
-    jobs.save(run)
+        # A second press hands it back to the judge.
+        chosen = None if run.corrections.get(one.id) == stance else stance
+        jobs.change(run, lambda desk: desk.correct(run.id, one.id, chosen))
     st.rerun(scope="fragment")
 
 

@@ -1,7 +1,6 @@
 """Knowledge collections and project folders: filling, updating and deleting them."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,16 +9,17 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core.library.collections import Collection, Collections
 from core.reading.urls import find_urls
-from core.types import OnEvent, Run, Source, Upload
+from core.runner import Work
+from core.types import OnEvent, Run, Source
 from core.workbench import Workbench
 from pages.widgets import jobs
-from pages.widgets.library.confirm import confirm
+from pages.widgets.library.confirm import Choice, confirm
 from pages.widgets.results.outcomes import problems
-from pages.widgets.runner import Work
 from pages.widgets.shell.access import is_admin
 from pages.widgets.table import table
-from pages.widgets.text import block, dotted, html, notice, shortened
+from pages.widgets.text import block, dotted, html, notice, plain, shortened, when
 from pages.widgets.translate import t, translated
+from pages.widgets.uploads import uploads
 
 
 class Indexed(NamedTuple):
@@ -77,7 +77,7 @@ def show_indexed(indexed: Indexed) -> None:
 
 
 def _collections() -> Collections:
-    return Collections(jobs.desk().services)
+    return jobs.desk().collections
 
 
 def _choose(label: str, collections: list[Collection]) -> Collection | None:
@@ -121,13 +121,13 @@ def _add_form(collection: Collection) -> None:
     desk = jobs.desk()
     with st.form("add", clear_on_submit=True, border=False):
         left, right = st.columns(2)
-        most = int(desk.settings.limits.upload_mb) + 1  # core names the exact limit
-        files = left.file_uploader(t("Files"), accept_multiple_files=True, max_upload_size=most)
+        with left:
+            files = uploads(t("Files"))
         run = left.selectbox(
             t("The sources of a run"),
             [run for run in desk.history.find() if run.sources],
             None,
-            lambda run: shortened(run.name),
+            lambda run: f"{shortened(run.name)} · {when(run.created)}",
             placeholder=t("Choose a run"),
         )
         links = right.text_area(t("Links to pages"), height="stretch")
@@ -135,12 +135,46 @@ def _add_form(collection: Collection) -> None:
             return
     sources: list[Source] = [
         *find_urls(links),
-        *(Upload(name=file.name, content=file.getvalue()) for file in files),
+        *files,
         *(desk.history.load(run.id).documents if run else ()),
     ]
-    if sources:
+    if not sources:
+        st.warning(t("Choose a file or a run, or paste a link."))
+    elif names := desk.collections.namesakes(collection, files):
+        st.dialog(t("Replace or keep both?"))(_ask_about_namesakes)(collection, sources, names)
+    else:
         _start(collection, sources)
-    st.warning(t("Choose a file or a run, or paste a link."))
+
+
+def _ask_about_namesakes(collection: Collection, sources: list[Source], names: list[str]) -> None:
+    plain(t("The collection already has a different file named {names}.", names=", ".join(names)))
+    with st.container(horizontal=True):
+        if st.button(t("Keep both"), type="primary"):
+            _start(collection, sources, replace=False)
+        if st.button(t("Replace")):
+            _start(collection, sources)
+
+
+def _confirm_deletion(collection: Collection, names: Sequence[str] | None = None) -> None:
+    """Of these members, or else of the whole collection."""
+    collections = _collections()
+    run_ids = collections.runs_holding(collection, names)
+
+    def delete(with_runs: bool = False) -> None:
+        if with_runs:
+            jobs.wait(lambda desk: desk.history.delete(*run_ids, keep_ratings=True))
+        if names is None:
+            collections.delete(collection)
+        else:
+            collections.remove(collection, names)
+
+    choice = Choice(
+        "with_runs",
+        t("Also delete the runs that hold its text: {count}", count=len(run_ids)),
+        t("If they stay, the text can still be found in them, and under Earlier runs."),
+        default=False,
+    )
+    confirm(", ".join(names or [collection.name]), delete, choice if run_ids else None)
 
 
 def _contents(collection: Collection, may_change: bool) -> None:
@@ -158,7 +192,7 @@ def _contents(collection: Collection, may_change: bool) -> None:
         with st.popover(t("Metadata"), icon=":material/label:", disabled=not may_change):
             _metadata_form(collection)
         if st.button(t("Delete"), icon=":material/delete:", disabled=not may_change):
-            confirm(collection.name, partial(_collections().delete, collection))
+            _confirm_deletion(collection)
     _warn_of_backlog(collection)
     if not members:
         return
@@ -173,7 +207,7 @@ def _contents(collection: Collection, may_change: bool) -> None:
     picked = table(rows, key=f"members-{collection.id}-{len(rows)}", on_select="rerun")
     names = [members[row].name for row in picked.selection.rows]
     if st.button(t("Remove the ticked documents"), disabled=not names):
-        confirm(", ".join(names), partial(_collections().remove, collection, names))
+        _confirm_deletion(collection, names)
 
 
 def _metadata_form(collection: Collection) -> None:
@@ -198,8 +232,9 @@ def _warn_of_backlog(collection: Collection) -> bool:
     return bool(count)
 
 
-def _start(collection: Collection, sources: Sequence[Source] = ()) -> None:
+def _start(collection: Collection, sources: Sequence[Source] = (), replace: bool = True) -> None:
     async def index(desk: Workbench, on_event: OnEvent) -> Indexed:
-        return Indexed(await desk.index(collection, sources, on_event=on_event), index)
+        run = await desk.index(collection, sources, replace=replace, on_event=on_event)
+        return Indexed(run, index)
 
-    jobs.start(index, translated(collection.name))
+    jobs.start(index, translated(collection.title))

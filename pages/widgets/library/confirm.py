@@ -1,6 +1,7 @@
 """The question before anything is deleted for good."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import streamlit as st
 
@@ -9,14 +10,27 @@ from pages.widgets.text import plain, shortened
 from pages.widgets.translate import t
 
 
-def confirm(name: str, delete: Callable[[], None]) -> None:
+class Choice(NamedTuple):
+    """Something more that may go or stay. Its answer is passed to `delete` under `name`."""
+
+    name: str
+    label: str
+    help: str
+    default: bool
+
+
+def confirm(name: str, delete: Callable[..., None], choice: Choice | None = None) -> None:
     @st.dialog(t("Delete for good?"))
     def ask() -> None:
         plain(shortened(name, 300), "quote")
-        st.caption(t("Siftdesk's copy goes, with all that it made of it. This cannot be undone."))
+        st.caption(t("Siftdesk's copy goes. This cannot be undone."))
+        answer = {}
+        if choice:
+            answer[choice.name] = st.checkbox(choice.label, choice.default)
+            st.caption(choice.help)
         if st.button(t("Delete for good"), type="primary"):
             with jobs.explained(), st.spinner():
-                delete()
+                delete(**answer)
                 st.rerun()
 
     ask()

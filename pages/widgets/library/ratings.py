@@ -1,10 +1,11 @@
 """What the analyst's ratings teach, and the saved presets."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from core.library.ratings import Preset, Presets, Ratings
+from core.library.ratings import Preset
 from core.ranking.learning import Lesson, Quality
 from core.settings.scoring import SIGNALS, Controls
 from pages.widgets import jobs
@@ -16,7 +17,7 @@ from pages.widgets.translate import t
 
 def ratings() -> None:
     desk = jobs.desk()
-    store, current = Ratings(desk.services), desk.settings.scoring
+    store, current = desk.ratings, desk.settings.scoring
     given = store.all()
     st.caption(t("Give results a thumb up or down, and Siftdesk can learn what you find useful."))
     with st.container(horizontal=True):
@@ -55,7 +56,7 @@ def _lesson(lesson: Lesson, current: Controls) -> None:
 
     def keep() -> None:
         with jobs.explained():
-            Presets(jobs.desk().services).save(st.session_state["learned-name"], lesson.controls)
+            jobs.desk().presets.save(st.session_state["learned-name"], lesson.controls)
 
     with (
         st.form("learned", border=False),
@@ -66,7 +67,7 @@ def _lesson(lesson: Lesson, current: Controls) -> None:
 
 
 def _presets(current: Controls) -> None:
-    store = Presets(jobs.desk().services)
+    store = jobs.desk().presets
     presets = store.all()
     st.subheader(t("Presets"))
     st.caption(t("Save and apply presets beside the sliders of any result."))
@@ -80,8 +81,7 @@ def _presets(current: Controls) -> None:
             save_settings({"scoring": presets[name].model_dump()})
             st.rerun()
         if st.button(t("Delete"), icon=":material/delete:"):
-            store.delete(name)
-            st.rerun()
+            confirm(name, partial(store.delete, name))
 
 
 def _row(name: str, controls: Controls | Preset, **measured: str) -> dict[str, Any]:

@@ -1,21 +1,19 @@
 """The list of runs, and a run beside an earlier one."""
 
-from datetime import datetime, timedelta, timezone
-from functools import partial
-
 import streamlit as st
 from markupsafe import Markup
 
-from core.library.compare import Change, compare
-from core.library.history import Listing
+from core.runs.compare import Change, compare
+from core.runs.history import Listing
+from core.runs.kinds import KINDS
 from core.types import Run
 from pages.widgets import jobs
 from pages.widgets.library.collections import experience
-from pages.widgets.library.confirm import confirm
+from pages.widgets.library.confirm import Choice, confirm
 from pages.widgets.panel import button, panel
 from pages.widgets.results.outcomes import problems
 from pages.widgets.results.view import heading
-from pages.widgets.text import Tone, badge, block, dotted, html, link, shortened
+from pages.widgets.text import Tone, badge, block, dotted, html, link, shortened, when
 from pages.widgets.translate import t, translated
 
 PAGE_SIZE = 20
@@ -54,11 +52,11 @@ def runs() -> None:
         experience()
         if st.button(t("Delete all runs")):
             every = [run.id for run in desk.history.find(limit=-1) if run.state != "running"]
-            confirm(t("Runs: {count}", count=len(every)), partial(_delete, *every))
+            _confirm_deletion(t("Runs: {count}", count=len(every)), every)
 
 
 def comparison(run: Run) -> None:
-    heading(run, _when(run.created))
+    heading(run, when(run.created))
     with st.container(horizontal=True):
         if st.button(t("Back to the Library"), icon=":material/arrow_back:"):
             jobs.show("")
@@ -73,13 +71,13 @@ def comparison(run: Run) -> None:
         st.info(t("This request has been run only once. Run it again to see what has changed."))
         return
     older = (other.id for other in others.values() if other.created < run.created)
-    asked = st.query_params.get("against", "")
+    asked = st.session_state.get("compared-with", "")
     default = asked if asked in others else next(older, next(iter(others)))
     against = st.selectbox(
         t("Compared with"),
         others,
         list(others).index(default),
-        lambda id_: f"{_when(others[id_].created, seconds=True)} {others[id_].title}",
+        lambda id_: f"{when(others[id_].created, seconds=True)} {others[id_].title}",
         width=420,
     )
     changes = compare(*sorted([history.load(against), run], key=lambda one: one.created))
@@ -92,20 +90,7 @@ def comparison(run: Run) -> None:
 
 
 def _kinds() -> dict[str, str]:
-    return {
-        "summarize": t("Summary"),
-        "research": t("Research"),
-        "search": t("Search"),
-        "check": t("Fact-check"),
-        "audit": t("Audit"),
-        "read": t("Raw text"),
-    }
-
-
-def _when(moment: datetime, seconds: bool = False) -> str:
-    """In the browser's time zone."""
-    zone = timezone(-timedelta(minutes=st.context.timezone_offset or 0))
-    return f"{moment.astimezone(zone):%Y-%m-%d %H:%M{':%S' * seconds}}"
+    return {name: translated(kind.title) for name, kind in KINDS.items()}
 
 
 def _row(run: Listing) -> Markup:
@@ -118,7 +103,7 @@ def _row(run: Listing) -> Markup:
     facts = [
         states.get(run.state),
         _kinds().get(run.kind),
-        _when(run.created),
+        when(run.created),
         t("Sources: {count}", count=run.sources) if run.sources else None,
         t("Problems: {count}", count=run.problems) if run.problems else None,
     ]
@@ -140,15 +125,15 @@ def _row(run: Listing) -> Markup:
 def _act(action: str, listing: Listing) -> None:
     if action == "again":
         run = jobs.desk().history.load(listing.id)
-        st.query_params["against"] = run.id
+        st.session_state["compared-with"] = run.id
         jobs.start(lambda desk, on_event: desk.run_again(run, on_event=on_event), listing.name)
     elif action == "compare":
-        st.query_params.pop("against", None)
+        st.session_state.pop("compared-with", None)
         jobs.show(listing.id)
     elif action == "rename":
         st.dialog(t("Rename"))(_rename)(listing)
     elif action == "delete":
-        confirm(listing.name, partial(_delete, listing.id))
+        _confirm_deletion(listing.name, [listing.id])
 
 
 def _rename(listing: Listing) -> None:
@@ -159,8 +144,19 @@ def _rename(listing: Listing) -> None:
             st.rerun()
 
 
-def _delete(*run_ids: str) -> None:
-    jobs.wait(lambda desk: desk.history.delete(*run_ids))
+def _confirm_deletion(name: str, run_ids: list[str]) -> None:
+    def delete(keep_ratings: bool = False) -> None:
+        jobs.wait(lambda desk: desk.history.delete(*run_ids, keep_ratings=keep_ratings))
+
+    doomed = set(run_ids)
+    rated = sum(rating.run_id in doomed for rating in jobs.desk().ratings.all())
+    choice = Choice(
+        "keep_ratings",
+        t("Keep the ratings given there: {count}", count=rated),
+        t("Siftdesk can still learn from them. They keep their scores, and none of the text."),
+        default=True,
+    )
+    confirm(name, delete, choice if rated else None)
 
 
 def _import() -> None:
@@ -175,10 +171,7 @@ def _import() -> None:
 
 def _change(change: Change) -> Markup:
     names = {"new": t("New"), "changed": t("Changed"), "gone": t("Gone")}
-    before, after = (
-        "\n".join(map(translated, text.split("\n"))) if change.part == "conclusion" else text
-        for text in (change.before, change.after)
-    )
+    before, after = translated(change.before), translated(change.after)
     return Markup('<div class="sd-row">{}<div>{}{}{}</div></div>').format(
         badge(names[change.change], _TONES[change.change]),
         block(after or before),

@@ -6,7 +6,6 @@ from typing import Any, TypeVar
 import streamlit as st
 from markupsafe import Markup
 
-from core.library.ratings import Ratings
 from core.types import Mark, Quote, Run, Scored
 from pages.widgets import jobs
 from pages.widgets.panel import button, paged, panel
@@ -53,7 +52,7 @@ def cards(
 
 
 def act(run: Run, item: Any, action: str) -> None:
-    mark, ratings = _mark(run, item), Ratings(jobs.desk().services)
+    mark, ratings = _mark(run, item), jobs.desk().ratings
     match action:
         case "up" | "down":
             useful = action == "up"
@@ -67,20 +66,23 @@ def act(run: Run, item: Any, action: str) -> None:
             if action == "open":
                 open_source(run.document(item.document_id), item)
         case "note":
-            st.dialog(t("Your note"))(_edit_note)(run, item)
+            with jobs.explained():
+                jobs.desk().history.refresh(run)  # someone else may have written one meanwhile
+                st.dialog(t("Your note"))(_edit_note)(run, item)
         case "pin":
-            _set_mark(run, item, pinned=not mark.pinned, excluded=False)
+            _set_mark(run, item, pinned=not mark.pinned)
         case "exclude":
-            _set_mark(run, item, excluded=not mark.excluded, pinned=False)
+            _set_mark(run, item, excluded=not mark.excluded)
+        case "tick":
+            _set_mark(run, item, ticked=not mark.ticked)
 
 
 def _mark(run: Run, item: Scored) -> Mark:
     return run.marks.get(item.id) or Mark()
 
 
-def _set_mark(run: Run, item: Scored, **changes: object) -> None:
-    run.marks = {**run.marks, item.id: _mark(run, item).model_copy(update=changes)}
-    jobs.save(run)
+def _set_mark(run: Run, item: Scored, **changes: Any) -> None:
+    jobs.change(run, lambda desk: desk.mark(run.id, item.id, **changes))
     st.rerun()
 
 
@@ -92,7 +94,7 @@ def _thumbs(run: Run) -> dict[str, bool] | None:
     """None where ratings cannot be kept."""
     if jobs.desk().settings.privacy.keep_history:
         with jobs.explained():
-            return Ratings(jobs.desk().services).thumbs(run.id)
+            return jobs.desk().ratings.thumbs(run.id)
     return None
 
 

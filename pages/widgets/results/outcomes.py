@@ -8,12 +8,13 @@ import streamlit as st
 from markupsafe import Markup
 
 from core.errors import Cause
+from core.runner import Work
 from core.types import Outcome, Quote, Run
 from pages.widgets import jobs
 from pages.widgets.help import problem_html
 from pages.widgets.panel import button, paged, panel
+from pages.widgets.results.details import edit_details
 from pages.widgets.results.source import open_source
-from pages.widgets.runner import Work
 from pages.widgets.shell.access import is_admin, save_settings
 from pages.widgets.text import Tone, badge, block, dotted, html, link, literal, shortened
 from pages.widgets.translate import t, translated
@@ -27,22 +28,25 @@ _TONES: dict[str, Tone] = {"used": "success", "skipped": "info", "failed": "erro
 
 
 def problems(run: Run, retry: Work | None = None) -> None:
-    """What went wrong, with the buttons that mend it. By default, Retry runs the job again."""
+    """What went wrong, with the buttons that mend it. `retry` is for work that is no run."""
     if not run.problems:
         return
-    work = retry or (lambda desk, on_event: desk.run_again(run, on_event=on_event))
     with st.expander(
         t("Problems: {count}", count=len(run.problems)),
         expanded=len(run.problems) <= OPEN_PROBLEMS or not (run.shown() or run.quotes()),
         icon=":material/warning:",
     ):
         html(*map(problem_html, run.problems[:MOST_PROBLEMS]))
+        can_go_on = any(gap.retryable for document in run.documents for gap in document.gaps)
+        first = t("Go on reading") if can_go_on else t("Retry")
         with st.container(horizontal=True), jobs.explained():
-            for label, changes in {t("Retry"): {}, **_remedies(run)}.items():
+            for label, changes in {first: {}, **_remedies(run)}.items():
                 if st.button(label, key=f"mend-{label}"):
                     if changes:
                         save_settings(changes)
-                    jobs.start(work, run.title or run.request)
+                    if retry:
+                        jobs.start(retry, run.request)
+                    jobs.retry(run)
 
 
 def _remedies(run: Run) -> dict[str, dict[str, Any]]:
@@ -73,7 +77,9 @@ def outcomes(run: Run, shown: Sequence[object] = ()) -> None:
     with place:
         rows = [_row(outcome, names, counts[outcome.document_id]) for _, outcome in page]
         action, document_id = panel(*rows, key="outcomes")
-    if action and document_id in names:
+    if action == "details" and document_id in names:
+        edit_details(run, run.document(document_id))
+    elif action and document_id in names:
         open_source(run.document(document_id))
 
 
@@ -87,9 +93,12 @@ def _row(outcome: Outcome, names: dict[str, str], findings: int) -> Markup:
         translated(outcome.reason),
         t("{seconds} s", seconds=f"{outcome.seconds:.1f}") if outcome.seconds else None,
     ]
-    return Markup('<div class="sd-row">{}<div>{}{}</div>{}</div>').format(
+    return Markup('<div class="sd-row">{}<div>{}{}</div>{}{}</div>').format(
         badge(states[outcome.state], _TONES[outcome.state]),
         link(outcome.source, name or source),
         block(dotted(details), "caption"),
         button("open", outcome.document_id or "", t("Show the text")) if name else "",
+        button("details", outcome.document_id or "", t("Correct its details"), "edit")
+        if name
+        else "",
     )

@@ -8,11 +8,11 @@ from markupsafe import Markup
 
 from core.export.charts import CHARTS, has_marks
 from core.export.columns import column_title
-from core.library.ratings import Presets
 from core.ranking.fusion import Selection
 from core.settings.scoring import SIGNALS, Controls
 from core.types import Run, Scored
 from pages.widgets import jobs
+from pages.widgets.results.bound import bound
 from pages.widgets.table import table
 from pages.widgets.text import literal
 from pages.widgets.translate import t, translated, translated_label, translator
@@ -21,7 +21,7 @@ SLIDER_TOP_N = 100
 
 
 def sliders(run: Run, selection: Selection[Any]) -> None:
-    """They change `run.controls` before the next repaint, and the run is saved."""
+    """Each changes its own field of `run.controls` before the next repaint."""
     items = [*selection.kept, *(item for item, _ in selection.dropped)]
     present = [s for s in SIGNALS if any(getattr(item, s) is not None for item in items)]
     _slider(run, "thresholds", "final_score")
@@ -51,7 +51,7 @@ def _thresholds(run: Run, signals: list[str]) -> None:
             help=translated_label(sites.description or ""),
             placeholder=t("Type and press Enter"),
             accept_new_options=True,
-            **_bound(run, "relaxed_domains"),
+            **bound(run, "controls", "relaxed_domains"),
         )
 
 
@@ -60,7 +60,7 @@ def _presets(run: Run) -> None:
     if not box.open:
         return
     desk = jobs.desk()
-    presets = Presets(desk.services)
+    presets = desk.presets
     with box, jobs.explained():
         with st.form("preset", border=False, clear_on_submit=True):
             name = st.text_input(t("Name for these settings"), max_chars=60)
@@ -69,12 +69,12 @@ def _presets(run: Run) -> None:
         choices = {t("Default"): desk.settings.scoring}
         choices |= {name: p.applied_to(run.controls) for name, p in presets.all().items()}
         for name, controls in choices.items():
-            st.button(literal(name), on_click=set_controls, args=(run, controls), width="stretch")
+            st.button(literal(name), on_click=_apply_preset, args=(run, controls), width="stretch")
 
 
-def set_controls(run: Run, controls: Controls) -> None:
-    run.controls = controls.model_copy(deep=True)
-    jobs.save(run)
+def _apply_preset(run: Run, controls: Controls) -> None:
+    preset = controls.model_dump(include={"weights", "thresholds"})
+    jobs.change(run, lambda desk: desk.tune(run.id, controls=preset))
 
 
 def _slider(run: Run, *path: str, most: int = 0, missing: bool = False) -> None:
@@ -86,22 +86,8 @@ def _slider(run: Run, *path: str, most: int = 0, missing: bool = False) -> None:
         *bounds,
         help=translated_label(field.description or ""),
         disabled=missing,
-        **_bound(run, *path),
+        **bound(run, "controls", *path),
     )
-
-
-def _bound(run: Run, *path: str) -> dict[str, Any]:
-    """The arguments that tie a widget to one of the run's controls, both ways."""
-    key = f"{run.id}-{'-'.join(path)}"
-    if st.session_state.get(key) != (value := reduce(getattr, path, run.controls)):
-        st.session_state[key] = value
-
-    def apply() -> None:
-        controls = run.controls.model_copy(deep=True)
-        setattr(reduce(getattr, path[:-1], controls), path[-1], st.session_state[key])
-        set_controls(run, controls)
-
-    return {"key": key, "on_change": apply}
 
 
 def score_table(selection: Selection[Any]) -> None:

@@ -6,11 +6,10 @@ from typing import Any
 import streamlit as st
 from markupsafe import Markup
 
-from core.library.index import read_match
 from core.ranking.fusion import Selection
 from core.search.catalog import catalog
 from core.search.result import Answer, Found, Hit
-from core.types import Outcome
+from core.types import Mark, Outcome
 from pages.widgets import jobs
 from pages.widgets.panel import button
 from pages.widgets.results.outcomes import problems
@@ -52,7 +51,7 @@ def found_view(run: Found, options: dict[str, Any]) -> None:
     results(
         run,
         t("Results"),
-        lambda hit: _card(hit, hit.id in _ticked(run), titles),
+        lambda hit: _card(hit, run.marks.get(hit.id, Mark()).ticked, titles),
         above=above,
         more={t("Providers"): lambda _: _providers(run, titles)},
     )
@@ -68,10 +67,8 @@ def _offer_model(run: Found) -> None:
         st.warning(t("No provider answered. Only older results and your Library can be shown."))
     may_ask = jobs.desk().settings.chat.ready and not run.answers and (run.is_down or not run.hits)
     if may_ask and st.button(t("Ask the chat model, without sources")):
-        options: dict[str, Any] = {**run.options, "ask_model": True}
-        jobs.start(
-            lambda desk, notify: desk.search(run.request, on_event=notify, **options), run.request
-        )
+        spec = run.spec.model_copy(update={"ask_model": True})
+        jobs.start(lambda desk, notify: desk.run(spec, on_event=notify), run.request)
 
 
 def _answer(answer: Answer, titles: dict[str, str]) -> Markup:
@@ -98,28 +95,20 @@ def _follow_ups(run: Found, options: dict[str, Any]) -> None:
         )
 
 
-def _ticked(run: Found) -> set[str]:
-    ticked: set[str] = st.session_state.setdefault(f"ticked-{run.id}", set())
-    return ticked
-
-
 def _heed_click(run: Found) -> None:
-    """Read before the cards are drawn, so that they show the new tick at once."""
     for panel in ("shown", "hidden"):
         action, target = (st.session_state.get(panel) or {}).get("click") or ("", "")
-        if action == "tick":
-            _ticked(run).symmetric_difference_update({target})
-        elif action == "view":
+        if action == "view":
             _view(next(hit for hit in run.candidates if hit.id == target))
 
 
 def _view(hit: Hit) -> None:
     with jobs.explained():
-        open_source(jobs.wait(lambda desk: read_match(hit.entry_id or 0, desk.services)))
+        open_source(jobs.wait(lambda desk: desk.library_text(hit)))
 
 
 def _summarize_button(run: Found, selection: Selection[Hit]) -> None:
-    ticked = [hit for hit in run.candidates if hit.id in _ticked(run)]
+    ticked = run.ticked()
     if not (hits := ticked or selection.kept):
         return
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -130,7 +119,7 @@ def _summarize_button(run: Found, selection: Selection[Hit]) -> None:
             st.caption(t("All the hits shown, or only those that you tick."))
     if pressed:
         jobs.start(
-            lambda desk, notify: desk.summarize(run.request, hits, on_event=notify),
+            lambda desk, notify: desk.summarize(run.request, hits, follows=run.id, on_event=notify),
             run.request,
             "summarize",
         )

@@ -1,11 +1,15 @@
 """The Search page's sources and filters."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
-from core.library.collections import Collections
+from core.runs.specs import SearchSpec
 from core.search.catalog import catalog
+from core.search.result import Filters, Found
+from core.search.searcher import Options
 from core.settings.providers import LIBRARY_TYPES
 from core.settings.search import MOST_HITS
 from pages.widgets import jobs
@@ -13,6 +17,8 @@ from pages.widgets.translate import t
 
 if TYPE_CHECKING:
     from core.workbench import Workbench
+
+Kept = Callable[[str], dict[str, Any]]  # gives a widget its key
 
 
 def type_names() -> dict[str, str]:
@@ -25,23 +31,28 @@ def type_names() -> dict[str, str]:
     }
 
 
-def search_options(desk: "Workbench") -> dict[str, Any]:
-    """The keyword arguments of a search, where they differ from the settings."""
-    changed = st.session_state.get("search-changed")
+def search_options(desk: "Workbench", run: Found | None) -> dict[str, Any]:
+    """The keyword arguments of a search, where they differ from the settings.
+
+    The form starts from the options of the search that is shown.
+    """
+    asked = run.spec.options if run and isinstance(run.spec, SearchSpec) else Options()
+    kept = partial(_kept, run.id if run else "")
+    changed = st.session_state.get("search-changed") if run is None else asked != Options()
     label = t("Sources and filters (changed)") if changed else t("Sources and filters")
     with st.expander(label, icon=":material/tune:"):
-        options = _sources(desk)
-        if filters := _filters(desk):
+        options = _sources(desk, asked, kept)
+        if filters := _filters(desk, asked.filters, kept):
             options["filters"] = filters
-    st.session_state["search-changed"] = bool(options)
+    st.session_state["search-changed"] = bool(options) and run is None
     return options
 
 
-def _kept(name: str) -> dict[str, Any]:
-    return {"key": f"search-{name}", "persist_state": "session"}
+def _kept(run_id: str, name: str) -> dict[str, Any]:
+    return {"key": f"search-{name}-{run_id}", "persist_state": "session"}
 
 
-def _sources(desk: "Workbench") -> dict[str, Any]:
+def _sources(desk: "Workbench", asked: Options, kept: Kept) -> dict[str, Any]:
     usual, types = desk.settings.search, type_names()
     ready = {
         name: provider.title
@@ -54,27 +65,36 @@ def _sources(desk: "Workbench") -> dict[str, Any]:
         t("Look in"),
         list(types),
         selection_mode="multi",
-        default=usual.types,
+        default=[name for name in asked.types or usual.types if name in types],
         format_func=types.__getitem__,
-        **_kept("types"),
+        **kept("types"),
     )
     wide, middle, *narrow = st.columns([3, 2, 1.5, 1.5])
     chosen["providers"] = wide.multiselect(
         t("Providers"),
         list(ready),
+        [name for name in asked.providers or () if name in ready],
         format_func=ready.__getitem__,
         placeholder=t("Let the query pick them"),
-        **_kept("providers"),
+        **kept("providers"),
     )
     chosen["mode"] = middle.selectbox(
-        t("Mode"), list(modes), list(modes).index(usual.mode), modes.__getitem__, **_kept("mode")
+        t("Mode"),
+        list(modes),
+        list(modes).index(asked.mode or usual.mode),
+        modes.__getitem__,
+        **kept("mode"),
     )
-    chosen["top_k"] = narrow[0].number_input(t("Hits"), 1, MOST_HITS, usual.top_k, **_kept("top"))
+    chosen["top_k"] = narrow[0].number_input(
+        t("Hits"), 1, MOST_HITS, asked.top_k or usual.top_k, **kept("top")
+    )
     chosen["timeout"] = narrow[1].number_input(
-        t("Deadline (s)"), 0.0, None, usual.timeout, 1.0, "%g", **_kept("timeout")
+        t("Deadline (s)"), 0.0, None, asked.timeout or usual.timeout, 1.0, "%g", **kept("timeout")
     )
     if "kimi" in ready:
-        chosen["context"] = st.text_input(t("Background for Kimi (optional)"), **_kept("context"))
+        chosen["context"] = st.text_input(
+            t("Background for Kimi (optional)"), asked.context, **kept("context")
+        )
     return {
         name: value
         for name, value in chosen.items()
@@ -84,17 +104,26 @@ def _sources(desk: "Workbench") -> dict[str, Any]:
     }
 
 
-def _filters(desk: "Workbench") -> dict[str, Any]:
+def _filters(desk: "Workbench", asked: Filters, kept: Kept) -> dict[str, Any]:
     languages = {"": t("Any"), "zh": t("Chinese"), "en": t("English")}
     labels: list[str] = []
     with jobs.explained():
-        collections = Collections(desk.services).all(LIBRARY_TYPES[:2])
+        collections = desk.collections.all(LIBRARY_TYPES[:2])
         labels = sorted({f"{k}={v}" for c in collections for k, v in c.labels.items()})
+    pairs = [f"{name}={value}" for name, value in asked.metadata.items()]
     first, second, third = st.columns(3)
-    since = first.date_input(t("From"), None, "1900-01-01", format="YYYY-MM-DD", **_kept("since"))
-    until = second.date_input(t("To"), None, "1900-01-01", format="YYYY-MM-DD", **_kept("until"))
+    since = first.date_input(
+        t("From"), asked.since, "1900-01-01", format="YYYY-MM-DD", **kept("since")
+    )
+    until = second.date_input(
+        t("To"), asked.until, "1900-01-01", format="YYYY-MM-DD", **kept("until")
+    )
     language = third.selectbox(
-        t("Language of hits"), list(languages), 0, languages.__getitem__, **_kept("language")
+        t("Language of hits"),
+        list(languages),
+        list(languages).index(asked.language or ""),
+        languages.__getitem__,
+        **kept("language"),
     )
     first, second, third = st.columns(3)
     filters = {
@@ -102,15 +131,21 @@ def _filters(desk: "Workbench") -> dict[str, Any]:
         "until": until and until.isoformat(),
         "language": language,
         "include_sites": first.text_input(
-            t("Only these sites"), placeholder="gov.cn, reuters.com", **_kept("include")
+            t("Only these sites"),
+            ", ".join(asked.include_sites),
+            placeholder="gov.cn, reuters.com",
+            **kept("include"),
         ),
-        "exclude_sites": second.text_input(t("Never these sites"), **_kept("exclude")),
+        "exclude_sites": second.text_input(
+            t("Never these sites"), ", ".join(asked.exclude_sites), **kept("exclude")
+        ),
         "metadata": third.multiselect(
             t("Metadata"),
-            labels,
+            sorted({*labels, *pairs}),
+            pairs,
             accept_new_options=True,
             placeholder="category=…",
-            **_kept("metadata"),
+            **kept("metadata"),
         ),
     }
     return {name: value for name, value in filters.items() if value}

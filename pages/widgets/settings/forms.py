@@ -8,9 +8,8 @@ from pydantic import SecretStr
 from pydantic.fields import FieldInfo
 
 from core.settings.base import Endpoint, Section
-from core.settings.layers import FieldPath
+from core.settings.layers import FieldPath, loaded_settings
 from core.types import digest
-from pages.widgets.runner import loaded_settings
 from pages.widgets.text import literal
 from pages.widgets.translate import t, translated_label
 

@@ -14,11 +14,10 @@ from core.search.catalog import catalog
 from core.search.probe import probe as probe_provider
 from core.services import Services
 from core.settings.base import Endpoint, Section
-from core.settings.layers import FieldPath
+from core.settings.layers import FieldPath, loaded_settings
 from core.settings.models import CHAT_PRESETS
 from core.types import digest
 from pages.widgets import jobs
-from pages.widgets.runner import loaded_settings
 from pages.widgets.settings.forms import edit, origin, plain_fields
 from pages.widgets.shell.access import save_settings
 from pages.widgets.text import literal, notice

@@ -10,9 +10,9 @@ from itsdangerous import BadData, URLSafeTimedSerializer
 from core.errors import Cause, SiftdeskError
 from core.messages import say
 from core.settings import layers
+from core.settings.layers import loaded_settings
 from core.settings.server import Server
 from core.types import digest
-from pages.widgets.runner import loaded_settings
 
 Role = Literal["analyst", "administrator"]
 

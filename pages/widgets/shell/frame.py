@@ -22,7 +22,7 @@ def preferred_language(cookie: str | None, locale: str | None) -> str:
     return "zh" if (locale or "").lower().startswith("zh") else "en"
 
 
-def dress() -> None:
+def draw_frame() -> None:
     cookie = st.context.cookies.get(LANGUAGE_COOKIE)
     st.session_state.setdefault("language", preferred_language(cookie, st.context.locale))
     st.set_page_config(page_icon=str(HERE / "icon.svg"), layout="wide")

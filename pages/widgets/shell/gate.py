@@ -13,7 +13,7 @@ from streamlit import config
 from core.errors import SiftdeskError
 from core.messages import say
 from core.net.guard import is_loopback
-from pages.widgets.runner import loaded_settings
+from core.settings.layers import loaded_settings
 from pages.widgets.shell.access import COOKIE, REMOTE_HEADER, role_of
 from pages.widgets.shell.sign_in import SIGN_IN_PATHS, message_page, sign_in, sign_in_page
 

@@ -14,8 +14,8 @@ from starlette.routing import request_response
 
 from core.messages import say, translate
 from core.net.transport import library_client_options
+from core.settings.layers import loaded_settings
 from core.settings.server import Oidc, Server
-from pages.widgets.runner import loaded_settings
 from pages.widgets.shell.access import COOKIE, PASS_SECONDS, SIGNING_KEY, Role, issue_pass
 from pages.widgets.shell.frame import LANGUAGE_COOKIE, preferred_language
 

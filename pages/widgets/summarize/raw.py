@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import streamlit as st
 from markupsafe import Markup
 
-from core.reading.reader import Reading
+from core.reading.reader import Texts
 from core.types import Link
+from pages.widgets.results.bound import bound
 from pages.widgets.results.outcomes import outcomes, problems
 from pages.widgets.results.source import source_view
 from pages.widgets.results.view import heading
@@ -14,13 +15,13 @@ from pages.widgets.text import block, dotted, html, link, shortened
 from pages.widgets.translate import t
 
 
-def raw_view(reading: Reading, new: str) -> None:
-    documents = reading.documents
-    heading(reading, t("Sources: {count}", count=len(documents)), new=new, unnamed=t("Raw text"))
-    problems(reading)
+def raw_view(run: Texts, new: str) -> None:
+    documents = run.documents
+    heading(run, t("Sources: {count}", count=len(documents)), new=new, unnamed=t("Raw text"))
+    problems(run)
     texts, fates = st.tabs([t("Text"), t("Sources")])
     with fates:
-        outcomes(reading)
+        outcomes(run)
     if not documents:
         texts.info(t("There is nothing to show. See the problems above."))
         return
@@ -30,8 +31,7 @@ def raw_view(reading: Reading, new: str) -> None:
             names = [f"{n}. {shortened(d.name)}" for n, d in enumerate(documents, 1)]
             index = names.index(st.selectbox(t("Source"), names))
         source_view(documents[index], key="raw")
-        reading.options["links"] = st.toggle(t("List links and images"))  # exports follow it
-        if reading.options["links"]:
+        if st.toggle(t("List links and images"), **bound(run, "links")):
             html(_listed(t("Links"), documents[index].links))
             html(_listed(t("Images"), documents[index].images))
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 from markupsafe import Markup
 
-from core.library.history import Listing
+from core.runs.history import Listing
 from pages.widgets import jobs
 from pages.widgets.panel import button, panel
 from pages.widgets.text import badge, block, shortened

@@ -31,10 +31,7 @@ def summary_view(summary: Summary, new: str) -> None:
         new=new,
     )
     _way_back(summary)
-    if summary.kind == "summarize":
-        problems(summary, lambda desk, on_event: desk.retry(summary, on_event=on_event))
-    else:
-        problems(summary)
+    problems(summary)
     results(
         summary,
         t("Findings"),
@@ -89,19 +86,19 @@ def _offer_rewrite(summary: Summary, hidden: int, possible: bool) -> None:
 def _follow_up(summary: Summary) -> None:
     question = st.chat_input(t("Ask a follow-up question about these sources"), key="follow-up")
     if question:
-        st.session_state.setdefault("followed_from", {})[question.strip()] = summary.id
         jobs.start(
             lambda desk, on_event: desk.follow_up(summary, question, on_event=on_event), question
         )
 
 
 def _way_back(summary: Summary) -> None:
-    """From a follow-up to the run that it was asked of, for as long as the session lasts."""
-    earlier = st.session_state.get("followed_from", {}).get(summary.request, summary.id)
-    if earlier != summary.id and st.button(
-        t("Back to the earlier question"), icon=":material/arrow_back:", type="tertiary"
-    ):
-        jobs.show(earlier)
+    """From a follow-up to the run that it was asked of, and from a brief to its search."""
+    if not (earlier := jobs.desk().history.listing(summary.spec.follows)):
+        return
+    is_search = earlier.kind == "search"
+    label = t("Back to the search") if is_search else t("Back to the earlier question")
+    if st.button(label, icon=":material/arrow_back:", type="tertiary"):
+        jobs.show(earlier.id, jobs.page_of(earlier.kind))
 
 
 def _finding(summary: Summary, finding: Finding) -> Markup:

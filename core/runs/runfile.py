@@ -2,28 +2,39 @@
 
 import json
 import re
-from collections.abc import Mapping
 from datetime import UTC
 
 from core.errors import Cause, SiftdeskError
 from core.messages import say
+from core.runs import version1
+from core.runs.kinds import KINDS
 from core.settings.general import Limits
 from core.types import Quote, Run
 
 FORMAT = "siftdesk-run"
-VERSION = 1
+VERSION = 2
 SUFFIX = ".siftdesk.json"
 
-_MALFORMED = (ValueError, LookupError, TypeError, ArithmeticError, RecursionError, StopIteration)
+_MALFORMED = (
+    ValueError,
+    AttributeError,
+    LookupError,
+    TypeError,
+    ArithmeticError,
+    RecursionError,
+    StopIteration,
+)
 
 
 def run_file(run: Run) -> bytes:
+    """Uploads stay behind: a file may hold more than the text that was read from it."""
     fields = run.model_dump(mode="json", round_trip=True)
-    content = {"format": FORMAT, "version": VERSION, "run": fields}
+    content: dict[str, object] = {"format": FORMAT, "version": VERSION, "run": fields}
+    content["spec"] = run.spec.model_dump(mode="json", round_trip=True)
     return json.dumps(content, ensure_ascii=False).encode()
 
 
-def read_run_file(content: bytes, kinds: Mapping[str, type[Run]], limits: Limits) -> Run:
+def read_run_file(content: bytes, limits: Limits) -> Run:
     """The file's run, once every quote has been found again in the file's own source texts."""
     if len(content) > limits.upload_mb * 1e6:
         message = say("The file is over the limit of {limit} MB.", limit=f"{limits.upload_mb:g}")
@@ -38,9 +49,13 @@ def read_run_file(content: bytes, kinds: Mapping[str, type[Run]], limits: Limits
         if envelope["version"] > VERSION:
             message = say("This run file was written by a newer Siftdesk. Upgrade to open it.")
             raise SiftdeskError(Cause.UNSUPPORTED, message)
-        # Through strict JSON, so that what could not be stored again, such as NaN, is refused.
-        fields = json.dumps(envelope["run"], allow_nan=False)
-        run = kinds[envelope["run"]["kind"]].model_validate_json(fields)
+        json.dumps(envelope, allow_nan=False, ensure_ascii=False).encode()  # or it cannot be stored
+        fields = envelope["run"]
+        is_old = envelope["version"] < VERSION
+        spec, fields = version1.upgrade(fields) if is_old else (envelope["spec"], fields)
+        kind = KINDS[fields["kind"]]
+        spec = kind.spec.model_validate({**spec, "kind": fields["kind"]})
+        run = kind.result.model_validate({**fields, "spec": spec, "revision": 0})
         _check_quotes(run)
         _check_usable(run)
     except _MALFORMED as error:

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from core.library.compare import compare
+from core.runs.compare import compare
 from core.search.result import Found, Hit
 from core.types import Document
 from tests.support.library import BATTERY, summary_of
@@ -43,7 +43,9 @@ def test_hits_are_matched_by_address():
 
 
 def test_a_verdict_that_turned_is_named(history):
-    earlier = history.import_file((Path(__file__).parent / "version1/check.json").read_bytes())
+    earlier = history.import_file(
+        (Path(__file__).parents[1] / "library/version1/check.json").read_bytes()
+    )
     later = earlier.model_copy(deep=True)
     later.corrections = {evidence.id: "refutes" for evidence in earlier.evidence}
     verdicts = [(c.title, c.before, c.after) for c in compare(earlier, later)]

@@ -2,8 +2,8 @@ import asyncio
 import threading
 
 from core.errors import Cause
+from core.runner import KEPT_JOBS, Runner
 from core.settings import layers
-from pages.widgets.runner import KEPT_JOBS, Runner
 from tests.support.web import Reply, article
 
 PATIENCE = 60

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from rapidfuzz import fuzz, process
 
 from core.library.entries import results
+from core.messages import joined, label
 from core.types import Quote, Run
 
 ALIKE = 60  # percent: from here on, two quotes of one source are versions of each other
@@ -44,7 +45,9 @@ def compare(earlier: Run, later: Run) -> list[Change]:
 def _conclusions(run: Run) -> dict[str, str]:
     """Each claim's verdict, and under "" the run's own prose."""
     rows = [row for row in run.rows() if "verdict" in row]
-    return {"": "\n".join(run.prose())} | {str(r["claim"]): str(r["verdict"] or "") for r in rows}
+    return {"": joined(run.prose(), "\n")} | {
+        str(row["claim"]): label(str(row["verdict"] or "")) for row in rows
+    }
 
 
 def _results(run: Run) -> list[_Item]:

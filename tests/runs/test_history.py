@@ -7,22 +7,23 @@ import pytest
 
 from core.errors import Cause, SiftdeskError
 from core.factcheck.result import Check
-from core.library.history import History
 from core.library.index import search_library
 from core.library.ratings import Presets, Ratings
+from core.runs.history import History
+from core.runs.kinds import KINDS
 from core.search.result import Found, Hit
 from core.types import Document, Mark
-from core.workbench import KINDS
-from tests.support.library import BATTERY, stored_bytes, summary_of
+from tests.support.library import BATTERY, recording, stored_bytes, summary_of
 
-VERSION_1 = Path(__file__).with_name("version1")
+VERSION_1 = Path(__file__).parents[1] / "library" / "version1"
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_kind_of_run_reopens_equal(history, kind):
-    run = KINDS[kind](kind=kind, request="电池 🔋", documents=[BATTERY], state="done")
+    run = KINDS[kind].result(kind=kind, request="电池 🔋", documents=[BATTERY], state="done")
+    run.spec = KINDS[kind].spec(request=run.request)
     history.save(run)
-    assert history.load(run.id) == run
+    assert history.load_result(run.id) == run
 
 
 def test_a_run_reopens_with_its_sliders_and_marks(history):
@@ -51,7 +52,7 @@ def test_saving_the_view_writes_neither_documents_nor_candidates(history, servic
     run.controls.top_n = 3
     history.save_view(run)
     log = (home / "siftdesk.db-wal").read_bytes()
-    assert b'"top_n":3' in log
+    assert b'"top_n": 3' in log
     assert b"One more sentence" not in log
 
 
@@ -82,7 +83,7 @@ def test_the_list_is_filtered_by_kind_and_paged(history):
 
 async def test_a_new_name_is_searchable_and_outlasts_the_job(history):
     run = summary_of()
-    async with history.recording(run):
+    async with recording(history, run):
         history.rename(run.id, " 周报 ")
     assert history.load(run.id).title == "周报"
     assert [listing.name for listing in history.find("周報")] == ["周报"]
@@ -95,13 +96,15 @@ async def test_deleting_leaves_no_trace_on_disk(
     kept, run = summary_of(), summary_of(Document(text="Project zyxwv is secret."), request="zyxwv")
     history.save(kept)
     run.marks[run.candidates[0].id] = Mark(pinned=True)
-    async with history.recording(run):
+    async with recording(history, run):
         await services.cache.put("reply", b"about zyxwv")
     Ratings(services).rate(run, run.candidates[0], True)
     assert b"zyxwv" in stored_bytes(home)
 
-    await History(make_services(privacy={"keep_history": keep_history}), KINDS).delete(run.id)
-    history.save_view(run)  # a page that still had it open
+    run.controls.top_n = 3
+    await History(make_services(privacy={"keep_history": keep_history})).delete(run.id)
+    with pytest.raises(SiftdeskError, match="deleted"):
+        history.save_view(run)  # a page that still had it open
 
     assert b"zyxwv" not in stored_bytes(home)
     assert [listing.id for listing in history.find()] == [kept.id]
@@ -112,15 +115,15 @@ async def test_deleting_leaves_no_trace_on_disk(
 
 async def test_a_live_run_cannot_be_deleted(history):
     run = summary_of()
-    async with history.recording(run):
+    async with recording(history, run):
         with pytest.raises(SiftdeskError, match="Stop the run"):
             await history.delete(run.id)
 
 
 async def test_with_history_off_nothing_is_written(make_services, home):
     services, run = make_services(privacy={"keep_history": False}), summary_of()
-    history = History(services, KINDS)
-    async with history.recording(run):
+    history = History(services)
+    async with recording(history, run):
         await services.cache.put("reply", b"battery")
     history.save(run)
     Ratings(services).opened(run, run.candidates[0])
@@ -135,6 +138,7 @@ def test_pinned_findings_come_back_with_their_sources(history):
     history.save(run)
     history.save(search)
     assert history.citations(history.pins()) == [(run.candidates[1], BATTERY)]
+    run = history.load(run.id)
     run.marks.clear()
     history.save_view(run)
     assert history.pins() == []

@@ -1,45 +1,28 @@
-"""Runs jobs on one background loop, for every session. Nothing here calls Streamlit."""
+"""Runs jobs on one background loop, so that they outlive the page that started them."""
 
 import asyncio
 import gc
 import logging
 import threading
-import uuid
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
-from functools import lru_cache
-from pathlib import Path
 from typing import Any, TypeVar
 
 from core.errors import SiftdeskError
+from core.runs.kinds import KINDS
 from core.settings import layers
 from core.summary.result import Finding
-from core.types import Event, OnEvent, Problem, Run, Scored
-from core.workbench import KINDS, Workbench
+from core.types import Event, OnEvent, Problem, Run, Scored, new_id
+from core.workbench import Workbench
 
 T = TypeVar("T")
 Work = Callable[[Workbench, OnEvent], Awaitable[Any]]
 
-KEPT_JOBS = 10  # finished ones; with history off, they are the only copy of their runs
+KEPT_JOBS = 10  # finished ones
 WARM_AFTER_SECONDS = 1.5  # the browser is still fetching the page's scripts from this process
 
 log = logging.getLogger(__name__)
-
-
-def loaded_settings() -> layers.Loaded:
-    """The same object until the settings file changes, whoever changes it."""
-    path = layers.settings_file()
-    try:
-        status = path.stat()
-    except OSError:
-        return _load(path, None)
-    return _load(path, (status.st_ino, status.st_mtime_ns, status.st_size))
-
-
-@lru_cache(maxsize=1)
-def _load(path: Path, version: object) -> layers.Loaded:
-    return layers.load()
 
 
 @dataclass(eq=False)
@@ -48,30 +31,33 @@ class Job:
 
     label: str
     page: str
-    id: str = field(default_factory=lambda: uuid.uuid4().hex[:12])
-    run: Run | None = None
+    id: str = field(default_factory=new_id)
+    run_id: str = ""  # empty until a run exists, and for work that is kept in no history
     stages: dict[str, Event] = field(default_factory=dict)
     findings: dict[str, Scored] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
     result: Any = None
     error: Exception | None = None
+    # Set at the first event, by when the job's link is final, or at the end.
+    reported: threading.Event = field(default_factory=threading.Event)
     # Set once the work has really stopped and is saved; a cancelled future is done before that.
     ended: threading.Event = field(default_factory=threading.Event)
     cancel: Callable[[], Any] = lambda: None
 
     @property
     def link(self) -> str:
-        return self.run.id if self.run else self.id
+        return self.run_id or self.id
 
     def note(self, event: Event) -> None:
         if isinstance(event.run, Run) and event.run.kind in KINDS:
-            self.run = event.run
+            self.run_id = event.run_id
         if event.kind == "status" and event.stage:
             self.stages[event.stage] = event
         elif event.finding:
             self._add(event.finding)
         elif event.problem:
             self.problems.append(event.problem)
+        self.reported.set()
 
     def _add(self, new: Scored) -> None:
         """A model's finding takes the place of the extracts from the same document."""
@@ -98,7 +84,7 @@ class Runner:
     def desk(self) -> Workbench:
         """The Workbench for the current settings. Running jobs finish on the one they had."""
         with self._lock:
-            loaded, old = loaded_settings(), self._desk
+            loaded, old = layers.loaded_settings(), self._desk
             if old and old[0] is loaded:
                 return old[1]
             self._desk = loaded, Workbench()
@@ -123,8 +109,6 @@ class Runner:
             begun.set()
             try:
                 job.result = await work(desk, job.note)
-                if isinstance(job.result, Run):
-                    job.run = job.result
             except SiftdeskError as error:
                 job.error = error
             except Exception as error:  # a bug: the page says so, and the console has the trace
@@ -133,6 +117,7 @@ class Runner:
             finally:
                 job.findings = {}
                 job.ended.set()
+                job.reported.set()
 
         future = self.submit(follow)
         # Work cancelled before its first step would never set `ended`.
@@ -147,8 +132,9 @@ class Runner:
         return sum(not job.ended.is_set() for job in self.jobs)
 
     def find(self, link: str) -> Job | None:
-        """The latest job with this id, or for the run with this id."""
-        return next((job for job in reversed(self.jobs) if link in (job.id, job.link)), None)
+        """The running or else the latest job with this id, or for the run with this id."""
+        found = [job for job in reversed(self.jobs) if link in (job.id, job.link)]
+        return min(found, key=lambda job: job.ended.is_set(), default=None)
 
     def warm(self) -> None:
         """Start loading the ranking models, if they are on disk, while the analyst types."""

@@ -8,14 +8,15 @@ from pathlib import Path
 import pytest
 
 from core.errors import Cause, SiftdeskError
+from core.runs.specs import SummarizeSpec
 from core.store.database import Database
 from core.summary.result import Summary
 from core.types import Document
-from tests.support.library import BATTERY, summary_of
+from tests.support.library import BATTERY, recording, summary_of
 
 ENDLESS_JOB = """
 import asyncio
-from core.library import history, recording
+from core.runs import history, recording
 from core.services import Services
 from core.settings import layers
 from tests.support.library import summary_of, Summary
@@ -23,7 +24,7 @@ from tests.support.library import summary_of, Summary
 async def main():
     recording.CHECKPOINT_SECONDS = 0.01
     services, run = Services(layers.load().settings, layers.home()), Summary(id="endless")
-    async with history.History(services, {}).recording(run):
+    async with recording.Recorder(run, history.History(services), services).recording():
         run.documents, run.candidates = summary_of().documents, summary_of().candidates
         print("started", flush=True)
         await asyncio.sleep(600)
@@ -33,8 +34,8 @@ asyncio.run(main())
 
 
 async def test_a_run_is_in_the_history_from_its_start(history):
-    run = Summary(request="prices")
-    async with history.recording(run):
+    run = Summary(request="prices", spec=SummarizeSpec(request="prices"))
+    async with recording(history, run):
         assert history.load(run.id).state == "running"
         run.documents.append(BATTERY)
     assert history.load(run.id) == run
@@ -46,7 +47,7 @@ async def test_a_cancelled_run_keeps_its_work(history):
     run, working = Summary(), asyncio.Event()
 
     async def job():
-        async with history.recording(run):
+        async with recording(history, run):
             run.documents.append(BATTERY)
             working.set()
             await asyncio.sleep(600)
@@ -63,7 +64,7 @@ async def test_a_cancelled_run_keeps_its_work(history):
 async def test_a_failed_run_says_why(history):
     run = Summary()
     with pytest.raises(SiftdeskError):
-        async with history.recording(run):
+        async with recording(history, run):
             raise SiftdeskError(Cause.BAD_INPUT, "No sources.")
     stored = history.load(run.id)
     assert (stored.state, stored.problems[0].message) == ("failed", "No sources.")
@@ -99,7 +100,7 @@ async def test_an_unusable_database_costs_no_result_and_is_left_alone(history, h
     home.mkdir()
     write(path := home / "siftdesk.db")
     before, run, events = path.read_bytes(), summary_of(), []
-    async with history.recording(run, events.append):
+    async with recording(history, run, events.append):
         pass
     assert (run.state, len(run.findings)) == ("done", 2)
     assert [(p.kind, advice in p.message) for p in run.problems] == [(Cause.STORAGE, True)]
@@ -118,17 +119,17 @@ async def test_a_full_disk_costs_neither_the_result_nor_earlier_runs(history, mo
 
     monkeypatch.setattr(Database, "_connect", without_room)
     run = Summary()
-    async with history.recording(run):
+    async with recording(history, run):
         run.documents.append(Document(text="word " * 100_000))
     assert run.state == "done"
     assert "disk is full" in run.problems[0].message
-    assert history.load(earlier.id) == earlier
+    assert history.load_result(earlier.id) == earlier
     assert [listing.state for listing in history.find()] == ["interrupted", "done"]
 
 
 async def test_text_that_is_not_valid_unicode_costs_no_result(history):
     run = Summary()
-    async with history.recording(run):
-        run.urls.append("caf\udce9")
+    async with recording(history, run):
+        run.request = "caf\udce9"
     assert (run.state, run.problems) == ("done", [])
-    assert history.load(run.id).urls == ["caf?"]
+    assert history.load(run.id).request == "caf?"

@@ -7,12 +7,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from core.errors import Cause, SiftdeskError
-from core.library.runfile import read_run_file, run_file
+from core.runs.runfile import read_run_file, run_file
 from core.settings.general import Limits
-from core.workbench import KINDS
 from tests.support.library import summary_of
 
-VERSION_1 = Path(__file__).with_name("version1")
+VERSION_1 = Path(__file__).parents[1] / "library" / "version1"
 FILES = [path.read_bytes() for path in sorted(VERSION_1.glob("*.json"))]
 
 
@@ -24,7 +23,8 @@ def edited(change):
 
 def test_a_run_travels_whole_and_never_overwrites_another(history):
     run = summary_of(title="周报")
-    assert history.import_file(run_file(run)) == run == history.load(run.id)
+    assert history.import_file(run_file(run)) == history.load(run.id)
+    assert run_file(history.load(run.id)) == run_file(run)
     again = history.import_file(run_file(run))
     assert again.id != run.id
     assert len(history.find("周报")) == 2
@@ -39,7 +39,7 @@ def test_version_1_files_still_import(history):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_saved_again_by_an_editor_still_imports(history, encoding):
     run = summary_of()
-    assert history.import_file(run_file(run).decode().encode(encoding)) == run
+    assert run_file(history.import_file(run_file(run).decode().encode(encoding))) == run_file(run)
 
 
 def test_a_file_made_while_the_job_ran_says_it_was_interrupted(history):
@@ -54,7 +54,7 @@ def test_a_file_made_while_the_job_ran_says_it_was_interrupted(history):
         (b"[" * 100_000, "damaged"),
         (summary_of().model_dump_json().encode(), "not a run file"),
         (run_file(summary_of())[:-20], "cut short"),
-        (edited(lambda c: c.update(version=2, run="a new shape")), "newer Siftdesk"),
+        (edited(lambda c: c.update(version=3, run="a new shape")), "newer Siftdesk"),
         (edited(lambda c: c["run"].update(kind="unheard of")), "damaged"),
         (edited(lambda c: c["run"].update(id="../up")), "damaged"),
         (edited(lambda c: c["run"].update(seconds=float("nan"))), "damaged"),
@@ -73,7 +73,7 @@ def test_a_bad_file_is_refused_with_the_reason(history, content, reason):
 
 def test_a_file_over_the_limit_is_refused():
     with pytest.raises(SiftdeskError) as refusal:
-        read_run_file(b" " * 2000, KINDS, Limits(upload_mb=0.001))
+        read_run_file(b" " * 2000, Limits(upload_mb=0.001))
     assert refusal.value.kind is Cause.TOO_LARGE
 
 

@@ -1,0 +1,1 @@
+from tests.library.conftest import history, services  # noqa: F401
