@@ -38,7 +38,7 @@ class Plan(BaseModel):
     draft: str = ""
     header: list[str] = Field([], description="The first sheet's own columns.")
     sheets: list[PlannedSheet] = []
-    file: KeptUpload = Field(None, exclude=True, description="The analyst's own sheet.")
+    file: KeptUpload = Field(None, description="The analyst's own sheet.")
     claims: list[PlannedClaim] = []
 
     def edited(self, rows: Sequence[Mapping[str, Any]]) -> Self:
