@@ -11,6 +11,7 @@ from string import Formatter
 from typing import Any, Self
 
 LOCALES = Path(__file__).with_name("locales")
+_TITLED = "{titled}"
 
 
 class Message(str):
@@ -59,6 +60,11 @@ def label(declared: str) -> str:
     return Message.of(declared, {})
 
 
+def titled(name: str, title: str) -> str:
+    """An id, such as a provider's, that programs can compare. Translating it gives its title."""
+    return Message.of(_TITLED, {"titled": name, "title": title})
+
+
 def joined(parts: Iterable[str], separator: str = " ") -> str:
     """As `separator.join`, but the parts can still be translated."""
     values = {f"part{number}": part for number, part in enumerate(parts)}
@@ -79,6 +85,8 @@ def translate(text: str, language: str) -> str:
     if not isinstance(text, Message):
         return text
     values = {name: translate(value, language) for name, value in text.values.items()}
+    if text.id == _TITLED:
+        return values.get("title", text)
     return _fill(catalog(language).get(text.id, text.id), values)
 
 

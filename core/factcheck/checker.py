@@ -12,6 +12,7 @@ from core.factcheck.judging import Bench
 from core.factcheck.result import Check
 from core.messages import say
 from core.progress import Reporter
+from core.search.keywords import without_figures
 from core.services import Services
 from core.settings import Settings
 from core.settings.factcheck import Mode
@@ -34,7 +35,7 @@ async def check(
     run.rules = settings.factcheck.rules.model_copy()
     async with running([Bench.assemble(services, report, private=False)]) as (loading,):
         if evidence is None:
-            gathered = await search_for(claim, mode, services, report)
+            gathered = await search_for(without_figures(claim), mode, services, report)
         else:
             gathered = await read_given(evidence, services, report)
         bench = await loading

@@ -29,7 +29,7 @@ class Gathered(NamedTuple):
 
 def source_types(settings: Settings) -> list[str]:
     """Siftdesk's own earlier findings are never evidence."""
-    return [name for name in settings.search.types if name != "experience"] or ["web"]
+    return [name for name in settings.search.types if name != "experience"]
 
 
 async def read_given(sources: Sequence[Source], services: Services, report: Reporter) -> Gathered:

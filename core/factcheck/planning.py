@@ -10,6 +10,7 @@ from core.factcheck.sheet_plan import claims_of_sheets
 from core.messages import say
 from core.net.masking import outgoing
 from core.search.catalog import catalog
+from core.search.keywords import without_figures
 from core.search.result import Filters
 from core.search.routing import kinds_of, route
 from core.settings import Settings
@@ -41,6 +42,7 @@ def addressed(plan: Plan, settings: Settings) -> Plan:
     claims = []
     for planned in plan.claims:
         query = outgoing(planned.query.strip() or planned.claim, settings, private=True)
+        query = query if planned.query.strip() else without_figures(query)
         if (kinds := tuple(kinds_of(query, Filters()))) not in recipients:
             way = route(query, settings, types=source_types(settings))
             providers = [known[name] for name in (*(c.provider for c in way.chosen), *way.backups)]

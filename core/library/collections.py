@@ -36,9 +36,9 @@ class Collection(BaseModel):
         """What a metadata filter is held against."""
         return {"collection": self.name, **self.metadata}
 
-    def has(self, wanted: Mapping[str, str]) -> bool:
+    def has(self, wanted: Mapping[str, list[str]]) -> bool:
         labels = {fold(key): fold(value) for key, value in self.labels.items()}
-        return all(labels.get(fold(key)) == fold(value) for key, value in wanted.items())
+        return all(labels.get(fold(key)) in {*map(fold, values)} for key, values in wanted.items())
 
 
 class Member(BaseModel):

@@ -51,11 +51,11 @@ async def search_library(
     *,
     types: Sequence[str],
     limit: int,
-    metadata: Mapping[str, str] | None = None,
+    metadata: Mapping[str, list[str]] | None = None,
 ) -> list[Match]:
     """The best passages by keywords and by meaning, best first. The caller reranks them.
 
-    `metadata` keeps the collections that have all its values; "collection" is a collection's name.
+    `metadata` keeps the collections with one of each name's values; "collection" is their name.
     """
     database = services.database
     collections = await asyncio.to_thread(_filled, services, types, metadata or {})
@@ -95,7 +95,7 @@ async def read_match(entry_id: int, services: Services) -> Document:
 
 
 def _filled(
-    services: Services, types: Sequence[str], metadata: Mapping[str, str]
+    services: Services, types: Sequence[str], metadata: Mapping[str, list[str]]
 ) -> dict[int, Collection]:
     """The wanted collections that hold anything. With none, no model has to be loaded."""
     wanted = [c for c in Collections(services).all(types) if c.has(metadata)]

@@ -8,15 +8,23 @@ from typing import Any, NamedTuple
 from rapidfuzz import process
 
 from core.errors import Cause, SiftdeskError
-from core.messages import say
+from core.messages import label, say
 from core.search.provider import Provider
 from core.search.providers.custom import Custom
 from core.search.providers.library import Library
 from core.search.providers.search_model import SearchingModel
 from core.settings import Settings
-from core.settings.providers import Access, Providers
+from core.settings.providers import LIBRARY_TYPES, Access, Providers
 
 PLUGIN_GROUP = "siftdesk.providers"
+
+TYPE_TITLES = {
+    "web": say("Web"),
+    "knowledge": say("Knowledge"),
+    "project": say("Projects"),
+    "experience": say("Earlier runs"),
+    "custom": say("Custom APIs"),
+}
 
 Catalog = dict[str, Provider[Any]]
 
@@ -31,17 +39,15 @@ def catalog(settings: Settings) -> Catalog:
     """By name, in order of preference, whether they are ready or not."""
     section = settings.providers
     providers: list[Provider[Any]] = [
-        import_module(f"core.search.providers.{name}").PROVIDER(name, field.title, config)
+        import_module(f"core.search.providers.{name}").PROVIDER(
+            name, label(field.title or name), config
+        )
         for name, field in Providers.model_fields.items()
         if isinstance(config := getattr(section, name), Access)
     ]
     providers += [SearchingModel(name, name, config) for name, config in section.models.items()]
     providers += [Custom(name, name, config) for name, config in section.custom.items()]
-    providers += [
-        Library("knowledge", say("Knowledge")),
-        Library("project", say("Projects")),
-        Library("experience", say("Earlier runs")),
-    ]
+    providers += [Library(name, TYPE_TITLES[name]) for name in LIBRARY_TYPES]
     known = {provider.name: provider for provider in providers}
     for name, plugin in plugins().items():
         known.setdefault(name, plugin(name, name, section.plugins.get(name, Access())))

@@ -11,11 +11,12 @@ import httpx
 from pydantic import BaseModel, Field, SecretStr
 
 from core.errors import Cause, SiftdeskError
-from core.messages import say
+from core.messages import say, titled
 from core.net.http import Service
 from core.net.masking import outgoing, redact
 from core.net.replies import check_status
 from core.progress import Reporter
+from core.search.keywords import keywords, loosened
 from core.search.query import Query, shorten
 from core.search.quota import spend
 from core.search.result import Hit, Language
@@ -25,7 +26,7 @@ from core.settings.providers import Access
 from core.settings.search import SourceType
 from core.store.cache import DAY, looking_again
 from core.store.calls import Call
-from core.types import Link, digest
+from core.types import Link, Text, digest
 
 Config = TypeVar("Config", bound=Access)
 # Engines compete for a few places; "any" is always asked; "background" is for what is not news.
@@ -43,7 +44,7 @@ class Page(BaseModel):
     answer: str = ""
     links: list[Link] = Field([], description="The sources of the answer.")
     follow_ups: list[str] = []
-    note: str = Field("", description="What is missing from the reply, and why.")
+    note: Text = Field("", description="What is missing from the reply, and why.")
     sent: str = Field("", description="Filled in for the provider, as is `cached_at`.")
     cached_at: datetime | None = None
 
@@ -63,7 +64,7 @@ class Provider(Generic[Config]):
     is_slow: ClassVar[bool] = False  # so that the default deadline stretches to its timeout
 
     def __init__(self, name: str, title: str, config: Config) -> None:
-        self.name, self.title, self.config = name, title, config
+        self.name, self.title, self.config = titled(name, title), title, config
         self.base_url = config.base_url or self.default_url
         self.key = config.api_key.get_secret_value()
         self.service = Service(
@@ -112,7 +113,9 @@ class Provider(Generic[Config]):
 
     def wording(self, query: Query) -> str:
         """The query in this provider's syntax and within its limits."""
-        text = query.keywords if self.syntax == "keywords" else query.expanded
+        text = query.expanded
+        if self.syntax == "keywords":
+            text = " ".join(keywords(query.text, self.most_words)) or query.text
         operators = query.site_operators if self.syntax == "site_operators" else ""
         if not operators or len(operators) > self.most_characters // 2:
             return shorten(text, self.most_characters, self.most_words)
@@ -133,8 +136,14 @@ class Provider(Generic[Config]):
         age = NEWS_SECONDS if query.recent else DAY
         if not looking_again.get() and (cached := await self.recall(query, services, age)):
             return cached
-        query = self.outgoing(query, services)
-        whole = page = await self.ask(query, services)
+        asked, query = query, self.outgoing(query, services)
+        key = self._cache_key(query, services)
+        page = await self.ask(query, services)
+        if not page.hits and self.syntax == "keywords":
+            looser = self.outgoing(asked, services, loosely=True)
+            if looser.text != query.text:
+                query, page = looser, await self.ask(looser, services)
+        whole = page
         cursors = {""}
         while page.hits and page.cursor not in cursors and len(cursors) < MOST_PAGES:
             if len(whole.hits) >= query.count:
@@ -146,7 +155,7 @@ class Provider(Generic[Config]):
                 await report.problem(self.name, error)
                 return whole  # worth showing, but not worth keeping
             whole.hits += page.hits
-        await services.cache.put(self._cache_key(query, services), whole.model_dump_json().encode())
+        await services.cache.put(key, whole.model_dump_json(round_trip=True).encode())
         return whole
 
     async def ask(self, query: Query, services: Services) -> Page:
@@ -174,12 +183,13 @@ class Provider(Generic[Config]):
         page.cached_at = datetime.fromtimestamp(entry.stored, UTC)
         return page
 
-    def outgoing(self, query: Query, services: Services) -> Query:
+    def outgoing(self, query: Query, services: Services, loosely: bool = False) -> Query:
         """The query as it may leave the machine. It is masked first, while details are whole."""
         text, context = (
             outgoing(part, services.settings, private=query.private)
             for part in (query.text, query.context)
         )
+        text = (loosened(text) or text) if loosely else text
         text = self.wording(replace(query, text=text, context=context))
         return replace(query, text=text, synonyms=(), context="", private=False)
 

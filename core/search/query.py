@@ -6,18 +6,10 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from core.search.result import Filters, Language
-from core.text.tokens import CJK, STOP_WORDS, fold
+from core.text.tokens import CJK, fold
 
 _PERIODS = {"day": 1, "week": 7, "month": 28, "year": 365}
 _MOST_SITE_OPERATORS = 5
-_KEYWORD = re.compile(r"\w+(?:[.-]\w+)*")
-_CHINESE_FILLER = re.compile(
-    r"请问|請問|[为為]什[么麼]|是?什[么麼]是?|怎[么麼][样樣]?|如何|有哪些|是否|是多少|[吗嗎呢](?!\w)"
-)
-# Words that say where to look. A database that requires every word would find nothing with them.
-_FILLER = STOP_WORDS | set(
-    "latest recent paper papers preprint preprints research studies arxiv".split()  # noqa: SIM905
-)
 
 
 @dataclass(frozen=True)
@@ -35,12 +27,6 @@ class Query:
     @property
     def expanded(self) -> str:
         return " ".join((self.text, *self.synonyms))
-
-    @property
-    def keywords(self) -> str:
-        """The words that carry the meaning, free of punctuation and operators."""
-        words = _KEYWORD.findall(_CHINESE_FILLER.sub(" ", self.text).lower())
-        return " ".join([word for word in words if word not in _FILLER] or words) or self.text
 
     @property
     def site_operators(self) -> str:

@@ -9,7 +9,8 @@ from core.messages import say
 from core.ranking.fusion import Selection, select
 from core.settings.scoring import SIGNALS
 from core.settings.search import Sites, SourceType
-from core.types import Link, Mark, Outcome, Row, Run, Scored
+from core.text.tokens import fold
+from core.types import Link, Mark, Outcome, Row, Run, Scored, Text
 
 Language = Literal["zh", "en"]
 
@@ -20,21 +21,28 @@ LEFT_OUT = "screen"  # the stage of outcomes for hits that were dropped
 class Filters(BaseModel, extra="forbid", frozen=True):
     """A web hit that lacks a date or a metadata field is not dropped for it."""
 
-    since: date | None = None
-    until: date | None = None
-    include_sites: Sites = []
-    exclude_sites: Sites = []
-    language: Language | None = None
-    metadata: dict[str, str] = Field({}, description="Values to match, such as a category.")
+    since: date | None = Field(None, title="From")
+    until: date | None = Field(None, title="To")
+    include_sites: Sites = Field([], title="Only these sites")
+    exclude_sites: Sites = Field([], title="Never these sites")
+    language: Language | None = Field(None, title="Language of hits")
+    metadata: dict[str, list[str]] = Field(
+        {}, title="Metadata", description="For each name, such as category, the values to accept."
+    )
 
     @field_validator("metadata", mode="before")
     @classmethod
     def _read_pairs(cls, value: object) -> object:
-        """Also takes ["team=grid", "energy"], in which a bare value is a category."""
+        """Also takes single values, and ["team=grid", "energy"], where energy is a category."""
+        if isinstance(value, dict):
+            return {name: [one] if isinstance(one, str) else one for name, one in value.items()}
         if not isinstance(value, list):
             return value
-        pairs = (str(pair).replace("＝", "=").rpartition("=") for pair in value)
-        return {name.strip() or "category": text.strip() for name, _, text in pairs}
+        accepted: dict[str, list[str]] = {}
+        for pair in value:
+            name, _, text = str(pair).replace("＝", "=").rpartition("=")
+            accepted.setdefault(fold(name.strip()) or "category", []).append(text.strip())
+        return accepted
 
     @model_validator(mode="after")
     def _check_dates(self) -> Self:
@@ -71,14 +79,14 @@ class Hit(Scored):
 class Answer(BaseModel):
     """A model's prose. It is never evidence."""
 
-    provider: str
+    provider: Text
     text: str
     links: list[Link] = Field([], description="Empty when the model answered from memory.")
 
 
 class Choice(BaseModel):
     provider: str
-    reason: str
+    reason: Text
 
 
 class Route(BaseModel):
@@ -86,6 +94,7 @@ class Route(BaseModel):
     chosen: list[Choice] = []
     backups: list[str] = Field([], description="They take over in turn when the engines fail.")
     unserved: list[str] = Field([], description="Source types asked for that have no provider.")
+    left_out: list[str] = Field([], description="Named providers of a type that was not asked for.")
 
 
 class Found(Run):

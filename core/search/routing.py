@@ -71,7 +71,7 @@ def route(
     providers: Sequence[str] | None = None,
     filters: Filters | None = None,
 ) -> Route:
-    """Named providers are the only remote ones asked. The Library joins them if `types` says so."""
+    """Named providers are the only remote ones asked. Given `types`, no other type is asked."""
     if unknown := sorted(set(types or ()) - set(SOURCE_TYPES)):
         message = say(
             "There is no source type named “{name}”. The types are: {names}.",
@@ -80,14 +80,17 @@ def route(
         )
         raise SiftdeskError(Cause.BAD_INPUT, message)
     known, kinds = catalog(settings), kinds_of(query, filters or Filters())
-    wanted = types or (() if providers else settings.search.types)
+    wanted = types if types is not None else () if providers else settings.search.types
     ready = [p for p in known.values() if p.is_ready and p.source_type in wanted]
     web = [provider for provider in ready if provider.source_type == "web"]
     lock = next((name for kind, name in settings.search.locks if name and kind in kinds), "")
     reasons: dict[str, str] = {}
     backups: list[str] = []
+    left_out: list[str] = []
     if providers:
-        reasons = {usable(name, known).name: say("You chose it.") for name in providers}
+        named = [usable(name, known) for name in providers]
+        left_out = [p.name for p in named if types is not None and p.source_type not in types]
+        reasons = {p.name: say("You chose it.") for p in named if p.name not in left_out}
         ready = [provider for provider in ready if provider.is_local]
     elif lock and "web" in wanted:
         reasons = {usable(lock, known).name: say("Settings lock this kind of query to it.")}
@@ -103,7 +106,7 @@ def route(
     # Most people have no custom source, so its absence matters only if nothing else is asked.
     needed = set() if providers else set(wanted) - ({"custom"} if len(wanted) > 1 else set())
     unserved = sorted(needed - {provider.source_type for provider in ready})
-    return Route(kinds=kinds, chosen=chosen, backups=backups, unserved=unserved)
+    return Route(kinds=kinds, chosen=chosen, backups=backups, unserved=unserved, left_out=left_out)
 
 
 def _is_general(provider: Provider[Any]) -> bool:

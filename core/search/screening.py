@@ -43,9 +43,9 @@ def objection(hit: Hit, filters: Filters) -> str:
     ):
         return say("It is in another language.")
     labels = {fold(name): fold(value) for name, value in hit.metadata.items()}
-    for name, value in filters.metadata.items():
-        if labels.get(fold(name), fold(value)) != fold(value):
-            return say("Its {name} is not {value}.", name=name, value=value)
+    for name, values in filters.metadata.items():
+        if fold(name) in labels and labels[fold(name)] not in map(fold, values):
+            return say("Its {name} is not {value}.", name=name, value=" / ".join(values))
     return ""
 
 

@@ -8,10 +8,11 @@ from pydantic import BaseModel, Field, ValidationError, field_validator
 
 from core.concurrency import running
 from core.errors import Cause, SiftdeskError
-from core.messages import say
+from core.messages import say, titled
 from core.progress import Reporter
 from core.ranking.request import check_request
 from core.search.answers import answers_in, from_memory
+from core.search.catalog import TYPE_TITLES, catalog
 from core.search.merging import merge_copies
 from core.search.parsing import plain
 from core.search.query import Query, synonyms_for
@@ -21,7 +22,7 @@ from core.search.scoring import rank
 from core.search.sweep import Sweep
 from core.services import Services
 from core.settings import Settings
-from core.settings.base import first_fault
+from core.settings.faults import first_fault
 from core.settings.scoring import Thresholds
 from core.settings.search import MOST_HITS, Mode
 
@@ -32,14 +33,17 @@ CACHED_SECONDS = 0.1  # a search that takes longer is no repeat, so it will need
 class Options(BaseModel, extra="forbid"):
     """What a caller may decide for one search. What is left open comes from the settings."""
 
-    top_k: int | None = Field(None, ge=1, le=MOST_HITS)
-    types: list[str] | None = None
-    providers: list[str] | None = None
-    filters: Filters = Field(default_factory=Filters)
-    mode: Mode | None = None
-    timeout: float | None = Field(None, gt=0, allow_inf_nan=False)
+    top_k: int | None = Field(None, ge=1, le=MOST_HITS, title="Hits")
+    types: list[str] | None = Field(None, title="Look in")
+    providers: list[str] | None = Field(None, title="Providers")
+    filters: Filters = Field(default_factory=Filters, title="Filters")
+    mode: Mode | None = Field(None, title="Mode")
+    timeout: float | None = Field(None, gt=0, allow_inf_nan=False, title="Deadline")
     context: str = Field(
-        "", max_length=4000, description="Background for Kimi, which alone receives it."
+        "",
+        max_length=4000,
+        title="Background for Kimi",
+        description="Background for Kimi, which alone receives it.",
     )
     private: bool = Field(False, description="The query comes from private material: mask it.")
 
@@ -115,14 +119,18 @@ def parse_options(options: Mapping[str, Any]) -> Options:
     try:
         return Options(**{name: value for name, value in options.items() if value is not None})
     except ValidationError as error:
-        name, reason = first_fault(error)
-        message = say("The search option {name} is not valid: {reason}", name=name, reason=reason)
+        message = say(
+            "The search option “{label}” ({name}) is not valid: {reason}",
+            **first_fault(error, Options)._asdict(),
+        )
         raise SiftdeskError(Cause.BAD_INPUT, message) from None
 
 
 async def _prepare(text: str, options: Options, services: Services, report: Reporter) -> Sweep:
     settings = services.settings
     text = plain(check_request(text, settings.limits))
+    if options.types == []:
+        raise SiftdeskError(Cause.BAD_INPUT, say("Choose at least one place to look in."))
     plan = route(
         text, settings, types=options.types, providers=options.providers, filters=options.filters
     )
@@ -137,10 +145,17 @@ async def _prepare(text: str, options: Options, services: Services, report: Repo
         private=options.private,
     )
     for source_type in plan.unserved:
+        title = TYPE_TITLES[source_type]
+        message = say("No provider of the type {type} is set up. Add one in Settings.", type=title)
+        error = SiftdeskError(Cause.BAD_SETTINGS, message)
+        await report.failed(STAGE, titled(source_type, title), error)
+    for provider in (catalog(settings)[name] for name in plan.left_out):
         message = say(
-            "No provider of the type {type} is set up. Add one in Settings.", type=source_type
+            "{service} was not asked, because “{type}” is not among the places to look in.",
+            service=provider.title,
+            type=TYPE_TITLES[provider.source_type],
         )
-        await report.failed(STAGE, source_type, SiftdeskError(Cause.BAD_SETTINGS, message))
+        await report.failed(STAGE, provider.name, SiftdeskError(Cause.BAD_INPUT, message))
     return Sweep(query, plan, services, report)
 
 

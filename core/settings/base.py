@@ -11,7 +11,6 @@ from pydantic import (
     ConfigDict,
     Field,
     SecretStr,
-    ValidationError,
 )
 
 from core.messages import say
@@ -23,16 +22,14 @@ class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", hide_input_in_errors=True, allow_inf_nan=False)
 
 
-def first_fault(error: ValidationError) -> tuple[str, str]:
-    """The dotted name of the first value that was refused, and why."""
-    first = error.errors()[0]
-    return ".".join(map(str, first["loc"])), first["msg"].removeprefix("Value error, ")
-
-
 def _check_address(address: str) -> str:
     address = address.strip().rstrip("/")
-    parts = urlsplit(address)
-    if address and (parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0):
+    try:
+        parts = urlsplit(address)
+        is_web = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:  # a port that is no number, or a stray bracket
+        is_web = False
+    if address and not is_web:
         raise ValueError(say("An address starts with http:// or https:// and names a host."))
     if parts.password:
         raise ValueError(say("Put the key in the key field, not in the address."))

@@ -15,9 +15,9 @@ from platformdirs import user_data_path
 from pydantic import SecretStr, ValidationError
 
 from core.errors import Cause, SiftdeskError
-from core.messages import say
+from core.messages import joined, say
 from core.settings import Settings
-from core.settings.base import first_fault
+from core.settings.faults import first_fault
 
 Tree = dict[str, Any]
 FieldPath = tuple[str, ...]
@@ -68,8 +68,11 @@ def load(explicit: Mapping[str, Any] | None = None) -> Loaded:
     return _resolve(_read_file(), _without_none(dict(explicit or {})))
 
 
-def save(changes: Mapping[str, Any]) -> None:
-    """Merge nested changes into the settings file. None removes a value or a named entry."""
+def save(changes: Mapping[str, Any]) -> list[FieldPath]:
+    """Merge nested changes into the settings file. None removes a value or a named entry.
+
+    Returns the keys that no longer apply because their service's address has changed.
+    """
     path = settings_file()
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -77,19 +80,23 @@ def save(changes: Mapping[str, Any]) -> None:
             stored = _with_contact_moved(_read_file())
             before = _resolve(stored, {}).settings.model_dump()
             stored = _without_none(_merge(stored, changes))
-            after = _resolve(stored, {}).settings.model_dump()
+            after = _resolve(stored, {}, is_typed=True).settings.model_dump()
+            dropped: list[FieldPath] = []
             for section_path, section in _sections(stored):
-                old, new = (_at(tree, section_path).get("base_url") for tree in (before, after))
-                if _site(old) != _site(new):
+                old, new = _at(before, section_path), _at(after, section_path)
+                if _site(old.get("base_url")) != _site(new.get("base_url")):
                     for name in set(HOST_BOUND) - set(_at(changes, section_path)):
                         section.pop(name, None)
+                        if old.get(name):
+                            dropped.append((*section_path, name))
             _write_private(path, stored)
+            return dropped
     except OSError as error:
         message = say("The settings were not saved: {reason}", reason=error.strerror)
         raise SiftdeskError(Cause.STORAGE, message) from error
 
 
-def _resolve(stored: Tree, explicit: Mapping[str, Any]) -> Loaded:
+def _resolve(stored: Tree, explicit: Mapping[str, Any], is_typed: bool = False) -> Loaded:
     defaults = Settings().model_dump()
     tree, origins = defaults, dict.fromkeys(_leaves(defaults), "default")
     for origin, layer in (
@@ -116,8 +123,10 @@ def _resolve(stored: Tree, explicit: Mapping[str, Any]) -> Loaded:
     try:
         return Loaded(Settings.model_validate(tree), origins)
     except ValidationError as error:
-        name, reason = first_fault(error)
-        message = say("The setting {name} is not valid: {reason}", name=name, reason=reason)
+        name, label, reason = first_fault(error, Settings)
+        # What was typed on the page is found by its label; a file or a variable has the name.
+        where = label if is_typed else joined([label, f"({name})"])
+        message = say("The setting {name} is not valid: {reason}", name=where, reason=reason)
         raise SiftdeskError(Cause.BAD_SETTINGS, message) from None
 
 

@@ -6,8 +6,9 @@ from pydantic import Field, SecretStr, model_validator
 
 from core.messages import say
 from core.settings.base import Endpoint, Key, Section
+from core.settings.search import SourceType
 
-LIBRARY_TYPES = ("knowledge", "project", "experience")
+LIBRARY_TYPES: tuple[SourceType, ...] = ("knowledge", "project", "experience")
 
 
 class Access(Endpoint):

@@ -61,7 +61,7 @@ def test_values_show_their_origin_and_a_bad_one_is_refused(app, visit):
     expect(page.locator("label", has_text="Allowed private hosts")).to_contain_text("saved")
     field(page, "Retries").fill("99")
     press(page, "Save")
-    expect(page.get_by_text("network.retries is not valid")).to_be_visible()
+    expect(page.get_by_text("Network › Retries is not valid")).to_be_visible()
     assert app.saved_settings == LOOPBACK
     field(page, "Retries").fill("4")
     press(page, "Save")

@@ -109,10 +109,11 @@ async def test_metadata_picks_the_collections(notes, services, report, search):
         return {match.collection for match in await search("kittens", metadata=metadata)}
 
     assert await homes() == {"Notes", "Other"}
-    assert await homes(Category="energy") == {"Notes"}
-    assert await homes(collection="other") == {"Other"}
+    assert await homes(Category=["energy"]) == {"Notes"}
+    assert await homes(collection=["other"]) == {"Other"}
     collections.describe(other, {"category": "pets"})
-    assert await homes(category="pets") == {"Other"}
+    assert await homes(category=["pets"]) == {"Other"}
+    assert await homes(category=["pets", "energy"]) == {"Notes", "Other"}
 
 
 async def test_a_large_collection_does_not_hide_a_word_from_a_small_one(
@@ -122,7 +123,7 @@ async def test_a_large_collection_does_not_hide_a_word_from_a_small_one(
     await add_sources(notes, [Document(text=sections(20) + " Zebra.")], services, report)
     small = Collections(services).create("Small")
     await add_sources(small, [Document(text="One fact.")], services, report)
-    [match] = await search("zebra fact", metadata={"collection": "Small"})
+    [match] = await search("zebra fact", metadata={"collection": ["Small"]})
     assert match.text == "One fact."
 
 

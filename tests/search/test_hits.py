@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from core.search.merging import identity, merge_copies
 from core.search.parsing import hit, without_markup
-from core.search.query import Query, shorten, synonyms_for
+from core.search.query import shorten, synonyms_for
 from core.search.result import Filters
 from core.search.screening import objection
 
@@ -105,6 +105,8 @@ def test_adverts_and_empty_hits_are_dropped(url, title, reason):
         ({"metadata": {"Category": "physics", "team": "a"}}, True),
         ({"metadata": {"category": "law"}}, False),
         ({"metadata": ["law"]}, False),
+        ({"metadata": ["Category=physics", "category=law"]}, True),
+        ({"metadata": {"category": ["physics", "law"]}}, True),
         ({"metadata": ["category = physics"], "include_sites": "gov.cn，example.org"}, True),
     ],
 )
@@ -135,5 +137,4 @@ def test_any_text_makes_a_hit_and_a_query(url, text, limit):
     short = shorten(text, limit)
     assert len(short) <= limit
     assert " ".join(text.split()).startswith(short)
-    assert Query(text).keywords or not text
     assert text not in synonyms_for(text, [text])

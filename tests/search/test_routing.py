@@ -114,7 +114,7 @@ def test_a_custom_api_cannot_take_anothers_name():
 
 def test_every_host_that_sees_queries_is_disclosed():
     assert {row.host for row in disclosures(Settings())} == {
-        *("duckduckgo.com", "search.yahoo.com", "startpage.com"),
+        *("html.duckduckgo.com", "search.yahoo.com"),
         *("en.wikipedia.org", "zh.wikipedia.org"),
         *("export.arxiv.org", "api.openalex.org", "www.ebi.ac.uk"),
     }

@@ -1,4 +1,5 @@
 import asyncio
+import re
 import time
 
 import pytest
@@ -6,6 +7,7 @@ import pytest
 from core.errors import SiftdeskError
 from core.library.collections import Collections
 from core.library.indexing import add_sources, update
+from core.messages import translate
 from core.search.evidence import read_hits
 from core.search.result import Found
 from core.search.searcher import collect_hits
@@ -201,7 +203,7 @@ async def test_with_no_provider_the_search_says_it_could_not_look(find):
         ("  ", {}, "Type a request"),
         ("x" * 4001, {}, "limit of 4000"),
         ("x", {"top_k": 0}, "top_k"),
-        ("x", {"mode": "fast"}, "'all' or 'first'"),
+        ("x", {"mode": "fast"}, "'all', 'first'"),
         ("x", {"filters": {"site": "a.org"}}, "filters.site"),
         ("x", {"filters": {"include_sites": ["two words"]}}, "not a site"),
         ("x", {"filters": {"since": "2026-02-01", "until": "2026-01-01"}}, "after the last"),
@@ -294,3 +296,22 @@ async def test_the_models_rank_across_languages_and_drop_weak_matches(providers,
     assert [hit.url for hit in found.hits] == [chinese.url, football.url]
     assert found.hits[0].rerank_score > 0.5 > found.hits[1].rerank_score
     assert [o.source for o in found.outcomes if "weak match" in o.reason] == ["Soup"]
+
+
+async def test_a_query_goes_only_where_the_analyst_said_to_look(providers, find, web):
+    providers.serve("searxng", [TIDES])
+    with pytest.raises(SiftdeskError, match="at least one place"):
+        await find(types=[])
+    [problem] = (await find(types=["knowledge"], providers=["searxng"])).problems
+    assert "SearXNG was not asked" in problem.message
+    assert not web.requests
+
+
+async def test_a_provider_is_an_id_to_programs_and_a_title_to_analysts(providers, find):
+    providers.serve("bocha", Reply("", 401))
+    stored = (await find(providers=["bocha"])).model_dump_json(round_trip=True)
+    found = Found.model_validate_json(stored)
+    [problem] = found.problems
+    assert (problem.source, translate(problem.source, "en")) == ("bocha", "Bocha")
+    texts = (problem.source, problem.message, found.route.chosen[0].reason)
+    assert not re.search("[a-z]", " ".join(translate(text, "zh") for text in texts))

@@ -1,9 +1,11 @@
 import os
+import re
 import stat
 
 import pytest
 
 from core.errors import SiftdeskError
+from core.messages import translate
 from core.settings import layers
 
 KIMI, OTHER = "https://api.moonshot.cn/v1", "https://other.example/v1"
@@ -66,10 +68,34 @@ def test_none_puts_a_setting_back_to_its_default():
     ],
 )
 def test_a_bad_value_is_named_and_not_saved(changes, named):
-    with pytest.raises(SiftdeskError, match=named) as raised:
+    with pytest.raises(SiftdeskError, match=named):
+        layers.load(changes)
+    with pytest.raises(SiftdeskError) as raised:
         layers.save(changes)
     assert "secret" not in str(raised.value)
     assert not layers.settings_file().exists()
+
+
+@pytest.mark.parametrize(
+    ("changes", "english"),
+    [
+        ({"network": {"retries": 9}}, "Network › Retries is not valid: It must be at most 8."),
+        ({"chat": {"timeout": "soon"}}, "Chat model › Timeout is not valid: It must be a number."),
+        ({"downloads": {"mirror": "http://a:b"}}, "Model mirror is not valid: An address starts"),
+        ({"search": {"types": []}}, "Search › Source types is not valid: It must not be empty."),
+        ({"providers": {"custom": {"内网": {"timeout": 0}}}}, "Custom APIs › 内网 › Timeout"),
+    ],
+)
+def test_a_refusal_names_the_field_by_its_label_in_either_language(changes, english):
+    with pytest.raises(SiftdeskError, match=english) as raised:
+        layers.save(changes)
+    assert not re.search("[a-z]", re.sub("https?", "", translate(raised.value.message, "zh")))
+
+
+def test_saving_tells_which_keys_a_new_address_dropped():
+    assert layers.save({"chat": {"base_url": "https://a.example/v1", "api_key": "first"}}) == []
+    assert layers.save({"chat": {"base_url": "https://a.example/v2"}}) == []
+    assert layers.save({"chat": {"base_url": "https://b.example/v1"}}) == [("chat", "api_key")]
 
 
 def test_a_damaged_file_is_reported_and_never_overwritten(home):

@@ -25,7 +25,7 @@ from typer import BadParameter
 
 from core.errors import Cause, SiftdeskError
 from core.export.outline import printable
-from core.messages import say
+from core.messages import say, translate
 from core.types import Event
 
 EXIT_CODES = {"done": 0, "failed": 1, "partial": 3}
@@ -68,7 +68,7 @@ class Bars(Progress):
 
     def on_event(self, event: Event) -> None:
         if event.problem:
-            tell(f"{event.problem.source}: {event.message}", "yellow")
+            tell(f"{translate(event.problem.source, 'en')}: {event.message}", "yellow")
         elif event.kind == "status" and event.stage:
             self.show(event.stage, event.message, event.done, event.total)
 

@@ -6,6 +6,7 @@ import httpx
 
 from core.errors import Cause, SiftdeskError
 from core.messages import say
+from core.search.keywords import as_phrase
 from core.search.parsing import hit
 from core.search.provider import Page, Provider
 from core.search.query import Query
@@ -24,7 +25,7 @@ class Arxiv(Provider[Access]):
     concurrency = 1
 
     def wording(self, query: Query) -> str:
-        clauses = [f"all:{word}" for word in super().wording(query).split()]
+        clauses = [f"all:{as_phrase(word)}" for word in super().wording(query).split()]
         if query.dates:
             clauses.append("submittedDate:[{:%Y%m%d}0000 TO {:%Y%m%d}2359]".format(*query.dates))
         return " AND ".join(clauses)

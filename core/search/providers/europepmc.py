@@ -5,6 +5,7 @@ from typing import Any
 import httpx
 
 from core.net.replies import failure
+from core.search.keywords import as_phrase
 from core.search.parsing import hit, without_markup
 from core.search.provider import Page, Provider
 from core.search.query import Query
@@ -21,7 +22,7 @@ class EuropePmc(Provider[Access]):
 
     def wording(self, query: Query) -> str:
         dates = " AND FIRST_PDATE:[{} TO {}]".format(*query.dates) if query.dates else ""
-        return super().wording(query) + dates
+        return " ".join(map(as_phrase, super().wording(query).split())) + dates
 
     def request(self, query: Query) -> httpx.Request:
         params = {

@@ -20,6 +20,7 @@ class Wikipedia(Provider[Access]):
     needs_key = False
     syntax = "keywords"
     most_characters = 300
+    most_words = 8  # every word is required
     concurrency = 3
 
     @property
