@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from core.errors import Cause, SiftdeskError
 from core.messages import say
-from core.settings.base import first_fault
+from core.settings.faults import first_fault
 from core.types import VIEW, Run
 
 Changes = Mapping[str, Any]
@@ -56,7 +56,7 @@ def checked(kind: type[Run], view: Changes) -> Run:
     try:
         return kind.model_validate(_without_removed(view))
     except ValidationError as error:
-        name, reason = first_fault(error)
+        name, _, reason = first_fault(error, kind)
         message = say("{name} cannot be changed to that: {reason}", name=name, reason=reason)
         raise SiftdeskError(Cause.BAD_INPUT, message) from None
 
