@@ -14,7 +14,7 @@ from core.grounding.wording import is_negated
 from core.messages import say
 from core.models.protocols import Entailer
 from core.text.dates import Date
-from core.text.figures import Figure
+from core.text.figures import Amount
 
 _MOST_VARIANTS = 4
 # The support that the claim needs with the passage's value in it. It takes more to tell against a
@@ -87,14 +87,14 @@ def compare(claim: str, source: str, pairings: list[Pairing], rival: Variant | N
             continue
         kind: Literal["date", "figure"] = "date" if isinstance(pairing.claimed, Date) else "figure"
         compared.checks.append(CodeCheck(kind=kind, result=result, message=message))
-        if isinstance(found, Figure):
+        if isinstance(found, Amount):
             compared.values[pairing.claimed.start] = found.low
     return compared
 
 
 def _other_period(pairings: list[Pairing]) -> Pairing | None:
     """The claim's period, if it gives figures for one and the passage speaks of another."""
-    figures = [p for p in pairings if isinstance(p.claimed, Figure) and not p.claimed.casual]
+    figures = [p for p in pairings if isinstance(p.claimed, Amount) and not p.claimed.casual]
     periods = [p for p in pairings if isinstance(p.claimed, Date) and p.claimed.day is None]
     if figures and len(periods) == 1 and periods[0].is_missing and periods[0].rivals:
         return periods[0]
@@ -105,7 +105,7 @@ def _variants(claim: str, premise: str, pairings: list[Pairing]) -> Iterator[Var
     """The claim with one value exchanged. Where it has that value already, the two swap places."""
     for pairing in sorted(pairings, key=lambda one: not one.is_missing):
         for rival in pairing.rivals:
-            if isinstance(rival, Figure) and rival.casual and rival.low == 1:
+            if isinstance(rival, Amount) and rival.casual and rival.low == 1:
                 continue  # 一个 and "one" are mostly articles
             changes = [(pairing.claimed, spelled(rival, premise))]
             changes += [

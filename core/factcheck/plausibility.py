@@ -8,7 +8,7 @@ from core.factcheck.case import CodeCheck
 from core.grounding.quantities import spelled
 from core.messages import say
 from core.text.dates import find_dates
-from core.text.figures import Figure, find_figures
+from core.text.figures import Amount, find_figures
 from core.text.tokens import simplify
 
 _OF_PEOPLE = re.compile(
@@ -33,7 +33,7 @@ def impossible_values(text: str) -> Iterator[str]:
     return (say("{value} is not a possible value here.", value=value) for value in values)
 
 
-def _is_impossible(figure: Figure, text: str) -> bool:
+def _is_impossible(figure: Amount, text: str) -> bool:
     before = text[max(0, figure.start - 20) : figure.start]
     if figure.unit == "%" and figure.low > 100:
         fell = _FELL.search(before) and not _MAY_TURN_NEGATIVE.search(text)

@@ -11,11 +11,12 @@ from simpleeval import SimpleEval
 from core.grounding.quantities import pair_quantities
 from core.grounding.wording import clause_end
 from core.text.dates import Date, find_dates
-from core.text.figures import Figure, compare_figures, find_figures
+from core.text.figures import Amount, compare_figures, find_figures
 from core.text.tokens import is_chinese, simplify
 
 _CHANGE = re.compile(
-    r"\b(?:gr[eo]w|r[io]se|increas|up\b|jump|gain|climb|f[ae]ll|drop|declin|decreas|down\b|shr[ai]nk"
+    r"\b(?:gr[eo]w|r[io]se|increas|up\b|jump|gain|climb|f[ae]ll|drop|declin|decreas|down\b"
+    r"|shr[ai]nk"
     r"|cut|higher|lower|more|fewer|less)|增|涨|升|提高|降|减|跌|下滑|[多少高低]出?了",
     re.IGNORECASE,
 )
@@ -28,7 +29,7 @@ _DAY = 86_400
 
 
 class Derived(NamedTuple):
-    figure: Figure
+    figure: Amount
     working: str  # such as "(125 - 100) / 100 * 100 = 25"
     gloss: tuple[str, str]  # the result in English and in Chinese, for a model to read
     after: int  # the offset in the quote at which the last operand ends
@@ -48,7 +49,7 @@ def with_derived(statement: str, quote: str, today: date | None = None) -> tuple
     """
     chosen: list[Derived] = []
     for pairing in pair_quantities(statement, quote, today):
-        if isinstance(claimed := pairing.claimed, Figure) and pairing.is_missing:
+        if isinstance(claimed := pairing.claimed, Amount) and pairing.is_missing:
             possible = list(_derivations(claimed, simplify(statement), quote, today))
             agreeing = [one for one in possible if compare_figures(claimed, one.figure) == "same"]
             chosen += agreeing[:1] or (possible if len(possible) == 1 else [])
@@ -60,7 +61,7 @@ def with_derived(statement: str, quote: str, today: date | None = None) -> tuple
 
 
 def _derivations(
-    claimed: Figure, statement: str, quote: str, today: date | None
+    claimed: Amount, statement: str, quote: str, today: date | None
 ) -> Iterator[Derived]:
     is_age = bool(_AGE.search(statement))
     if claimed.unit in ("year", "s") or (is_age and not claimed.unit):
@@ -90,7 +91,7 @@ def _durations(earlier: Date, later: Date, in_days: bool, is_age: bool) -> Itera
 
 
 def _arithmetic(
-    claimed: Figure, statement: str, old: Figure, new: Figure, quote: str
+    claimed: Amount, statement: str, old: Amount, new: Amount, quote: str
 ) -> Iterator[Derived]:
     after, a, b = max(old.end, new.end), f"{old.low:.12g}", f"{new.low:.12g}"
     rose = new.low > old.low
@@ -110,7 +111,7 @@ def _arithmetic(
         yield _result(f"{a} + {b}", "{}" + unit + " in total", "共计{}" + unit, after)
 
 
-def _comes_first(old: Figure, new: Figure, quote: str) -> bool:
+def _comes_first(old: Amount, new: Amount, quote: str) -> bool:
     """Whether `old` is the earlier value: by "from", else by two dates, else by its place."""
     cue = re.compile(r"(?:from|compared (?:with|to)|[从從由比较較])[^,，。]{0,12}$")
     marked = [
@@ -127,5 +128,5 @@ def _comes_first(old: Figure, new: Figure, quote: str) -> bool:
 def _result(expression: str, english: str, chinese: str, after: int) -> Derived:
     value = f"{evaluate(expression):.2f}".rstrip("0").removesuffix(".")
     gloss = english.format(value), chinese.format(value)
-    figure = next(iter(find_figures(gloss[0])), Figure(0, 0, float(value), float(value)))
+    figure = next(iter(find_figures(gloss[0])), Amount(0, 0, float(value), float(value)))
     return Derived(figure, f"{expression} = {value}", gloss, after)

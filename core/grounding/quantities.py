@@ -7,10 +7,10 @@ from datetime import date
 from typing import NamedTuple
 
 from core.text.dates import Agreement, Date, compare_dates, find_dates
-from core.text.figures import Figure, compare_figures, find_figures
+from core.text.figures import Amount, compare_figures, find_figures
 from core.text.units import CURRENCIES
 
-Quantity = Figure | Date
+Quantity = Amount | Date
 
 _CLAUSE_END = re.compile(r"(?P<stop>[。；;!?\n]|\.\s)|[，、]|,\s(?!\d{4})|\s(?:and|but|from|to)\s")
 _BASELINE = re.compile(r"(?:[比较較与與]|(?:than|from|over|since|with|on|vs\.?)(?: in)? )$")
@@ -27,7 +27,7 @@ class Pairing(NamedTuple):
 
     @property
     def is_missing(self) -> bool:
-        return not self.same and not (isinstance(self.claimed, Figure) and self.claimed.casual)
+        return not self.same and not (isinstance(self.claimed, Amount) and self.claimed.casual)
 
 
 def pair_quantities(statement: str, quote: str, today: date | None = None) -> list[Pairing]:
@@ -118,7 +118,7 @@ def _by_digits(pairing: Pairing, statement: str, quote: str, found: list[Quantit
     return pairing
 
 
-def _apart(wanted: Date | None, period: Date | None, figure: Figure) -> bool:
+def _apart(wanted: Date | None, period: Date | None, figure: Amount) -> bool:
     """One quarter's sales are not the year's, but March's earthquake was in that year too."""
     if not wanted or not period:
         return False
@@ -129,8 +129,8 @@ def _apart(wanted: Date | None, period: Date | None, figure: Figure) -> bool:
 
 
 def _with_periods(
-    text: str, figures: list[Figure], dates: list[Date]
-) -> Iterator[tuple[Figure, Date | None]]:
+    text: str, figures: list[Amount], dates: list[Date]
+) -> Iterator[tuple[Amount, Date | None]]:
     """Each figure with the one date in its clause, or else the date that opens its sentence."""
     ends = [] if _RESPECTIVELY.search(text) else list(_CLAUSE_END.finditer(text))
     clauses = [end.end() for end in ends]
@@ -146,7 +146,7 @@ def _with_periods(
         yield figure, near[0] if len(near) == 1 else None
 
 
-def _readings(figure: Figure, quote: str) -> Iterator[Figure]:
+def _readings(figure: Amount, quote: str) -> Iterator[Amount]:
     """A bare number in a table may have any unit that the header gives in brackets."""
     units = _TABLE_UNIT.findall(quote[:1000])[:8] if not figure.unit and "|" in quote else []
     for unit in units:

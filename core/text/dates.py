@@ -25,7 +25,7 @@ class Date(NamedTuple):
     @property
     def is_possible(self) -> bool:
         year, month = (self.years or (2000,))[0], (self.months or (1,))[0]
-        if not 1 <= month <= 12:
+        if not 1 <= month <= (self.months or (1, 1))[1] <= 12:
             return False
         return self.day is None or 1 <= self.day <= calendar.monthrange(year, month)[1]
 
@@ -55,6 +55,8 @@ _MONTH = (
 )
 _YEAR = r"(?P<year>1\d{3}|2[01]\d\d)(?![\d%]|[.,]\d)"
 _DAY = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th)?(?![\d%a-z]|[.,]\d{1,3}\b)"
+_SHORT_YEAR = r"(?P<short>[0-4]\d)(?![\d%]|[.,]\d)"
+_FISCAL = rf"[ -]?(?:(?:FY ?)?{_YEAR}|(?:FY ?|['’]|(?<=[QH])){_SHORT_YEAR})"
 _SMALL = rf"(?:\d{{1,2}}|{HAN_DIGIT}{{1,3}})"
 _HAN_YEAR = r"(?:(?P<year>[12]\d{3}|[一二][零〇○一二三四五六七八九]{3}) ?年|(?P<ago>[今去前明]年))"
 _IN_YEAR = rf"(?:,? (?:of |in )?(?:{_YEAR}|(?P<ago>(?:this|last) year)))?"
@@ -70,23 +72,30 @@ _PATTERNS = [
     for pattern in (
         r"(?P<year>[12]\d{3})([-/.])(?P<month>\d\d?)\2(?P<day>\d\d?)(?!\d)",
         rf"(?P<month>\d\d?)(?P<either>[-/.])(?P<day>\d\d?)(?P=either){_YEAR}",
+        r"(?P<year>(?:19|20)\d\d)[-/](?P<month>0[1-9]|1[0-2])(?![\d/-])",
+        rf"{_HAN_YEAR}? ?(?P<since>{_SMALL}) ?月?[-~至到] ?(?P<month>{_SMALL}) ?月份?(?! ?\d)",
         rf"{_HAN_YEAR}? ?(?P<month>{_SMALL}) ?月份?(?: ?(?P<day>{_SMALL}) ?[日号](?![元圆]))?",
         rf"{_HAN_YEAR}?的?(?:第?(?P<quarter>[一二三四1-4])季度|(?P<half>[上下])半年"
-        r"|前(?P<quarters>[两三])个?季度)",
+        r"|前(?P<quarters>[两三])个?季度|(?P<first>半)年度)",
         r"(?:(?P<century>\d\d|[十二][十八九一]{1,2}) ?世纪|(?P<last>上个?世纪))"
         rf"(?: ?(?P<tens>{_SMALL}) ?年代)?",
         r"(?P<decade>[12]\d\d0)(?:'?s\b| ?年代)",
         r"(?P<century>\d\d?)(?:st|nd|rd|th)[ -]century",
         rf"{_DAY}(?: of | |-){_MONTH}{_IN_YEAR}",
         rf"{_MONTH} {_DAY}{_IN_YEAR}",
-        rf"(?:{_YEAR} ?)Q(?P<quarter>[1-4])\b",
-        rf"(?:Q(?P<quarter>[1-4])\b|H(?P<half>[12])(?= [12]\d{{3}})){_IN_YEAR}",
+        rf"{_YEAR}[ -]?(?:Q(?P<quarter>[1-4])|H(?P<half>[12]))(?![a-z\d])",
+        rf"(?:Q(?P<quarter>[1-4])|H(?P<half>[12])){_FISCAL}",
+        rf"(?:(?P<quarter>[1-4])Q|(?P<half>[12])H){_FISCAL}",
+        rf"FY ?['’]?{_SHORT_YEAR}",
+        rf"(?:Q(?P<quarter>[1-4])(?![a-z\d])|H(?P<half>[12])(?= of )){_IN_YEAR}",
         rf"(?:(?P<quarter>first|second|third|fourth)[ -]quarter"
-        rf"|(?P<half>first|second) half(?= of (?:\d|th|last))){_IN_YEAR}",
+        rf"|(?P<half>first|second) half(?= of (?:\d|th|last|fiscal|FY)| [12]\d{{3}})){_IN_YEAR}",
         rf"{_MONTH},? (?:of )?(?:{_YEAR}|(?P<ago>(?:this|last) year))",
+        rf"^{_MONTH}$",
         rf"(?<=[a-z][ -])(?-i:(?P<month>{_LONG_MONTH})(?![a-z]| [A-Z]))",
         rf"{_HAN_YEAR}(?![多余]|历史|的历史)|(?P<old>(?:(?<=公元)|(?<=西元))\d{{1,3}})年",
-        rf"(?P<cue>(?:in|since|until|before|after|during|the) |FY ?){_YEAR}(?!{_UNIT_FOLLOWS})",
+        rf"(?P<cue>(?:in|since|until|before|after|during|the|fiscal) "
+        rf"|FY ?){_YEAR}(?!{_UNIT_FOLLOWS})",
         rf"(?!\d\d[05]0{_NOUN_FOLLOWS})(?=1[5-9]|2){_YEAR}(?!{_UNIT_FOLLOWS})",
         rf"(?P<ago>(?:this|last) year)|(?P<recent>{'|'.join([*_DAYS_AGO, *_WEEKDAYS])})(?![a-z])",
     )
@@ -184,6 +193,8 @@ def _years(parts: dict[str, str], today: date | None) -> Range | None:
         return int(parts["decade"]), int(parts["decade"]) + 9
     if spelled := parts.get("year") or parts.get("old"):
         return _number(spelled), _number(spelled)
+    if "short" in parts:
+        return 2000 + int(parts["short"]), 2000 + int(parts["short"])
     if "ago" in parts and today:
         year = today.year - _YEARS_AGO[parts["ago"]]
         return year, year
@@ -191,6 +202,10 @@ def _years(parts: dict[str, str], today: date | None) -> Range | None:
 
 
 def _months(parts: dict[str, str]) -> Range | None:
+    if "since" in parts:
+        return _number(parts["since"]), _number(parts["month"])
+    if "first" in parts:
+        return 1, 6
     for name, length in (("month", 1), ("quarter", 3), ("half", 6)):
         if name in parts:
             last = _number(parts[name]) * length

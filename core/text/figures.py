@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from core.text.dates import Agreement, find_dates
 from core.text.numerals import NUMBER, ORDINALS, Number, plain, read_number
-from core.text.units import CURRENCIES, UNITS, conversion
+from core.text.units import CURRENCIES, CURRENCY_SIGNS, UNITS, conversion
 
 Bound = Literal["", "about", "over", "at least", "under", "at most"]
 
@@ -14,8 +14,8 @@ ROUNDING = 0.05  # the most that rounding may move a figure: 1.4 billion is not 
 ABOUT = 0.1
 
 
-class Figure(NamedTuple):
-    """`low` and `high` differ only for a range. A plain count has no unit."""
+class Amount(NamedTuple):
+    """A number as written, with its unit. `low` and `high` differ only for a range."""
 
     start: int
     end: int
@@ -25,6 +25,7 @@ class Figure(NamedTuple):
     bound: Bound = ""
     slack: float = 0  # how far a value may lie from this one and still round to it
     casual: bool = False  # "two", 第一: prose says these in many ways, so none is demanded
+    step: float = 0  # the place of the last digit written: 100,000 for "3.2 million"
 
     @property
     def interval(self) -> tuple[float, float]:
@@ -55,7 +56,7 @@ _UNIT = "|".join(
     + ("s?(?![a-z])" if spelling[-1].isascii() and spelling[-1].isalpha() else "")
     for spelling in sorted(UNITS, key=len, reverse=True)
 )
-_SIGN = r"(?:us|hk|nt|a|c)?\$|[€£¥₹₩]|usd|rmb|cny|eur|gbp|jpy|hkd|人民币|新台币|港币"
+_SIGN = "|".join(map(re.escape, CURRENCY_SIGNS))
 _COUNTED = re.compile(
     "[个人名位家次件起例座所条种层间场项辆只张户颗枚架艘台部本册份届国省市县队级]"
 )
@@ -88,7 +89,7 @@ _CHANGE_TO = re.compile(
 _SHORT_SCALES = {"k": 1e3, "m": 1e6, "b": 1e9}
 
 
-def find_figures(text: str) -> list[Figure]:
+def find_figures(text: str) -> list[Amount]:
     """Figures in the order written. Dates, citation marks and names such as G20 are left out."""
     characters = list(plain(text))
     for found in find_dates(text):
@@ -107,7 +108,7 @@ def find_figures(text: str) -> list[Figure]:
     return figures
 
 
-def compare_figures(claimed: Figure, found: Figure) -> Agreement | None:
+def compare_figures(claimed: Amount, found: Amount) -> Agreement | None:
     """Whether `found` bears out `claimed`; None if the two measure different kinds of thing."""
     factor = conversion(found.unit, claimed.unit)
     if factor is None:
@@ -132,7 +133,7 @@ def compare_figures(claimed: Figure, found: Figure) -> Agreement | None:
     return "differs" if most < lower or upper < least else "unsure"
 
 
-def _fits(claimed: Figure, found: Figure) -> bool:
+def _fits(claimed: Amount, found: Amount) -> bool:
     """Whether the bound of the same number may be said the claim's way."""
     if claimed.bound in ("over", "at least"):
         return found.bound in ("over", "at least") or (claimed.bound, found.bound) == (
@@ -147,24 +148,24 @@ def _fits(claimed: Figure, found: Figure) -> bool:
     return found.bound != "under"
 
 
-def _read(match: re.Match[str]) -> Figure | None:
+def _read(match: re.Match[str]) -> Amount | None:
     start, end = match.span()
     if match["clock"]:
         seconds = _seconds(match["clock"])
-        return Figure(start, end, seconds, seconds, "s")
+        return Amount(start, end, seconds, seconds, "s")
     if spelled := (match["rank"] or match["nth"] or "").lower():
         rank = (
             Number(ORDINALS.index(spelled) + 1, 1) if spelled in ORDINALS else read_number(spelled)
         )
         casual = not spelled[0].isdecimal()
-        return Figure(start, end, rank.value, rank.value, "rank", casual=casual) if rank else None
+        return Amount(start, end, rank.value, rank.value, "rank", casual=casual) if rank else None
     if not match["low"]:
         share = _share(match)
-        return Figure(start, end, share, share, "%", _bound(match), share * ROUNDING, casual=True)
+        return Amount(start, end, share, share, "%", _bound(match), share * ROUNDING, casual=True)
     return _read_amount(match)
 
 
-def _read_amount(match: re.Match[str]) -> Figure | None:
+def _read_amount(match: re.Match[str]) -> Amount | None:
     low, high = read_number(match["low"]), read_number(match["high"] or match["low"])
     if not low or not high:
         return None
@@ -184,7 +185,7 @@ def _read_amount(match: re.Match[str]) -> Figure | None:
     last = high.value * size if match["high"] else first
     slack = _slack(high) * size
     casual = in_words and high.value <= (1 if unit else 2)
-    return Figure(*match.span(), first, last, unit, _bound(match), slack, casual)
+    return Amount(*match.span(), first, last, unit, _bound(match), slack, casual, high.step * size)
 
 
 def _slack(number: Number) -> float:

@@ -14,6 +14,26 @@ CNY  1        rmb, cny, yuan, renminbi, chinese yuan, 元, 人民币, 元人民�
 ¥    1        ¥
 EUR  1        €, eur, euro, 欧元
 GBP  1        £, gbp, pounds sterling, 英镑
+CHF  1        chf, swiss franc, franc, 瑞士法郎, 瑞郎
+DKK  1        dkk, danish krone, danish kroner, 丹麦克朗
+NOK  1        nok, norwegian krone, norwegian kroner, 挪威克朗
+SEK  1        sek, swedish krona, swedish kronor, krona, kronor, 瑞典克朗
+kr   1        kr, krone, kroner, 克朗
+SGD  1        s$, sgd, singapore dollar, 新加坡元, 新元
+NZD  1        nz$, nzd, new zealand dollar, 新西兰元
+BRL  1        r$, brl, reais, 雷亚尔
+MXN  1        mxn, mexican peso, 墨西哥比索
+peso 1        peso, 比索
+RUB  1        ₽, ruble, rouble, 卢布
+ZAR  1        zar, rand, 兰特
+TRY  1        ₺, lira, 里拉
+PLN  1        pln, zloty, 兹罗提
+THB  1        ฿, thb, baht, 泰铢
+IDR  1        idr, rupiah, 印尼盾
+MYR  1        myr, ringgit, 林吉特
+SAR  1        riyal, 里亚尔
+AED  1        aed, dirham, 迪拉姆
+MOP  1        mop, pataca, 澳门元
 lb   1        pound, lb, 磅
 JPY  1        jpy, yen, japanese yen, 日元
 HKD  1        hk$, hkd, hong kong dollar, 港元, 港币
@@ -45,6 +65,7 @@ kg   1        kg, kilogram, kilo, 公斤, 千克
 kg   0.5      斤
 kg   0.001    gram, 克
 kg   1e-6     mg, milligram, 毫克
+kg   1e-9     µg, μg, mcg, microgram, 微克
 kg   1000     ton, tonne, metric ton, 吨, 公吨
 W    1e3      kw, kilowatt, 千瓦
 W    1e6      mw, megawatt, 兆瓦
@@ -70,9 +91,30 @@ UNITS = {
     for unit, size, spellings in (line.split(None, 2) for line in _TABLE.strip().splitlines())
     for spelling in spellings.split(", ")
 }
-CURRENCIES = {unit for unit, _ in UNITS.values() if unit.isupper() and len(unit) == 3} | {"¥"}
+CURRENCIES = {unit for unit, _ in UNITS.values() if unit.isupper() and len(unit) == 3}
+CURRENCIES |= {"¥", "kr", "peso"}  # each stands for several
+# The spellings that stand before a number, longest first.
+CURRENCY_SIGNS = sorted(
+    (
+        spelling
+        for spelling, (unit, _) in UNITS.items()
+        if unit in CURRENCIES
+        if spelling in (unit.lower(), "rmb", "人民币", "新台币", "港币")
+        or not spelling[-1].isalpha()
+    ),
+    key=lambda spelling: (-len(spelling), spelling),
+)
 _POUND_KG = 0.45359237
-_EITHER = ({"¥", "CNY"}, {"¥", "JPY"}, {"lb", "GBP"})
+_EITHER = [
+    {spelled, meant}
+    for spelled, meanings in {
+        "¥": ("CNY", "JPY"),
+        "kr": ("DKK", "NOK", "SEK"),
+        "peso": ("MXN",),
+        "lb": ("GBP",),
+    }.items()
+    for meant in meanings
+]
 
 
 def conversion(unit: str, into: str) -> float | None:

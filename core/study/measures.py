@@ -1,0 +1,208 @@
+"""An index of a document's measures, and how well each fits the words of a phrase."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
+
+from core.study.figure import Figure, Measure
+from core.study.periods import without_periods
+from core.study.phrases import PhraseReader
+from core.study.prose import Prose
+from core.study.tables import Table
+from core.study.vocabulary import MOVEMENTS, SIGNIFICANT, Term
+from core.text.tokens import simplify
+
+Span = tuple[int, int]
+
+# What each difference costs. A word that one side lacks outweighs all the rest.
+_WORD = 1.0
+_OTHER_WORDING = 0.2
+_MINOR_ASKED, _MINOR_UNASKED = 0.06, 0.02
+_FROM_SECTION, _FROM_TITLE, _FROM_LEAD = 0.03, 0.1, 0.2
+_UNDER_A_MEASURE = 0.1
+_CASH_FLOWS, _NOTE, _PROSE, _SEGMENT = 0.05, 0.3, 0.4, 0.5
+
+_STATEMENT = re.compile(
+    r"^(?:[\w&.,’' ]{0,40}\b(?:consolidated|group) |condensed )?(?:condensed |interim )?"
+    r"(?:statements? of (?:consolidated )?(?:comprehensive )?(?:income|operations|earnings|loss"
+    r"|profit"
+    r"|financial position|(?P<cash>cash flows?))|balance sheets?|income statements?"
+    r"|(?P<flows>cash flow statements?))(?! (?:data|information|location))[^:]{0,50}$"
+    r"|^[\d一二三四五六七八九十、. ()（）]*(?:(?:合并|综合|简明|中期){0,3}(?:资产负债表|利润表"
+    r"|损益.{0,8}表"
+    r"|全面.{2}表|财务状况表|(?P<chinese>现金流量表))|.{0,4}主要(?:会计数据|财务指标).*).{0,8}$",
+    re.IGNORECASE | re.MULTILINE,
+)
+_ASIDE = re.compile(
+    r"[,—–-]? ?\b(?:net of|less allowances?|at cost|no par|par value)\b.*|[,—–-]? ?\$.*",
+    re.IGNORECASE,
+)
+_TOTAL = re.compile(r"\btotal\b|合计|总计|总额", re.IGNORECASE)
+# What a balance sheet's sections are called says nothing new about the rows in them.
+_HEADS_A_STATEMENT = {"assets", "liabilities", "equity", "operating expenses"}
+
+
+class Fit(NamedTuple):
+    """How a measure differs from what a phrase speaks of."""
+
+    cost: float = 0.0
+    missing: frozenset[str] = frozenset()  # terms of the phrase that the measure lacks
+    extra: frozenset[str] = frozenset()  # terms that make the measure something narrower
+    is_segment: bool = False  # of a part of the group that the phrase does not name
+    is_literal: bool = False  # in the very same words
+    is_plain: bool = True  # nothing around it could give the same words another meaning
+    is_implied: bool = False  # it adds "diluted", "attributable" or the like
+
+    def worst(self, other: "Fit") -> "Fit":
+        return Fit(
+            max(self.cost, other.cost),
+            self.missing | other.missing,
+            self.extra | other.extra,
+            self.is_segment or other.is_segment,
+            is_plain=self.is_plain and other.is_plain,
+        )
+
+
+@dataclass
+class _Surroundings:
+    """What the rows of one table share."""
+
+    title: frozenset[str]
+    lead: frozenset[str] = frozenset()
+    segment: frozenset[str] = frozenset()
+    cost: float = _PROSE
+    parts: set[str] = field(default_factory=set)  # terms that single out one row or column
+
+
+@dataclass
+class Series:
+    """The figures of one measure, and its words as terms."""
+
+    measure: Measure
+    figures: list[Figure]
+    own: list[Term]
+    aside: list[Term]  # the section, the row's other cells, and "net of allowances"
+    around: _Surroundings
+    has_movement: bool  # its label has a word such as "increase"
+    is_change: bool
+    keys: frozenset[str]  # of its own significant terms
+
+
+class MeasureIndex:
+    def __init__(self, figures: Iterable[Figure], prose: Prose, title: str) -> None:
+        self.reader: PhraseReader = prose.reader
+        self.prose = prose
+        self._terms = cache(self.reader.terms)
+        self._title = self._keys(title)
+        self._around: dict[Table | None, _Surroundings] = {None: _Surroundings(self._title)}
+        self._with: dict[str, list[Series]] = defaultdict(list)
+        self.series = self._grouped(figures)
+        for one in self.series:
+            if not _TOTAL.search(one.measure.label):
+                is_alone = len(one.keys) == 1
+                one.around.parts |= {t.key for t in one.own if is_alone or t.role != "measures"}
+            unnamed = () if one.keys else one.around.title | one.around.lead
+            for key in {*(term.key for term in one.own + one.aside), *unnamed}:
+                self._with[key].append(one)
+
+    def fitting(
+        self, terms: list[Term], within: Span | None = None
+    ) -> Iterator[tuple[Series, Fit]]:
+        """Every measure that has at least half of the significant terms."""
+        wanted = [term for term in terms if term.role in SIGNIFICANT]
+        keys = {term.key for term in wanted}
+        tables = {id(one): one for key in keys for one in self._with.get(key, ())}
+        prose = self.prose.figures(within) if within else self.prose.near(wanted)
+        for series in [*tables.values(), *self._grouped(prose)]:
+            if (fit := self._fit(terms, keys, series)) and len(fit.missing) * 2 <= len(keys):
+                yield series, fit
+
+    def has(self, key: str) -> bool:
+        """Whether any row or column is named with this term."""
+        return key in self._with
+
+    def _keys(self, text: str) -> frozenset[str]:
+        return frozenset(term.key for term in self._terms(text))
+
+    def _grouped(self, figures: Iterable[Figure]) -> list[Series]:
+        groups: dict[Measure, list[Figure]] = defaultdict(list)
+        for figure in figures:
+            groups[figure.measure].append(figure)
+        return [self._series(measure, group) for measure, group in groups.items()]
+
+    def _series(self, measure: Measure, figures: list[Figure]) -> Series:
+        label = _ASIDE.sub("", measure.label) or measure.label
+        own = self._terms(label) + self._terms(measure.column)
+        section = self._terms(measure.section)
+        aside = section + self._terms(measure.details) + self._terms(measure.label[len(label) :])
+        has_movement = any(term.role in MOVEMENTS for term in own)
+        is_change = measure.is_change or has_movement or any(t.role in MOVEMENTS for t in section)
+        keys = frozenset(term.key for term in own if term.role in SIGNIFICANT)
+        around = self._surroundings(measure)
+        return Series(measure, figures, own, aside, around, has_movement, is_change, keys)
+
+    def _surroundings(self, measure: Measure) -> _Surroundings:
+        table = measure.table
+        if table and table not in self._around:
+            title = simplify(f"{table.title}\n{table.header.cells[0].text}")
+            statement = _STATEMENT.search(title)
+            cost = _NOTE if not statement else _CASH_FLOWS if statement.lastgroup else 0
+            segment = self._terms(without_periods(re.sub(r"\(.*\)", "", measure.segment)))
+            self._around[table] = _Surroundings(
+                self._keys(title) | self._title,
+                self._keys(table.lead),
+                frozenset(term.key for term in segment if term.role in ("unknown", "qualifiers")),
+                cost,
+            )
+        return self._around[table]
+
+    def _fit(self, terms: list[Term], keys: set[str], series: Series) -> Fit | None:
+        around, own = series.around, {term.key for term in series.own}
+        aside = {term.key for term in series.aside}
+        cost, missing, is_plain = around.cost, set(), True
+        for key in keys - own:
+            is_free = key not in around.parts
+            if key in aside:
+                cost += _FROM_SECTION
+            elif key in around.title and is_free:
+                cost += _FROM_TITLE
+            elif key in around.lead and is_free:
+                cost, is_plain = cost + _FROM_LEAD, False
+            else:
+                missing.add(key)
+        if series.keys and not keys & (own | aside):
+            return None
+        asked = {term.key for term in terms}
+        unasked = [term for term in series.own if term.key not in asked]
+        implied = {term.key for term in unasked if term.role == "implied"}
+        if implied:  # "attributable to common shareholders" names no other measure
+            implied.add("shareholders")
+        extra = {term.key for term in unasked if term.role in SIGNIFICANT} - implied
+        heads = {term.key for term in series.aside if term.role in SIGNIFICANT} - asked - own
+        if series.measure.section and around.cost >= _NOTE and heads - _HEADS_A_STATEMENT:
+            cost, is_plain = cost + _UNDER_A_MEASURE, False
+        is_segment = bool(around.segment) and not around.segment & keys
+        likeness = _likeness(terms, series.own)
+        cost += _WORD * (len(missing) + len(extra)) + _SEGMENT * is_segment
+        cost += _MINOR_ASKED * len(asked - keys - own - aside) + _MINOR_UNASKED * len(unasked)
+        cost += _OTHER_WORDING * (1 - likeness) - _MINOR_UNASKED / 2 * ("diluted" in implied)
+        return Fit(
+            cost,
+            frozenset(missing),
+            frozenset(extra),
+            is_segment,
+            likeness == 1,
+            is_plain,
+            bool(implied),
+        )
+
+
+def _likeness(asked: list[Term], own: list[Term]) -> float:
+    """The share of their written words that two wordings have in common."""
+    one, other = (
+        {w for t in terms if t.role not in MOVEMENTS for w in t.words} for terms in (asked, own)
+    )
+    return len(one & other) / max(1, len(one | other))

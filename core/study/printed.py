@@ -1,0 +1,127 @@
+"""Numbers as a table prints them, and the scales and units that its captions declare."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from core.text.figures import find_figures
+from core.text.numerals import SCALES, plain
+from core.text.units import CURRENCIES, CURRENCY_SIGNS, UNITS
+
+
+class Printed(NamedTuple):
+    value: float
+    step: float  # the place of its last digit
+    unit: str = ""
+    is_whole: bool = False  # it names its own scale or unit, as "$1.2 billion" does
+
+
+class Declared(NamedTuple):
+    """What "in millions of euros" or 单位：万元 says. None and "" where it says nothing."""
+
+    scale: float | None = None
+    unit: str = ""
+    share_scale: float | None = None
+
+
+_SIGN = "|".join(map(re.escape, CURRENCY_SIGNS))
+_PLAIN_CELL = re.compile(
+    rf"(?P<before>[-+(]? ?)(?P<sign>{_SIGN})? ?(?P<after>[-+(]?) ?"
+    r"(?P<digits>\d{1,3}(?:[, ]\d{3})+|\d*)(?:\.(?P<decimals>\d+))? ?\)? ?(?P<percent>%?) ?\)?",
+    re.IGNORECASE,
+)
+_NOTE_MARKS = re.compile(
+    r"(?<=[^\s$(-]) ?(?:\^[\w,()*]+|\((?:\d|[a-z])\)|\[\d+\]|[*†‡]+| ?± ?[\d.]+)"
+)
+_MOVED = re.compile(r"(?:上升|增加|提高|增长|(?P<down>下降|减少|降低))了? ?")
+_SCALE = re.compile(
+    r"(?:\bin |\(|^|(?:[$€£¥]|\b(?:usd|rmb|cny|eur|gbp|dollars|euros))[ ,]*|, )"
+    r"(?P<word>thousand|million|billion)s?\b(?! (?:of )?(?:people|customers|users))"
+    r"|(?P<zeros>['’$(]000s?\b(?!,))|(?:[$€£¥]|\b(?:usd|rmb|eur|gbp) ?)(?P<letter>m|mn|bn|k)\b"
+    r"|(?:单位 ?[:：]? ?|\(|/ ?|^|人民币|港币)[^\W\d百千万亿]{0,4}?(?P<han>[百千万亿]{1,2})"
+    r"(?![分米克瓦])(?=[一-鿿]{0,4}(?:[)\s,，、;；]|$))",
+    re.IGNORECASE | re.MULTILINE,
+)
+_LETTER_SCALES = {"k": 1e3, "m": 1e6, "mn": 1e6, "bn": 1e9}
+_SHARES_IN = re.compile(r"shares?\b[^.)]{0,50}?\bin (thousand|million)s", re.IGNORECASE)
+_BUT_SHARES = re.compile(r"except\b[^.)]{0,30}?(?<!per )(?<!per-)(?<!per common )\bshares?\b", re.I)
+_CURRENCY = re.compile(
+    "|".join(
+        rf"(?<![a-z]){re.escape(spelling)}s?(?![a-z])" if spelling[0].isascii() else spelling
+        for spelling in sorted(UNITS, key=len, reverse=True)
+        if UNITS[spelling][0] in CURRENCIES and UNITS[spelling][1] == 1 and spelling != "元"
+    )
+    + r"|(?:(?<=[(:： 百千万亿])|^)元|(?<![a-z])\$",
+    re.IGNORECASE,
+)
+_BRACKETED_UNIT = re.compile(
+    r"(?:\((?:in )?|单位 ?[:：] ?)[百千万亿]{0,2}([^()\s][^()\n]{0,24}?)(?:\)|$)", re.M
+)
+
+
+def read_cell(text: str) -> Printed | None:
+    """The number in a cell, or None if it holds words, a dash or nothing."""
+    text = _NOTE_MARKS.sub("", plain(text).strip("* "))
+    if match := _PLAIN_CELL.fullmatch(text):
+        if not (match["digits"] or match["decimals"]):
+            return None
+        decimals = match["decimals"] or ""
+        value = float(re.sub("[, ]", "", match["digits"]) + "." + (decimals or "0"))
+        is_negative = (match["before"] + match["after"]).strip()[:1] in ("-", "(")
+        unit = match["percent"] or UNITS.get((match["sign"] or "").lower(), ("",))[0]
+        return Printed(-value if is_negative else value, 10.0 ** -len(decimals), unit)
+    return _read_with_unit(text) if len(text) < 30 and re.search(r"\d", text) else None
+
+
+def _read_with_unit(text: str) -> Printed | None:
+    moved = _MOVED.match(text)
+    rest = text[moved.end() if moved else 0 :].strip("()+ ")
+    amounts = find_figures(rest)
+    if len(amounts) != 1 or (amount := amounts[0]).low != amount.high or amount.unit == "rank":
+        return None
+    if amount.start > 0 or len(rest) - amount.end > (not rest.isascii()):
+        return None
+    is_negative = text.startswith("(") or (moved and moved["down"])
+    return Printed(-amount.low if is_negative else amount.low, amount.step, amount.unit, True)
+
+
+@lru_cache(maxsize=20_000)
+def declared_in(text: str) -> Declared:
+    text = plain(text)
+    scale = None
+    if match := _SCALE.search(text):
+        scale = _LETTER_SCALES.get((match["letter"] or "").lower(), 1e3 if match["zeros"] else 1.0)
+        for word in [match["word"].lower()] if match["word"] else match["han"] or "":
+            scale *= SCALES[word]
+    shares = _SHARES_IN.search(text)
+    share_scale = SCALES[shares[1].lower()] if shares else 1.0 if _BUT_SHARES.search(text) else None
+    if currency := _CURRENCY.search(text):
+        spelling = currency[0].lower()
+        unit = (UNITS.get(spelling) or UNITS[spelling.removesuffix("s")])[0]
+        return Declared(scale or (1.0 if spelling == "元" else None), unit, share_scale)
+    for spelled in _BRACKETED_UNIT.findall(text):
+        if known := UNITS.get(spelled.lower()) or UNITS.get(spelled.lower().removesuffix("s")):
+            return Declared((scale or 1.0) * known[1], known[0], share_scale)
+        if spelled in ("股", "人", "户", "个", "家", "shares"):
+            return Declared(scale or 1.0, "count", scale or 1.0)
+    return Declared(scale, "", share_scale)
+
+
+def first_declared(nearest_first: list[Declared]) -> Declared:
+    return Declared(
+        next((one.scale for one in nearest_first if one.scale), None),
+        next((one.unit for one in nearest_first if one.unit), ""),
+        next((one.share_scale for one in nearest_first if one.share_scale), None),
+    )
+
+
+def without_declarations(text: str) -> str:
+    """A label or header without its note marks, scale and unit."""
+    text = re.sub(r"\((?:see )?notes? [^()]*\)", "", _NOTE_MARKS.sub("", text), flags=re.I)
+    return re.sub(
+        r"[(（][^()（）]*[)）]",
+        lambda match: (
+            "" if declared_in(match[0]) != Declared() and len(match[0]) < 70 else match[0]
+        ),
+        text,
+    ).strip(" *:：/")

@@ -1,0 +1,93 @@
+"""The pipe tables in a document's text, with the span of every cell."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from core.text.sentences import split_sentences
+
+_TABLE = re.compile(r"^\|.*\n\|[ :|-]*-[ :|-]*$(?:\n\|.*)*", re.MULTILINE)
+_LINE = re.compile(r".+")
+_CELL = re.compile(r"\| *((?:[^|\\]+|\\.)*+)(?=\|)")
+_LEAD_CHARACTERS = 700
+_LEAD_LINES = 5
+_TITLE_CHARACTERS = 110
+_PAGE_FURNITURE = 120  # characters of running heads that may part a table from its next page
+
+
+class Cell(NamedTuple):
+    text: str
+    start: int
+    end: int
+
+
+class Line(NamedTuple):
+    start: int
+    end: int
+    cells: list[Cell]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    number: int  # from 1
+    start: int
+    end: int
+    page: int | None
+    title: str  # the headings and short lines above it
+    lead: str  # the sentence that introduces it
+    header: Line
+    rows: list[Line]
+
+    @property
+    def caption(self) -> str:
+        return "\n".join(filter(None, (self.title, self.lead)))
+
+
+def find_tables(text: str, page_at: Callable[[int], int | None]) -> list[Table]:
+    """A table that goes on after a page break, under the same header, keeps its caption."""
+    tables: list[Table] = []
+    for match in _TABLE.finditer(text):
+        header, _, *rows = _lines(text, *match.span())
+        last = tables[-1] if tables else None
+        above = text[max(last.end if last else 0, match.start() - _LEAD_CHARACTERS) : match.start()]
+        title, lead = _caption(above)
+        page = page_at(match.start())
+        if last and len(above) < _PAGE_FURNITURE and "#" not in above:
+            goes_on = page != page_at(last.end - 1) and _texts(header) == _texts(last.header)
+            if goes_on or not above.strip():
+                title, lead = last.title, last.lead
+        tables.append(Table(len(tables) + 1, *match.span(), page, title, lead, header, rows))
+    return tables
+
+
+def _texts(line: Line) -> list[str]:
+    return [cell.text for cell in line.cells]
+
+
+def _lines(text: str, start: int, end: int) -> Iterator[Line]:
+    for line in _LINE.finditer(text, start, end):
+        cells = [
+            Cell(printed.replace(r"\|", "|"), match.start(1), match.start(1) + len(printed))
+            for match in _CELL.finditer(text, *line.span())
+            for printed in [match[1].rstrip()]
+        ]
+        yield Line(*line.span(), cells)
+
+
+def _caption(above: str) -> tuple[str, str]:
+    """The short lines nearest the table, and the last sentence of the paragraph before it."""
+    titles: list[str] = []
+    lead = ""
+    for line in reversed(
+        [line.strip() for line in above.splitlines() if line.strip()][-_LEAD_LINES:]
+    ):
+        is_heading = line.startswith("#")
+        words = line.strip("#* ")
+        if is_heading or (len(words) <= _TITLE_CHARACTERS and not words.endswith((".", "。"))):
+            titles.insert(0, words)
+        elif lead or any(len(title) > 40 for title in titles) or len(titles) > 1:
+            break
+        else:
+            lead = words[split_sentences(words)[-1].start :] if words else ""
+    return "\n".join(titles), lead
