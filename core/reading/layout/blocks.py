@@ -5,13 +5,14 @@ from itertools import pairwise
 
 from core.reading.layout.aligned import aligned_tables
 from core.reading.layout.ruled import ruled_tables
-from core.reading.layout.spans import SAME_LINE, Page, Span, Table, joined_rules, merged
+from core.reading.layout.spans import SAME_LINE, WIDE, Page, Span, Table, joined_rules, merged
 
 Block = Span | Table
 
 _COLUMN_JUMP = 7  # ems up the page, where a new column begins
 _PROSE_WIDTH = 12  # ems
-_PROSE_LINES = 5
+_PROSE_LINES = 4
+_MOST_SPANS = 6000  # more are the labels of a map or a drawing
 _UNDERLINE_GAP = 0.8  # points: a wider one parts the rules under two headings
 
 
@@ -19,7 +20,7 @@ def blocks_of(page: Page) -> list[Block]:
     tables = list(ruled_tables(page))
     rest = _outside(page.spans, tables)
     underlines = joined_rules(page.horizontal, _UNDERLINE_GAP)
-    for column in _columns(rest):
+    for column in _columns(rest) if len(rest) <= _MOST_SPANS else []:
         for stretch in _between(column, tables):
             tables += aligned_tables(stretch, underlines)
     return _in_order([*_lines(_outside(rest, tables)), *tables])
@@ -61,12 +62,15 @@ def _columns(spans: Sequence[Span]) -> list[Sequence[Span]]:
 
 
 def _has_narrow_prose(lines: list[Span]) -> bool:
+    """A table's labels are narrow lines too, but do not run on into each other."""
     width = max(line.right for line in lines) - min(line.left for line in lines)
     wrapped = sum(
         _PROSE_WIDTH * a.size < a.right - a.left < 0.66 * width
         and abs(a.left - b.left) < 1
-        and abs(a.right - b.right) < 2.5 * a.size
-        and 0 < b.y - a.y < 2 * a.size
+        and abs(a.right - b.right) < (0.6 if WIDE.match(b.text) else 4) * a.size
+        and 0 < b.y - a.y < 2.2 * a.size
+        and not b.text[0].isupper()
+        and b.text[0].isalpha()
         for a, b in pairwise(lines)
     )
     return wrapped >= _PROSE_LINES

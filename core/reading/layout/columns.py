@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from core.reading.layout.cells import cells_of, is_figure
-from core.reading.layout.spans import Rule, Span, unwrapped
+from core.reading.layout.spans import WIDE, Rule, Span, unwrapped
 
 _HEADING_GAP = 0.55  # ems between the headings of neighbouring columns
+_DIGITS = re.compile(r"\(\w\)|[\d\s*零〇一二三四五六七八九]")
 _PERIOD = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|二[零〇]")
 
 
@@ -85,7 +86,9 @@ def name_columns(
                 widths[places[0]] = Column(min(old.left, cell.left), max(old.right, cell.right))
         for place, parts in texts.items():
             text = " ".join(parts)
-            joint = "" if re.search(r"[a-z]-$", text) else " "
+            is_wrapped = [place] in reaches and not _PERIOD.search(text)
+            is_tight = is_wrapped and WIDE.match(text[-1]) and WIDE.match(names[place])
+            joint = "" if is_tight or re.search(r"[a-z]-$", text) else " "
             names[place] = f"{text}{joint}{names[place]}".strip()
     return names, columns
 
@@ -96,9 +99,8 @@ def _headings(line: list[Span], columns: list[Column]) -> list[Span]:
 
 def _is_corner(cell: Span, columns: list[Column]) -> bool:
     labels, values = columns[:2]
-    return cell.left < labels.left + 3 * cell.size or (
-        cell.middle < (labels.right + values.left) / 2 and cell.right < values.left
-    )
+    is_nearer = cell.middle < (labels.right + values.left) / 2 or cell.left < labels.right
+    return cell.left < labels.left + 3 * cell.size or (is_nearer and cell.right < values.left)
 
 
 def _as_headed(
@@ -134,46 +136,64 @@ def _as_headed(
 def _reach(
     cell: Span, line: list[Span], columns: list[Column], below: list[str], rules: Sequence[Rule]
 ) -> list[int]:
-    """The columns that a heading stands over."""
+    """The columns that a heading stands over. `below` is what each is called so far."""
     own = max(1, column_of(cell, columns))
     values = range(1, len(columns))
-    if len(line) >= len(values):
-        return [own] if len(line) > len(values) or own != line.index(cell) else [own + 1]
-    for rule in rules:
-        if 0 < rule.at - cell.y < cell.size and rule.covers(cell.middle):
-            ruled = [place for place in values if rule.covers(columns[place].middle)]
-            if ruled and sum(rule.covers(other.middle) for other in line) == 1:
-                is_centred = abs((rule.start + rule.end) / 2 - cell.middle) < 2 * cell.size
-                if is_centred or len(ruled) < len(values) or any(below[1:]):
-                    return ruled
-    touched = [place for place in values if _overlap(cell, columns[place]) > 0]
+    if len(line) == len(values):
+        return [line.index(cell) + 1]
+    if len(line) > len(values):
+        return [own]
+    if underlined := _underlined(cell, line, columns, rules):
+        return underlined
+    touched = [place for place in values if _overlap(cell, columns[place]) > 0] or [own]
     if not below[own]:
         return [place for place in touched if not below[place]] or [own]
-    nearest = [
-        place
-        for place in values
-        if cell is min(line, key=lambda other: abs(other.middle - columns[place].middle))
-    ]
-    names = [below[place] for place in values]
-    repeats = len(set(names)) < len(names) and names.count(below[own]) > 1
-    periods = [place for place in nearest if _PERIOD.search(below[place])]
-    if repeats and len(line) > 1 and len(values) % len(line) == 0:
-        share = len(values) // len(line)
-        if names == names[:share] * len(line):
-            start = 1 + line.index(cell) * share
-            return list(range(start, start + share))
-    is_plain = len(line) == 1 and own in periods and not _PERIOD.search(cell.text)
-    if len(touched) == 1 and not is_plain and not (repeats and len(line) <= len(values) / 2):
-        column = columns[own]
-        offsets = (cell.middle - column.middle, cell.right - column.right, cell.left - column.left)
-        if min(map(abs, offsets)) < cell.size:
-            return [own]
-    centred = [
-        list(range(first, last + 1))
-        for first in nearest
-        for last in nearest
-        if first <= own <= last
-        and abs((columns[first].left + columns[last].right) / 2 - cell.middle) < 2 * cell.size
-    ]
-    widest = max(centred, key=len, default=[])
-    return widest if len(widest) > 1 else (periods if is_plain else touched or [own])
+    column = columns[own]
+    offsets = (cell.middle - column.middle, cell.right - column.right, cell.left - column.left)
+    is_stacked = len(touched) == 1 and min(map(abs, offsets)) < cell.size
+    nearest = [p for p in values if cell is min(line, key=lambda c: abs(c.middle - columns[p].middle))]
+    if group := _repeated_group(cell, line, below) or _like_periods(cell, line, below):
+        is_at_middle = len(group) % 2 and own == group[len(group) // 2]
+        is_at_start = own == group[0] and abs(offsets[2]) < abs(offsets[0])
+        if own in group and (not is_stacked or is_at_middle or is_at_start):
+            return group
+    if is_stacked:
+        return [own]
+    ranges = [list(range(a, b + 1)) for a in nearest for b in nearest if a <= own <= b]
+    centred = [places for places in ranges if _is_centred(cell, columns, places)]
+    return max([touched, *centred], key=len)
+
+
+def _is_centred(cell: Span, columns: list[Column], places: list[int]) -> bool:
+    middle = (columns[places[0]].left + columns[places[-1]].right) / 2
+    return abs(middle - cell.middle) < 2 * cell.size
+
+
+def _underlined(
+    cell: Span, line: list[Span], columns: list[Column], rules: Sequence[Rule]
+) -> list[int]:
+    """The columns along a rule that is under this heading alone."""
+    for rule in rules:
+        if 0 < rule.at - cell.y < cell.size and rule.covers(cell.middle):
+            is_own = sum(rule.covers(other.middle) for other in line) == 1
+            if is_own and not rule.covers(columns[0].left):
+                return [p for p in range(1, len(columns)) if rule.covers(columns[p].middle)]
+    return []
+
+
+def _repeated_group(cell: Span, line: list[Span], below: list[str]) -> list[int]:
+    """Over "2024 2023 2024 2023", each of two headings has a pair."""
+    names, share = below[1:], (len(below) - 1) // len(line)
+    if len(line) < 2 or names != names[:share] * len(line):
+        return []
+    start = 1 + line.index(cell) * share
+    return list(range(start, start + share))
+
+
+def _like_periods(cell: Span, line: list[Span], below: list[str]) -> list[int]:
+    """A lone "Year ended June 30," goes with all the columns that differ only in their year."""
+    periods = [place for place, name in enumerate(below) if place and _PERIOD.search(name)]
+    names = [below[place] for place in periods]
+    is_alike = len({_DIGITS.sub("", name.partition("^")[0]) for name in names}) == 1
+    is_lone = len(line) == 1 and not _PERIOD.search(cell.text)
+    return periods if is_lone and is_alike and len(set(names)) == len(names) else []

@@ -9,6 +9,8 @@ _SMALLER = 0.88  # of the size of the text beside it
 _RAISED = 0.15  # ems
 _TOUCHING = 0.4  # ems
 _LONGEST_MARK = 12
+_MOST_STRAYS = 20
+_NOTE = re.compile(r"(?:\(\w\) ?)+")
 _NOT_A_MARK = re.compile(r"st|nd|rd|th|[®™©℠°%$*†‡+′'’”.,]+|TM|SM")
 _SPACED_OUT = re.compile(rf"(?<!\S){WIDE.pattern}(?: {WIDE.pattern}){{2,}}(?!{WIDE.pattern})")
 
@@ -30,10 +32,28 @@ def settled(spans: Iterable[Span]) -> list[Span]:
             )
         else:
             kept.append(span)
+    kept = _with_strays(kept)
     return [
         Span(_closed_up(span.text), span.left, span.right, span.y, span.size, span.bold, order)
         for order, span in enumerate(kept)
     ]
+
+
+def _with_strays(spans: list[Span]) -> list[Span]:
+    """Some files list a note's mark far from the text that it follows."""
+    strays = [
+        i for i, span in enumerate(spans) if len(span.text) < 12 and _NOTE.fullmatch(span.text)
+    ]
+    joined = set()
+    for stray in strays[:_MOST_STRAYS]:
+        mark = spans[stray]
+        for index, span in enumerate(spans):
+            is_raised = _RAISED * span.size < span.y - mark.y < span.size
+            if is_raised and _is_small_beside(mark, span, mark.left - span.right):
+                spans[index] = span._replace(text=span.text + raised(mark.text), right=mark.right)
+                joined.add(stray)
+                break
+    return [span for index, span in enumerate(spans) if index not in joined]
 
 
 def _closed_up(text: str) -> str:

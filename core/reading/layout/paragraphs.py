@@ -110,9 +110,8 @@ def _joint(numbered: list[tuple[int, Block]], index: int, pitch: float, body: fl
     is_full = _is_full(line, below, column)
     if line.bold != below.bold and not (is_full and not has_ended):
         return _PARAGRAPH
-    if _ITEM.match(below.text) or (
-        line.text[-1].isdigit() and below.text[-1].isdigit() and not is_full
-    ):
+    is_item = _ITEM.match(below.text) and (not is_full or has_ended or _is_listed(line, below))
+    if is_item or (line.text[-1].isdigit() and below.text[-1].isdigit() and not is_full):
         return _PARAGRAPH if line.bold or is_apart else "\n"
     is_indented = below.left > line.left + line.size or drop < 0
     if is_full and not (has_ended and is_indented):
@@ -122,13 +121,19 @@ def _joint(numbered: list[tuple[int, Block]], index: int, pitch: float, body: fl
     return _PARAGRAPH if has_ended or drop < 0 or line.bold or is_apart else "\n"
 
 
+def _is_listed(line: Span, below: Span) -> bool:
+    """Whether what looks like an item's number is one, and no citation that a line begins with."""
+    return below.text[0] not in "([" or line.text.endswith((";", "；", "; and", "; or"))
+
+
 def _is_full(line: Span, below: Span, column: list[Span]) -> bool:
     """Whether the line broke because the next word had no room."""
     room = max(other.right for other in column) - line.right
-    word = 3 if WIDE.match(below.text) else len(below.text.partition(" ")[0]) / 2 + 1.5
+    word = 3 if WIDE.match(below.text) else len(below.text.partition(" ")[0]) * 0.6 + 1.5
     width = (line.right - line.left) / line.size
     # The longest row of a list is full too, but its neighbours end elsewhere.
-    is_flush = sum(abs(other.right - line.right) < line.size * 3 for other in column) >= 3
+    is_flush = sum(abs(other.right - line.right) < line.size * 4.5 for other in column) >= 4
+    is_flush |= sum(abs(other.right - line.right) < line.size * 2 for other in column) >= 3
     return room < word * line.size and (width > 28 or (width > 10 and is_flush))
 
 
@@ -140,6 +145,8 @@ def _is_continued(table: Table, following: Table) -> bool:
 
 def _run_on(text: str, below: str, compounds: set[str]) -> tuple[str, str]:
     """A wrapped line, and what joins it to the next: Chinese and split words take no space."""
+    if text[-1] in "–—/" and text[-2:-1].strip():
+        return text, ""
     if text[-1] != "-":
         return text, "" if WIDE.match(text[-1]) or WIDE.match(below) else " "
     if (head := re.search(r"([a-z]+)-$", text[-32:])) and (tail := re.match("[a-z]+", below)):

@@ -4,7 +4,7 @@ from bisect import bisect
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from core.reading.layout.cells import is_amount, is_figure, tidied
+from core.reading.layout.cells import cells_of, is_amount, is_figure, tidied
 from core.reading.layout.spans import (
     Page,
     Rule,
@@ -95,13 +95,16 @@ def _between(position: float, walls: list[float], edges: list[float]) -> tuple[i
 
 def _is_table(cells: dict[_Cell, list[Span]]) -> bool:
     """Not a frame, and not a grid that leaves several rows or columns of figures in one box."""
-    crowded = sum(
-        sum(is_amount(span.text) for span in spans) > 1
-        and sum(is_figure(span.text) for span in spans) * 2 > len(spans)
-        and not is_figure(_text(spans))
-        for spans in cells.values()
-    )
-    return len({cell.left for cell in cells}) > 1 and crowded <= len(cells) / 12
+    crowded = sum(_is_crowded(spans) for spans in cells.values() if len(spans) > 1)
+    has_loose_signs = sum(spans[-1].text == "$" for spans in cells.values()) > 1
+    is_wide = len({cell.left for cell in cells}) > 1
+    return is_wide and crowded <= len(cells) / 12 and not has_loose_signs
+
+
+def _is_crowded(spans: list[Span]) -> bool:
+    parts = [cell.text for line in by_baseline(spans) for cell in cells_of(line)]
+    is_figures = sum(map(is_amount, parts)) > max(1, len(parts) / 2 - 1)
+    return is_figures and not is_figure(_text(spans))
 
 
 def _text(spans: list[Span]) -> str:
@@ -121,7 +124,7 @@ def _is_cut_figure(start: str, end: str) -> bool:
 def _parts(texts: dict[_Cell, str]) -> Iterator[list[_Cell]]:
     """One grid may hold several tables: a row of words under figures heads the next."""
     rows: dict[int, list[_Cell]] = {}
-    for cell in sorted(texts):
+    for cell in sorted(texts, key=lambda cell: (cell.top, cell.left)):
         rows.setdefault(cell.top, []).append(cell)
     part: list[_Cell] = []
     title: list[_Cell] = []
@@ -157,7 +160,8 @@ def _table(texts: dict[_Cell, str], spans: list[Span]) -> Table | None:
             for place in places if is_heading else places[:1]:
                 grid[row][place] = text
     header = [
-        " ".join(filter(None, (row[i] for row in grid[start:end]))) for i in range(len(lefts))
+        " ".join(dict.fromkeys(row[i] for row in grid[start:end] if row[i]))
+        for i in range(len(lefts))
     ]
     titles = {span for span in spans if start and span.y <= _lowest(spans, grid[start - 1])}
     return Table(header, grid[end:], [span for span in spans if span not in titles])

@@ -11,6 +11,7 @@ from core.text.tokens import CJK
 WIDE = re.compile(f"[{CJK}\u3000-\u303f\uff00-\uffef]")
 SAME_LINE = 0.35  # baselines this many ems apart are one line
 WORD_GAP = 0.12  # ems
+_CLOSING = re.compile(r"[,;:)]|\.(?!\d)")
 _RULE_SLACK = 2.0
 
 
@@ -98,9 +99,11 @@ def merged(spans: Sequence[Span]) -> Span:
     pieces = [spans[0].text]
     for before, span in pairwise(spans):
         gap = (span.left - before.right) / span.size
-        is_chinese = WIDE.match(before.text[-1]) and WIDE.match(span.text)
+        is_chinese = bool(WIDE.match(before.text[-1]) and WIDE.match(span.text))
         is_spelled_out = is_chinese and 1 in (len(before.text), len(span.text))
         is_tight = gap < WORD_GAP or (is_chinese and gap < (2.5 if is_spelled_out else 0.45))
+        is_tight |= gap < 0.4 and bool(_CLOSING.match(span.text))
+        is_tight |= gap < 1.5 and before.text[-1] in "，。、；"
         pieces += ["" if is_tight else " ", span.text]
     main = max(spans, key=lambda span: len(span.text))
     is_bold = all(span.bold or len(span.text) < 2 for span in spans) and main.bold

@@ -11,7 +11,7 @@ from core.reading.layout.blocks import blocks_of
 from core.reading.layout.locate import boxes_of
 from core.reading.layout.spans import WIDE, Glyph, Page, Span, Table, usual_size
 from core.reading.pdf.characters import Characters
-from core.reading.pdf.page import extract, render
+from core.reading.pdf.page import printed_on, render
 from core.reading.pdf.pictures import turned
 from core.reading.pdf.results import Scan
 
@@ -24,7 +24,7 @@ _BODY_POINTS = 10
 def boxed_page(page: pdfium.PdfPage, text: str, start: int, end: int) -> Image.Image:
     with closing(page.get_textpage()) as text_page:
         characters = Characters(page, text_page)
-        spans = _in_order(extract(page, characters).page)
+        spans = _in_order(printed_on(page, characters))
         glyphs = [g for span in spans for g in characters.glyphs_in(span) or _spread(span)]
     bitmap = render(page, _PIXELS, rotation=(characters.turn - page.get_rotation()) % 360)
     to_pixels, to_page = bitmap.get_posconv(page).to_bitmap, characters.upright.on_point

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
-from core.reading.layout.spans import WORD_GAP, Glyph, Rule, Span
+from core.reading.layout.spans import WORD_GAP, Glyph, Rule, Span, joined_rules
 from core.reading.pdf.native import character_boxes
 from core.reading.symbols import symbol
 
@@ -23,6 +24,7 @@ _FIGURE_GAP = 0.27
 _SHIFT = 0.12  # a step up or down that may mean another type
 _OVERPRINT = 0.1
 
+_MOST_WALLS = 300
 _SLANT = 8  # degrees off a right angle, past which text is a watermark
 _TURNS = {0: (1, 0), 90: (0, 1), 180: (-1, 0), 270: (0, -1)}  # with their cosines and sines
 _BOLD = re.compile(rb"bold|black|heavy|demi|medi\b|CMBX|SimHei|-B\b|-Bd", re.IGNORECASE)
@@ -70,6 +72,7 @@ class Characters:
         self._left, self._right = np.minimum(*xs.T), np.maximum(*xs.T)
         self._top, self._bottom = np.minimum(*ys.T), np.maximum(*ys.T)
         self._shown = self.text
+        self._close_up()
         left, top, right, bottom = self.upright.on_rect(*page.get_bbox())
         is_outside = (self._right < left) | (self._left > right)
         self._drop(is_outside | (self._bottom < top) | (self._top > bottom))
@@ -96,14 +99,14 @@ class Characters:
         """Leave out the words that a rule of just their length runs through."""
         if not rules or not len(self._indexes):
             return
-        middles, heights = (self._top + self._bottom) / 2, self._bottom - self._top
-        levels = set(np.unique(np.rint(middles + 0.06 * heights)).tolist())
+        heights, centres = self._bottom - self._top, (self._left + self._right) / 2
+        middles = self._top + 0.56 * heights  # where the rule runs through small letters
+        levels, at = np.unique(np.round(middles, 1)), np.array([rule.at for rule in rules])
+        reach = 0.14 * float(np.median(heights))
+        is_near = np.searchsorted(levels, at - reach) < np.searchsorted(levels, at + reach)
         struck = np.zeros(len(middles), bool)
-        for rule in rules:
-            if levels.isdisjoint(round(rule.at) + step for step in (-1, 0, 1)):
-                continue
-            crossed = np.abs(middles + 0.06 * heights - rule.at) < 0.14 * heights
-            centres = (self._left + self._right) / 2
+        for rule in compress(rules, is_near):
+            crossed = np.abs(middles - rule.at) < reach
             crossed &= (rule.start < centres) & (centres < rule.end)
             if crossed.sum() > 1:
                 left, right = self._left[crossed].min(), self._right[crossed].max()
@@ -117,7 +120,7 @@ class Characters:
         sideways, previous = "", -1
         for first, last in self._runs(walls):
             start, end = int(self._indexes[first]), int(self._indexes[last])
-            is_spaced, previous = start > previous + 1, end
+            is_spaced, previous = self._shown[start - 1].isspace() and start > previous + 1, end
             slant = (self._angle(start) - self.turn) % 360
             text = self._words(start, end)
             if not text or _SLANT < slant % 90 < 90 - _SLANT:
@@ -131,7 +134,7 @@ class Characters:
             left, right = float(self._left[first]), float(self._right[last])
             if spans and is_spaced and abs(left - spans[-1].right) < WORD_GAP * size:
                 left = min(spans[-1].right + 1.1 * WORD_GAP * size, right)  # keep a narrow space
-            is_bold = self._is_bold(start) and self._is_bold(end)
+            is_bold = self._is_bold(start) and (end - start < 9 or self._is_bold(end))
             spans.append(Span(text, left, right, y, max(round(size, 1), 1.0), is_bold))
         if sideways.strip():
             last_line = max(spans, key=lambda span: span.y, default=Span("", 0, 0, 0, 10))
@@ -148,13 +151,26 @@ class Characters:
         characters = (self.text[index] for index in self._indexes[inside].tolist())
         return [Glyph(c, *box) for c, box in zip(characters, boxes.tolist(), strict=True)]
 
+    def _close_up(self) -> None:
+        """PDFium takes some pages for vertical writing, and ends a line after every character."""
+        slack = _OVERPRINT * (self._bottom - self._top)[1:]
+        is_touching = np.abs(self._left[1:] - self._right[:-1]) < slack
+        is_touching &= (np.diff(self._indexes) == 3) & (np.abs(np.diff(self._bottom)) < slack)
+        ends = self._indexes[:-1][is_touching].tolist()
+        self._hide(end + step for end in ends if self.text[end + 1] == "\r" for step in (1, 2))
+
+    def _hide(self, indexes: Iterable[int]) -> None:
+        if hidden := list(indexes):
+            shown = list(self._shown)
+            for index in hidden:
+                shown[index] = "\0"
+            self._shown = "".join(shown)
+
     def _drop(self, unwanted: NDArray[np.bool_]) -> None:
         if not unwanted.any():
             return
-        shown = list(self._shown)
-        for index in self._indexes[unwanted].tolist():
-            shown[index] = "\0"
-        self._shown, kept = "".join(shown), ~unwanted
+        self._hide(self._indexes[unwanted].tolist())
+        kept = ~unwanted
         self._indexes, self._codes = self._indexes[kept], self._codes[kept]
         self._left, self._right = self._left[kept], self._right[kept]
         self._top, self._bottom = self._top[kept], self._bottom[kept]
@@ -189,9 +205,12 @@ class Characters:
         ends = _ENDS_FIGURE.take(self._codes[:-1], mode="clip")
         starts = _STARTS_FIGURE.take(self._codes[1:], mode="clip")
         is_break |= ends & starts & (gap > _FIGURE_GAP)
+        is_break |= ends & (self._codes[1:] == ord("$"))
         if walls:
-            across = sorted(wall.at for wall in walls)
-            is_break |= np.diff(np.searchsorted(across, (self._left + self._right) / 2)) != 0
+            across, down = (self._left + self._right) / 2, (self._top + self._bottom)[1:] / 2
+            for wall in joined_rules(walls)[:_MOST_WALLS]:
+                is_beside = (wall.start < down) & (down < wall.end)
+                is_break |= is_beside & (across[:-1] < wall.at) & (wall.at <= across[1:])
         lasts: NDArray[Any] = np.flatnonzero(is_break)
         return zip([0, *(lasts + 1).tolist()], [*lasts.tolist(), len(height) - 1], strict=True)
 

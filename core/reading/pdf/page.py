@@ -1,6 +1,7 @@
 """One PDF page: its text and rules, and whether that text is what the page shows."""
 
 import math
+from collections.abc import Sequence
 from contextlib import closing
 
 import numpy as np
@@ -11,7 +12,7 @@ from core.reading.layout.marks import settled
 from core.reading.layout.spans import Page, Span
 from core.reading.pdf.annotations import with_annotations
 from core.reading.pdf.characters import Characters
-from core.reading.pdf.drawing import path_count, pictured_area, rules_of
+from core.reading.pdf.drawing import hide_all_but_pictures, path_count, pictured_area, rules_of
 from core.reading.pdf.results import Extract, State
 
 _FEW_CHARACTERS = 30  # a page number
@@ -22,22 +23,24 @@ _UNMAPPED_SHARE = 0.02
 _THUMBNAIL_PIXELS = 500_000
 _SHADE = 40  # levels of grey within which paper is of one shade
 _PAPER_SHARE = 0.6
-_LEAST_INK = 0.0002
-_INK_OF_A_CHARACTER = 0.00004  # of the page, and generous
+_COLOUR_SHARE = 0.08
+_INK_OF_A_WORD, _INK_OF_A_PARAGRAPH = 0.0002, 0.004  # shares of the page
 
 
 def read_page(page: pdfium.PdfPage) -> Extract:
     with closing(page.get_textpage()) as text_page:
-        return extract(page, Characters(page, text_page))
+        characters = Characters(page, text_page)
+        printed = printed_on(page, characters)
+        return Extract(printed, _state(page, characters, printed.spans))
 
 
-def extract(page: pdfium.PdfPage, characters: Characters) -> Extract:
+def printed_on(page: pdfium.PdfPage, characters: Characters) -> Page:
     is_simple = pdfium.raw.FPDFPage_CountObjects(page) < _MOST_OBJECTS_IN_PROSE
     has_rules = is_simple or characters.has_columns()
     horizontal, vertical = rules_of(page.raw, characters.upright) if has_rules else ([], [])
     characters.drop_struck_out(horizontal)
     spans = with_annotations(characters.spans(vertical), page, characters.upright)
-    return Extract(Page(settled(spans), horizontal, vertical), _state(page, characters, spans))
+    return Page(settled(spans), horizontal, vertical)
 
 
 def render(page: pdfium.PdfPage, pixels: int, rotation: int = 0) -> pdfium.PdfBitmap:
@@ -46,7 +49,7 @@ def render(page: pdfium.PdfPage, pixels: int, rotation: int = 0) -> pdfium.PdfBi
     return page.render(math.sqrt(pixels / max(width * height, 1)), rotation=rotation)
 
 
-def _state(page: pdfium.PdfPage, characters: Characters, spans: list[Span]) -> State:
+def _state(page: pdfium.PdfPage, characters: Characters, spans: Sequence[Span]) -> State:
     unmapped = characters.unmapped_share()
     if is_garbled(characters.text, unmapped):
         return "garbled"
@@ -55,20 +58,24 @@ def _state(page: pdfium.PdfPage, characters: Characters, spans: list[Span]) -> S
         pictured = pictured_area(page.raw) / max(math.prod(page.get_size()), 1)
         if count >= _FEW_CHARACTERS and pictured > 0.5 and characters.is_invisible():
             return "recognized"
-        is_bare = count < _FEW_CHARACTERS
-        if pictured > (0.02 if is_bare else 0.3) or (
-            is_bare and path_count(page.raw) > _OUTLINED_PATHS
-        ):
-            return _pictured_state(page, count)
+        if count >= _FEW_CHARACTERS:
+            if pictured > 0.7 and count < _STAMP_CHARACTERS:
+                hide_all_but_pictures(page.raw)
+                return "scan" if _look(page, _INK_OF_A_PARAGRAPH) == "scan" else "text"
+        elif pictured > 0.25 or path_count(page.raw) > _OUTLINED_PATHS:
+            return _look(page, _INK_OF_A_WORD)
+        elif pictured > 0.02:
+            return "photo"
     # A font with no mapping at all, whose text is not garbled, uses the codes of ASCII.
     return "doubtful" if _UNMAPPED_SHARE < unmapped < 0.5 else "text"
 
 
-def _pictured_state(page: pdfium.PdfPage, characters: int) -> State:
-    """A scan is mostly one light shade, with more ink than the page's own text accounts for."""
-    grey = render(page, _THUMBNAIL_PIXELS).to_numpy()[:, :, 1].astype(np.int16)
-    paper = int(np.median(grey[::4, ::4]))
-    if paper < 128 or np.mean(np.abs(grey - paper) < _SHADE) < _PAPER_SHARE:
-        return "photo" if characters < _FEW_CHARACTERS else "text"
-    ink = np.mean(grey < paper - 2 * _SHADE)
-    return "scan" if ink > _LEAST_INK + characters * _INK_OF_A_CHARACTER else "text"
+def _look(page: pdfium.PdfPage, least_ink: float) -> State:
+    """A scan is mostly of one light shade, with little colour, and has ink on it."""
+    pixels = render(page, _THUMBNAIL_PIXELS).to_numpy()[:, :, :3]
+    grey, sample = pixels[:, :, 1], pixels[::4, ::4].astype(np.int16).reshape(-1, 3)
+    paper = int(np.median(sample[:, 1]))
+    is_paper = np.mean(np.abs(sample[:, 1] - paper) < _SHADE) > _PAPER_SHARE
+    if paper < 128 or not is_paper or np.mean(np.ptp(sample, axis=1) > 2 * _SHADE) > _COLOUR_SHARE:
+        return "photo"
+    return "scan" if np.mean(grey < paper - 2 * _SHADE) > least_ink else "text"
