@@ -85,7 +85,7 @@ def _wordy_end(lines: list[_Line], start: int) -> int:
 
 
 def _is_under(cell: Span, heads: list[Span]) -> bool:
-    touched = [head for head in heads if cell.left < head.right and head.left < cell.right]
+    touched = [head for head in heads if _overlap(cell, head)]
     return len(touched) == 1 or (not touched and cell.right < heads[-1].right)
 
 
@@ -98,7 +98,7 @@ def _body_end(lines: list[_Line], start: int) -> int:
         if drop > _ROW_GAP or index - end >= _MOST_LABEL_LINES:
             break
         if line.is_data:
-            if not _fits(line.cells, body[-4:]):
+            if not _fits(line.cells, body[-1]):
                 break
             body.append(line.cells)
             end = index + 1
@@ -115,14 +115,15 @@ def _body_end(lines: list[_Line], start: int) -> int:
     return end
 
 
-def _fits(cells: list[Span], above: list[list[Span]]) -> bool:
-    """Whether no figure of the row lies across two cells of a row above."""
-    return not any(
-        sum(cell.left < other.right and other.left < cell.right for other in row[1:]) > 1
-        for row in above[-1:]
-        for cell in cells[1:]
-        if is_figure(cell.text)
-    )
+def _fits(cells: list[Span], above: list[Span]) -> bool:
+    """Whether most of the row's figures keep to the columns of the row above."""
+    figures = [cell for cell in cells[1:] if is_figure(cell.text)]
+    across = sum(sum(_overlap(cell, other) for other in above[1:]) > 1 for cell in figures)
+    return across * 2 < len(figures)
+
+
+def _overlap(one: Span, other: Span) -> bool:
+    return one.left < other.right and other.left < one.right
 
 
 def _is_section(line: _Line, following: list[_Line], above: list[list[Span]]) -> bool:
@@ -149,7 +150,7 @@ def _is_heading_columns(cells: list[Span], above: list[list[Span]]) -> bool:
         for cell in cells
         if cell.left > label_left + 6 * cell.size
         and cell.right > min((figure.left for figure in figures), default=0) - 3 * cell.size
-        and not any(cell.left < word.right and word.left < cell.right for word in worded)
+        and not any(_overlap(cell, word) for word in worded)
     ]
     return bool(heads) and (len(heads) > 1 or heads[0] is cells[0] or is_year(heads[0].text))
 
@@ -208,6 +209,8 @@ def _header_lines(
         is_under_head = over is not None and _role(over, columns) == "head"
         if below.y - line.y > (_HEADER_GAP if heads else _ROW_GAP) * line.size or line.is_data:
             break
+        if role == "title" and heads and _is_stacked(line, below):
+            role = "head"
         if role == "head" and len(heads) < _MOST_HEADER_LINES:
             heads.append(line)
         elif (
@@ -219,7 +222,7 @@ def _header_lines(
             )
         ):
             sections.append(line)
-        elif role == "title" and is_under_head and over and len(over.cells) > 1:
+        elif role == "title" and is_under_head and over and len(over.cells) > 1 and not heads:
             heads.append(line)  # a unit, under the names of the columns
         elif role == "label" and below.y - line.y < 0.8 * line.size:
             heads.append(line)  # the corner, centred between two lines of the header
@@ -234,26 +237,30 @@ def _header_lines(
     return heads[::-1], sections[::-1]
 
 
+def _is_stacked(line: _Line, below: _Line) -> bool:
+    """Whether a lone phrase is the first line of one of the headings under it."""
+    phrase = line.cells[0]
+    under = [cell for cell in below.cells if _overlap(cell, phrase)]
+    return len(under) == 1 < len(below.cells) and below.y - line.y < 1.4 * line.size
+
+
 def _role(line: _Line, columns: list[Column]) -> Literal["head", "label", "title", "prose"]:
     """What a line above the first figures is, by where it stands."""
     left, values, right = columns[0].left, columns[1], columns[-1].right
     first, size = line.cells[0], line.size
     is_at_left = first.left < left + 3 * size
     if len(line.cells) > 1:
-        return "prose" if is_at_left and first.right > values.right else "head"
+        is_long = first.right > values.right and first.right - first.left > _SHORT_CELL * size
+        return "prose" if is_at_left and is_long else "head"
     is_sentence = len(first.text) > _LONGEST_SECTION or first.text.endswith((".", "。"))
     if first.right < values.right and (is_at_left or first.middle < values.left - 4 * size):
         return "prose" if is_sentence and first.right > values.left else "label"
     if is_sentence or _CHINESE_UNIT.match(first.text):
         return "prose"
-    if is_at_left:
-        return (
-            "label"
-            if first.text.endswith(":") and first.right < values.right + 6 * size
-            else "prose"
-        )
+    if is_at_left and first.text.endswith(":"):
+        return "label" if first.right < values.right + 6 * size else "prose"
     is_centred = abs(first.middle - (left + right) / 2) < 2 * size and first.left < values.left
-    return "title" if is_centred else "head"
+    return "title" if is_centred or is_at_left else "head"
 
 
 def _is_unfinished(line: _Line) -> bool:
@@ -301,7 +308,8 @@ def _is_set_apart(index: int, lines: list[_Line], labels: Column) -> bool:
     cell = lines[index].cells[0]
     above = [c for c in lines[index - 1].cells if c.left > labels.right] if index else []
     is_under = any(
-        not is_figure(c.text) and c.left < cell.right and cell.left < c.right for c in above
+        abs(other.right - cell.right) < 1 if is_figure(other.text) else _overlap(other, cell)
+        for other in above
     )
     return not is_under and not is_figure(cell.text) and not cell.text[0].islower()
 
@@ -332,5 +340,5 @@ def _is_one_row(
     start, rest = above.cells[0], line.cells[0]
     word = 2 if WIDE.match(rest.text) else len(rest.text.partition(" ")[0]) / 2 + 1
     is_full = start.right + word * line.size > widest and start.right - start.left > 11 * line.size
-    is_closed = start.text.endswith(")")
+    is_closed = start.text.endswith(")") or start.right > widest + line.size
     return is_full and start.bold == rest.bold and rest.left > start.left - 1 and not is_closed

@@ -100,7 +100,8 @@ def _headings(line: list[Span], columns: list[Column]) -> list[Span]:
 def _is_corner(cell: Span, columns: list[Column]) -> bool:
     labels, values = columns[:2]
     is_nearer = cell.middle < (labels.right + values.left) / 2 or cell.left < labels.right
-    return cell.left < labels.left + 3 * cell.size or (is_nearer and cell.right < values.left)
+    is_at_left = cell.left < min(labels.left + 3 * cell.size, labels.right)
+    return is_at_left or (is_nearer and cell.right < values.left)
 
 
 def _as_headed(
