@@ -27,6 +27,7 @@ class Cause(StrEnum):
     UNSUPPORTED = "unsupported"
     EMPTY = "empty"
     PARTIAL = "partial"
+    RETRACTED = "retracted"
     # Services
     BAD_KEY = "bad_key"
     FORBIDDEN = "forbidden"

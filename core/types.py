@@ -106,6 +106,7 @@ class Document(BaseModel, frozen=True):
     file_name: Text = Field("", description="The name of the file that it was read from.")
     file_hash: str = Field("", description="The key of the stored bytes, for the printed page.")
     ocr_pages: tuple[int, ...] = Field((), description="The pages that OCR read, from 1.")
+    retracted: bool = Field(False, description="A search provider lists the paper as retracted.")
     gaps: tuple[Gap, ...] = Field((), description="The parts that could not be read.")
 
     # With a store of blobs as the context, the text is stored apart and the JSON has its hash.

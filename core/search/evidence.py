@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Sequence
 from contextlib import aclosing
 
-from core.errors import SiftdeskError
+from core.errors import Cause, SiftdeskError
 from core.library.index import read_match
 from core.messages import say
 from core.progress import Reporter
@@ -18,6 +18,9 @@ async def read_hits(
     hits: Sequence[Hit], services: Services, report: Reporter
 ) -> AsyncIterator[Document]:
     """Each hit's page or Library text as it arrives; then the snippets of unreadable pages."""
+    for hit in filter(_is_retracted, hits):
+        message = say("This paper was retracted. Do not rely on what it says.")
+        await report.problem(hit.url or hit.label, SiftdeskError(Cause.RETRACTED, message))
     on_web = {hit.url: hit for hit in hits if _is_page(hit)}
     stored = [await _stored(hit, services, report) for hit in hits if not _is_page(hit)]
     sources: list[Source] = [*{document.id: document for document in stored}.values(), *on_web]
@@ -25,24 +28,25 @@ async def read_hits(
     async with aclosing(read_each(sources, services, report)) as documents:  # type: ignore[type-var]
         async for document in documents:
             source = next(o.source for o in reversed(run.outcomes) if o.document_id == document.id)
-            yield _dated(document, on_web.get(source), report)
+            yield _as_listed(document, on_web.get(source), report)
     for outcome in run.outcomes[first:]:
         is_unread = outcome.stage == STAGE and outcome.state == "failed"
         if is_unread and (hit := on_web.pop(outcome.source, None)) and hit.snippet:
-            document = _snippet(hit)
-            if document not in run.documents:
-                run.documents.append(document)
-            reason = say("Snippet only: the page could not be read.")
-            report.outcome(
-                Outcome(
-                    stage="snippet",
-                    source=hit.url,
-                    state="used",
-                    reason=reason,
-                    document_id=document.id,
-                )
-            )
-            yield document
+            yield use_snippet(hit, report)
+
+
+def use_snippet(hit: Hit, report: Reporter) -> Document:
+    """What the hit itself holds, recorded in place of a page that could not be read."""
+    document = _snippet(hit)
+    if document not in report.ledger.documents:
+        report.ledger.documents.append(document)
+    reason = say("Snippet only: the page could not be read.")
+    report.outcome(
+        Outcome(
+            stage="snippet", source=hit.url, state="used", reason=reason, document_id=document.id
+        )
+    )
+    return document
 
 
 def _is_page(hit: Hit) -> bool:
@@ -72,13 +76,22 @@ def _snippet(hit: Hit) -> Document:
         author=hit.author,
         fidelity="snippet",
         private=hit.source_type != "web",
+        retracted=_is_retracted(hit),
     )
 
 
-def _dated(document: Document, hit: Hit | None, report: Reporter) -> Document:
-    """A page that gives no date takes its provider's."""
-    if document.published or not (hit and hit.published):
+def _is_retracted(hit: Hit) -> bool:
+    return hit.metadata.get("status") == "retracted"
+
+
+def _as_listed(document: Document, hit: Hit | None, report: Reporter) -> Document:
+    """With what only its provider knows: a retraction, and a date if the page gives none."""
+    known: dict[str, object] = {"retracted": True} if hit and _is_retracted(hit) else {}
+    if hit and hit.published and not document.published:
+        known |= {"published": hit.published, "published_from": "provider"}
+    if not known:
         return document
-    dated = document.model_copy(update={"published": hit.published, "published_from": "provider"})
-    report.ledger.documents[:] = [dated if d.id == dated.id else d for d in report.ledger.documents]
-    return dated
+    listed = document.model_copy(update=known)
+    documents = report.ledger.documents
+    documents[:] = [listed if one.id == listed.id else one for one in documents]
+    return listed

@@ -90,6 +90,10 @@ ANSWERS: dict[Cause, tuple[str, str]] = {
         say("Only part of the source was read"),
         say("If the part that is named matters, add it as a source of its own."),
     ),
+    Cause.RETRACTED: (
+        say("A source was retracted"),
+        say("A fact-check sets it aside. In a summary, exclude its findings."),
+    ),
     Cause.SCANNED: (
         say("Scanned pages were not read"),
         say("Retry to read more of them. If they are hard to read, upload a sharper scan."),

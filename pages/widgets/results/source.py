@@ -51,5 +51,6 @@ def about(document: Document, quote: Quote | None = None) -> Markup:
             document.published.isoformat() if document.published else None,
             t("page {number}", number=quote.page) if quote and quote.page else None,
             badge(limits[document.fidelity], "warning") if document.fidelity in limits else None,
+            badge(t("Retracted"), "error") if document.retracted else None,
         ]
     )

@@ -117,6 +117,7 @@ def _finding(summary: Summary, finding: Finding) -> Markup:
         t("page {number}", number=finding.page) if finding.page else None,
         t("other sources with this passage: {count}", count=copies) if copies else None,
         badge(t("Search snippet only"), "warning") if finding.snippet_only else None,
+        badge(t("Retracted"), "error") if summary.document(finding.document_id).retracted else None,
         *(badge(shortened(q, 50)) for q in summary.questions if q in finding.covers_aspects),
         badge(methods[finding.extract_method], "warning")
         if finding.extract_method in methods
