@@ -11,7 +11,8 @@ import openpyxl
 import pytest
 
 from core import Workbench
-from core.interfaces.batch import cluster
+from core.interfaces.batch import cluster, runner
+from core.net import pacing
 from core.settings import layers
 from tests.support.interfaces import (
     CHINESE_FACT,
@@ -23,7 +24,7 @@ from tests.support.interfaces import (
     wait_until,
 )
 from tests.support.isolation import CLOSED_PORT
-from tests.support.web import article
+from tests.support.web import Reply, article
 
 
 def records(text):
@@ -77,12 +78,12 @@ def test_a_workbook_of_questions_is_researched_and_keeps_its_numbers(siftdesk, u
 
 
 def test_one_bad_row_costs_that_row_alone(siftdesk, urls, web, monkeypatch):
-    summarize = Workbench.summarize
+    run = Workbench.run
 
-    def fragile(desk, request, sources):
-        return summarize(desk, request, sources) if request != "crash" else 1 / 0
+    def fragile(desk, spec):
+        return run(desk, spec) if spec.request != "crash" else 1 / 0
 
-    monkeypatch.setattr(Workbench, "summarize", fragile)
+    monkeypatch.setattr(Workbench, "run", fragile)
     bad = [f"{web.url}/gone,x", ",x", f"{urls[0]},x,stray", "in.csv,x", f"{urls[0]},crash"]
     lines = ["url,request", *bad, f"{urls[0]},{'x' * 5000}", f"{urls[0]},{REQUEST}"]
     Path("in.csv").write_text("\n".join(lines), encoding="utf-8")
@@ -132,6 +133,73 @@ def test_a_killed_batch_resumes_with_no_row_lost_or_repeated(siftdesk, urls, web
     assert [harbours.visits[n] for n in range(8)] == [1, 1, 1, 1, 2, 2, 1, 1]
     siftdesk(*arguments)
     assert harbours.visits[0] == 2, "a finished batch leaves nothing to resume"
+
+
+@pytest.fixture
+def short_waits(monkeypatch):
+    monkeypatch.setattr(pacing, "COOL_DOWN_SECONDS", 1.5)
+    monkeypatch.setattr(runner, "PAUSE_SECONDS", 0.05)
+
+
+def questions(count):
+    lines = [f"{REQUEST} Part {n}" for n in range(count)]
+    Path("in.csv").write_text("\n".join(["question", *lines]), encoding="utf-8")
+
+
+@pytest.mark.parametrize("rows", [3, 12])
+def test_a_short_outage_of_a_provider_is_waited_out(siftdesk, urls, web, short_waits, rows):
+    web.serve("/search", *[Reply("busy", 503)] * 3, *web.routes["/search"])
+    questions(rows)
+    code, out, err = siftdesk("batch", "in.csv", "--jobs", "1")
+    assert code == 0 and all(FACT in row["brief"] for row in records(out))
+    assert "Trying again" in err
+
+
+def test_a_provider_that_stays_down_is_given_up_on(siftdesk, urls, web, short_waits):
+    web.serve("/search", Reply("busy", 503))
+    questions(20)
+    code, out, _ = siftdesk("batch", "in.csv", "--jobs", "1")
+    assert code == 1 and len(records(out)) == 20 and len(web.received("/search")) < 10
+
+
+def test_running_it_again_retries_only_the_rows_that_met_an_outage(
+    siftdesk, urls, web, short_waits
+):
+    harbours = Harbours(web, count=3, held=3)
+    page = web.routes["/1"]
+    web.serve("/1", Reply("busy", 503))
+    code, _, err = siftdesk("batch", "in.csv")
+    assert code == 3 and "Run this again" in err
+    web.serve("/1", *page)
+    code, out, _ = siftdesk("batch", "in.csv")
+    assert code == 0 and "is 11 metres" in records(out)[1]["brief"]
+    assert (harbours.visits[0], harbours.visits[2]) == (1, 1)
+
+
+def test_evidence_that_changed_after_a_kill_decides_every_row(siftdesk, urls, web):
+    harbours = Harbours(web, count=3, held=2)
+    claims = [f"{web.url}/{n},The lighthouse is 40 metres tall." for n in range(3)]
+    Path("in.csv").write_text("\n".join(["url,claim", *claims]), encoding="utf-8")
+    Path("notes.txt").write_text("The lighthouse is 40 metres tall.", encoding="utf-8")
+    arguments = ["batch", "in.csv", "--evidence", "notes.txt", "--jobs", "1"]
+    with started([*COMMAND, *arguments]):
+        wait_until(lambda: len(harbours.visits) == 3)
+    harbours.released.set()
+    Path("notes.txt").write_text("The lighthouse is 25 metres tall.", encoding="utf-8")
+    rows = records(siftdesk(*arguments).out)
+    assert ["25 metres tall" in row["quotes"] for row in rows] == [True] * 3
+
+
+def test_with_history_off_a_killed_batch_leaves_no_quote_behind(siftdesk, urls, web, home):
+    layers.save({"privacy": {"keep_history": False}})
+    harbours = Harbours(web, count=4, held=3)
+    with started([*COMMAND, "batch", "in.csv", "--jobs", "1"]):
+        wait_until(lambda: len(harbours.visits) == 4)
+    harbours.released.set()
+    files = [path for path in home.rglob("*") if path.is_file()]
+    assert [path.name for path in files if b"metres deep" in path.read_bytes()] == []
+    code, out, err = siftdesk("batch", "in.csv")
+    assert code == 0 and len(records(out)) == 4 and "History is off" in err
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_in_process_output(siftdesk, urls, web):

@@ -6,6 +6,7 @@ import pty
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import docx
@@ -168,7 +169,9 @@ def _read(screen):
 
 def test_an_interrupt_ends_the_command_quietly(urls, web):
     slow = web.serve("/slow", Reply(fault="stall"))
-    with started([*COMMAND, "read", slow], stderr=subprocess.PIPE) as process:
+    # A shell's background job ignores SIGINT, and so would its children.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with started([*COMMAND, "read", slow], stderr=subprocess.PIPE, preexec_fn=heed) as process:
         wait_until(lambda: web.received("/slow"))
         process.send_signal(signal.SIGINT)
         assert b"Traceback" not in process.communicate()[1]

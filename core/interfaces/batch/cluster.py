@@ -11,10 +11,10 @@ from distributed import Client, KilledWorker, WorkerPlugin, get_worker
 
 from core.errors import Cause, SiftdeskError
 from core.interfaces.batch.runner import Crew
-from core.interfaces.batch.tasks import Task, failure, perform
+from core.interfaces.batch.tasks import Result, failure, perform
 from core.messages import say
 from core.settings import Settings, layers
-from core.types import Document, Row
+from core.types import Document, Spec
 from core.workbench import Workbench
 
 CONNECT_SECONDS = 10
@@ -50,9 +50,9 @@ class Desks(WorkerPlugin):  # type: ignore[misc]
             await desk.aclose()
 
 
-async def _on_worker(plugin: str, workers: int, task: Task) -> Row:
+async def _on_worker(plugin: str, workers: int, spec: Spec) -> Result:
     desks: Desks = get_worker().plugins[plugin]
-    return await perform(task, desks.among(workers), desks.evidence)
+    return await perform(spec, desks.among(workers), desks.evidence)
 
 
 @asynccontextmanager
@@ -64,12 +64,13 @@ async def cluster_crew(
         logging.getLogger(name).setLevel(logging.CRITICAL)
     desks = Desks(shared_settings(layers.load(overrides).settings), evidence)
 
-    async def submit(task: Task) -> Row:
+    async def submit(spec: Spec) -> Result:
         workers = len(await client.nthreads()) or 1  # they come and go
         try:
-            return dict(await client.submit(_on_worker, desks.name, workers, task, pure=False))
+            result: Result = await client.submit(_on_worker, desks.name, workers, spec, pure=False)
         except KilledWorker as error:  # this row took several workers down, one after another
             return failure(error)
+        return result
 
     try:
         async with Client(address, asynchronous=True, timeout=CONNECT_SECONDS) as client:

@@ -1,95 +1,91 @@
-"""What one row asks for, and its result as cells."""
+"""One piece of a batch: the spec that it runs, and what is kept of its run."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from pydantic import BaseModel
 
 from core.errors import Cause, SiftdeskError
 from core.export.columns import RULING
-from core.interfaces.grades import grade
-from core.messages import say
-from core.reading.sheets import Sheet, SheetRow
-from core.reading.urls import find_urls
-from core.types import Document, Row, Run
+from core.factcheck.result import Check
+from core.interfaces.grades import Grade, grade
+from core.runs.specs import CheckSpec
+from core.summary.result import Summary
+from core.types import Document, Problem, Row, Run, Spec
 from core.workbench import Workbench
 
-Job = Literal["check", "summarize", "research"]
-
 QUOTES_IN_A_CELL = 5
+# What may pass by itself, and what the analyst can mend before resuming.
+PASSING = {Cause.UNREACHABLE, Cause.TIMEOUT, Cause.HTTP_ERROR, Cause.RATE_LIMITED, Cause.SUSPENDED}
+MENDABLE = {Cause.BAD_KEY, Cause.NO_BALANCE, Cause.NEEDS_CONTACT, Cause.MODEL_UNAVAILABLE}
 
 
 class Task(NamedTuple):
-    job: Job
-    text: str
-    urls: tuple[str, ...]
+    key: str  # changes with anything that would change the result
+    spec: Callable[[], Spec]  # called when the task's turn comes; it may block, and refuse
 
 
-@dataclass(frozen=True)
-class Plan:
-    """The sheet's columns decide the job for all of its rows."""
-
-    sheet: Sheet
-    request: str = ""
-
-    def __post_init__(self) -> None:
-        if set(self.sheet.columns) == {"url"} and not self.request:
-            message = say("The sheet has addresses but no request column. Give --request.")
-            raise SiftdeskError(Cause.BAD_INPUT, message)
+class Result(BaseModel):
+    outcome: Grade
+    cells: Row = {}
+    problems: list[Problem] = []
 
     @property
-    def job(self) -> Job:
-        if "claim" in self.sheet.columns:
-            return "check"
-        return "summarize" if "url" in self.sheet.columns else "research"
+    def is_final(self) -> bool:
+        """Whether a resumed batch keeps it."""
+        causes = {problem.kind for problem in self.problems}
+        return not causes & (PASSING | MENDABLE if self.outcome == "partial" else set(Cause))
 
     @property
-    def result_columns(self) -> list[str]:
-        own = RULING if self.job == "check" else ("brief",)
-        return [*own, "quotes", "sources", "outcome", "problems"]
+    def was_suspended(self) -> bool:
+        return any(problem.kind is Cause.SUSPENDED for problem in self.problems)
 
-    def task(self, row: SheetRow) -> Task:
-        value, address = self.sheet.value, self.sheet.value(row, "url")
-        if self.job == "check":
-            text = value(row, "claim")
-        else:
-            text = value(row, "request") or value(row, "question") or self.request
-        if not text or (self.job == "summarize" and not address):
-            raise SiftdeskError(Cause.EMPTY, say("A cell that this row needs is empty."))
-        if not (urls := find_urls(address)) and address:
-            message = say("{name} holds no web address.", name=f"“{address[:100]}”")
-            raise SiftdeskError(Cause.BAD_INPUT, message)
-        return Task(self.job, text, tuple(urls))
+    @property
+    def awaited(self) -> set[str]:
+        """The services and pages whose return is worth waiting for."""
+        causes = PASSING if self.outcome == "failed" else {Cause.SUSPENDED}
+        return {problem.source for problem in self.problems if problem.kind in causes}
+
+    def row(self) -> Row:
+        lines = sorted(": ".join(filter(None, [p.source, p.message])) for p in self.problems)
+        return {**self.cells, "outcome": self.outcome, "problems": "\n".join(lines)}
 
 
-async def perform(task: Task, desk: Workbench, evidence: Sequence[Document]) -> Row:
-    """Whatever goes wrong becomes this row's result, so that it costs no other row."""
+async def perform(spec: Spec, desk: Workbench, evidence: Sequence[Document]) -> Result:
+    """Whatever goes wrong becomes this task's result, so that it costs no other task.
+
+    The evidence joins the spec only here, so that it travels to each worker once.
+    """
     try:
-        if task.job == "check":
-            check = await desk.check(task.text, evidence=[*task.urls, *evidence] or None)
-            rows = check.rows()  # each begins with the verdict
-            return {name: rows[0][name] for name in RULING} | _support(check, rows)
-        if task.job == "summarize":
-            summary = await desk.summarize(task.text, list(task.urls))
-        else:
-            summary = await desk.research(task.text)
-        # Every finding that the brief cites is given, under its number.
-        cited = {n for _, numbers in summary.cited(summary.findings) for n in numbers}
-        return {"brief": summary.brief} | _support(summary, summary.rows(), cited)
+        if evidence and isinstance(spec, CheckSpec):
+            sources = (*spec.sources, *evidence)
+            spec = spec.model_copy(update={"sources": sources, "searches": False})
+        run = await desk.run(spec)
+        return Result(outcome=grade(run), cells=_cells(run), problems=run.problems)
     except Exception as error:
         return failure(error)
 
 
-def failure(error: Exception) -> Row:
-    message = error.message if isinstance(error, SiftdeskError) else repr(error)
-    return {"outcome": "failed", "problems": message}
+def failure(error: Exception) -> Result:
+    if not isinstance(error, SiftdeskError):
+        error = SiftdeskError(Cause.DAMAGED, repr(error))
+    return Result(outcome="failed", problems=[Problem.of("", error)])
 
 
-def _support(run: Run, rows: list[Row], cited: Iterable[int] = ()) -> Row:
+def _cells(run: Run) -> Row:
+    rows = run.rows()
+    if isinstance(run, Check):  # each row begins with the verdict
+        return {name: rows[0][name] for name in RULING} | _support(rows)
+    if isinstance(run, Summary):  # every finding that the brief cites is given, under its number
+        cited = {n for _, numbers in run.cited(run.findings) for n in numbers}
+        return {"brief": run.brief} | _support(rows, cited)
+    return {}
+
+
+def _support(rows: list[Row], cited: Iterable[int] = ()) -> Row:
     wanted = {*cited, *range(1, QUOTES_IN_A_CELL + 1)}
     given = [(n, row) for n, row in enumerate(rows, 1) if n in wanted and row["quote"]]
     return {
         "quotes": "\n".join(f"[{n}] {row['quote']}" for n, row in given),
         "sources": "\n".join(f"[{n}] {row['url'] or row['title']}" for n, row in given),
-        "outcome": grade(run),
-        "problems": "\n".join(sorted(f"{p.source}: {p.message}" for p in run.problems)),
     }

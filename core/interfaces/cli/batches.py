@@ -1,28 +1,43 @@
 """The batch command: its options, its progress bar and its exit code."""
 
 import asyncio
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, NoReturn, get_args
+from typing import Any, NoReturn, Protocol, get_args
 
 from typer import BadParameter, Exit
 
 from core.errors import Cause, SiftdeskError
 from core.interfaces.batch.journal import Journal, open_journal
-from core.interfaces.batch.runner import Crew, joined, local_crew, work_through
-from core.interfaces.batch.tasks import Plan
+from core.interfaces.batch.runner import Crew, Rounds, local_crew
+from core.interfaces.batch.sheet import SheetBatch
+from core.interfaces.batch.tasks import Task
 from core.interfaces.batch.writers import WRITERS
 from core.interfaces.cli.jobs import allowing
 from core.interfaces.cli.sources import source_of
-from core.interfaces.cli.terminal import EXIT_CODES, Bars, check_output, choose_format, writing
+from core.interfaces.cli.terminal import (
+    EXIT_CODES,
+    Bars,
+    check_output,
+    choose_format,
+    tell,
+    writing,
+)
 from core.messages import say
 from core.reading.sheets import Role, read_sheet
 from core.settings import layers
 from core.types import Document, Source, digest
 from core.workbench import Workbench
+
+Hiring = AbstractAsyncContextManager[Crew]
+
+
+class Batch(Protocol):
+    def __len__(self) -> int: ...
+    def __iter__(self) -> Iterator[Task]: ...
 
 
 def perform_batch(
@@ -40,37 +55,65 @@ def perform_batch(
     write = WRITERS[choose_format(format, output, WRITERS)]
     sources = [source_of(item) for item in evidence]
     check_output(output, [path, *sources])
-    # A run for each row would bury the analyst's own history.
-    overrides = allowing(hosts) | {"privacy": {"keep_history": False}}
-    plan = Plan(read_sheet(path, layers.load().settings.limits, chosen=_chosen(columns)), request)
-    if sources and plan.job != "check":
+    limits = layers.load().settings.limits
+    batch = SheetBatch(read_sheet(path, limits, chosen=_chosen(columns)), limits, request)
+    if sources and "claim" not in batch.sheet.columns:
         raise BadParameter("The sheet has no claim column.", param_hint="--evidence")
-    documents = asyncio.run(_read_evidence(sources, overrides)) if sources else []
-    identity = digest(path.resolve(), plan.sheet.columns, request, sorted(evidence))
-    with open_journal(layers.home(), identity) as journal:
-        outcomes = asyncio.run(_work(plan, journal, _crew(scheduler, overrides, documents), jobs))
+    if sources:
+        batch = replace(batch, evidence=asyncio.run(_read_evidence(sources, _overrides(hosts))))
+
+    def write_out(journal: Journal) -> None:
         with writing(output) as file:
-            write(joined(plan, journal), file)
+            write(batch.joined(journal), file)
+
+    identity = digest(path.resolve(), batch.sheet.columns, request, sorted(evidence))
+    work_through(batch, identity, hire(scheduler, hosts, batch.evidence), jobs, write_out)
+
+
+def work_through(
+    batch: Batch, identity: str, hiring: Hiring, jobs: int, write_out: Callable[[Journal], None]
+) -> NoReturn:
+    """Do what is left of the batch with this identity, have it written out, and exit."""
+    if not (lasting := layers.load().settings.privacy.keep_history):
+        tell("History is off, so no row is saved, and a stopped batch starts again.", "yellow")
+    with open_journal(layers.home(), identity, lasting=lasting) as journal:
+        rounds = asyncio.run(_work(batch, journal, hiring, jobs))
+        write_out(journal)
+        if lasting and rounds.is_worth_resuming:
+            count = len(rounds.waiting)
+            tell(f"Rows that met an outage: {count}. Run this again to retry them.", "yellow")
+        else:
+            journal.clear()
+    outcomes = rounds.outcomes
     raise Exit(EXIT_CODES[next(iter(outcomes)) if len(outcomes) == 1 else "partial"])
 
 
-async def _work(
-    plan: Plan, journal: Journal, hiring: AbstractAsyncContextManager[Crew], jobs: int
-) -> Counter[str]:
-    def show(outcomes: Counter[str]) -> None:
-        done, total = outcomes.total(), len(plan.sheet)
+async def _work(batch: Batch, journal: Journal, hiring: Hiring, jobs: int) -> Rounds:
+    def show(rounds: Rounds) -> None:
+        outcomes, waiting = rounds.outcomes, len(rounds.waiting)
+        if rounds.pause:
+            tell(f"Rows that met an outage: {waiting}. Trying again in {rounds.pause:.0f} s.")
+            return
         counts = f"{outcomes['partial']} partial, {outcomes['failed']} failed"
+        done, total = outcomes.total(), len(batch)
         bars.show("rows", f"{done} of {total} rows, {counts}", done, total)
 
     with Bars(transient=False) as bars:
-        show(Counter())
+        show(rounds := Rounds(batch, journal, show))
         async with hiring as crew:
-            return await work_through(plan, journal, crew, jobs, show)
+            await rounds.work(crew, jobs)
+    return rounds
 
 
-def _crew(
-    scheduler: str | None, overrides: Mapping[str, Any], evidence: Sequence[Document]
-) -> AbstractAsyncContextManager[Crew]:
+def _overrides(hosts: list[str] | None) -> dict[str, Any]:
+    """A run for each row would bury the analyst's own history."""
+    return allowing(hosts) | {"privacy": {"keep_history": False}}
+
+
+def hire(
+    scheduler: str | None, hosts: list[str] | None, evidence: Sequence[Document] = ()
+) -> Hiring:
+    overrides = _overrides(hosts)
     if not scheduler:
         return local_crew(overrides, evidence)
     if not find_spec("distributed"):
