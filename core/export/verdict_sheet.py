@@ -9,6 +9,7 @@ from core.export.tables import Table, write_csv, write_xlsx
 from core.factcheck.plan import PlannedClaim, PlannedSheet
 from core.factcheck.result import Audit
 from core.messages import label, say
+from core.reading.archives import is_zip
 from core.reading.delimited import Record, used_width
 from core.reading.headers import cell_text
 from core.reading.sheets import read_tables
@@ -41,7 +42,7 @@ def verdict_sheet(audit: Audit, format: str, translate: Translate = str) -> byte
 def _is_xlsx(file: Upload) -> bool:
     from core.reading.ooxml.package import Package
 
-    return file.content.startswith(b"PK\x03\x04") and Package(file.content).main.endswith(".xml")
+    return is_zip(file.content) and Package(file.content).kind == "workbook"
 
 
 def _additions(audit: Audit, sheet: PlannedSheet, translate: Translate) -> dict[int, list[Cell]]:

@@ -5,10 +5,8 @@ other part is copied as it is.
 """
 
 import re
-import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
-from io import BytesIO
 
 from lxml import etree
 
@@ -26,22 +24,12 @@ _COLUMN_WIDTH = "18"
 def with_columns(content: bytes, additions: Mapping[str, Additions]) -> bytes:
     """The XLSX file with these cells to the right of all that each named sheet holds."""
     package = Package(content)
-    parts = {
-        package.entry(part): additions[name]
-        for entry, part in worksheets(package)
-        if (name := entry.get("name", "")) in additions
-    }
-    file = BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as copy:
-        for name in package.archive.namelist():
-            if name in parts:
-                sheet = package.tree(name)
-                _add_columns(sheet, parts[name])
-                xml = etree.tostring(sheet, xml_declaration=True, encoding="UTF-8", standalone=True)
-                copy.writestr(name, xml)
-            else:
-                copy.writestr(name, package.archive.read(name))
-    return file.getvalue()
+    sheets = {}
+    for entry, part in worksheets(package):
+        if cells := additions.get(entry.get("name", "")):
+            sheets[part] = package.tree(part)
+            _add_columns(sheets[part], cells)
+    return package.with_parts(sheets)
 
 
 def _add_columns(sheet: Element, additions: Additions) -> None:

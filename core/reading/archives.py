@@ -14,25 +14,33 @@ from core.settings.general import Limits
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _BROKEN = (zipfile.BadZipFile, zlib.error, ValueError, NotImplementedError, EOFError)
-_PROPERTIES = {"title": "dc:title", "author": "dc:creator", "saved": "dcterms:modified"}
+# Worksheets are wordy, are read as a stream, and have a limit of their own.
+_WORKSHEETS, _BYTES_A_CELL = "xl/worksheets/", 80
+_PROPERTIES = {"title": "dc:title", "author": "dc:creator"}
 
 
 def is_archive(content: bytes) -> bool:
     return content.startswith((_ZIP, _OLE))
 
 
+def is_zip(content: bytes) -> bool:
+    return content.startswith(_ZIP)
+
+
 def check_archive(content: bytes, limits: Limits) -> None:
     """Refuse one that is encrypted, cut short, or over the upload limit once unpacked."""
     if content.startswith(_OLE) and "EncryptedPackage".encode("utf-16-le") in content:
         raise encrypted()
-    if not content.startswith(_ZIP):
+    if not is_zip(content):
         return
     try:
         with zipfile.ZipFile(BytesIO(content)) as archive:
             entries = archive.infolist()
             if any(entry.flag_bits & 1 for entry in entries):
                 raise encrypted()
-            if sum(entry.file_size for entry in entries) > limits.upload_mb * 1e6:
+            cells = sum(one.file_size for one in entries if one.filename.startswith(_WORKSHEETS))
+            allowance = min(cells, limits.workbook_cells * _BYTES_A_CELL)
+            if sum(entry.file_size for entry in entries) - allowance > limits.upload_mb * 1e6:
                 message = say(
                     "Once unpacked, the file is over the limit of {limit} MB.",
                     limit=f"{limits.upload_mb:g}",
@@ -45,7 +53,7 @@ def check_archive(content: bytes, limits: Limits) -> None:
 
 
 def archive_properties(content: bytes) -> dict[str, str]:
-    """The title, author and time of saving. Each is empty where the file does not state it."""
+    """The title and author. Each is empty where the file does not state it."""
     xml = ""
     with suppress(KeyError, *_BROKEN), zipfile.ZipFile(BytesIO(content)) as archive:
         xml = archive.open("docProps/core.xml").read(20_000).decode()

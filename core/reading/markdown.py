@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from itertools import zip_longest
+from itertools import chain
 from urllib.parse import urljoin
 
 from core.types import Link
@@ -13,7 +13,6 @@ _CODE = r"(^ {0,3}(`{3,}+|~{3,}+)[^`\n]*\n(?s:.*?)(?:^ {0,3}\2|\Z)|`[^`\n]{1,300
 _IMAGE = re.compile(rf"{_CODE}|!\[([^\[\]]{{0,1000}})\]{_TARGET}", re.MULTILINE)
 _LABEL = r"\[((?:[^\[\]]|\[[^\[\]]{0,50}\]){0,1000}+)\]"
 _LINK = re.compile(rf"{_CODE}|{_LABEL}(?=\([^()]{{0,300}}[/.#]){_TARGET}", re.MULTILINE)
-_MOST_TITLES = 6
 LONGEST_REPEAT = 120  # characters of a merged cell that are written again in the cells it covers
 
 
@@ -44,23 +43,18 @@ def web_links(found: Iterable[tuple[str, str]], base: str) -> tuple[Link, ...]:
     return tuple(Link(url=url, label=label) for url, label in labels.items())
 
 
-def pipe_table(rows: Iterable[Sequence[str]], header_rows: int = 1) -> str:
-    """Title rows go above the table, and stacked headers become one. Empty rows are left out."""
-    grid = [cells for row in rows if any(cells := [" ".join(cell.split()) for cell in row])]
-    titles = [list(dict.fromkeys(filter(None, row))) for row in grid[:_MOST_TITLES]]
-    widths = [len(texts) for texts in titles]
-    skipped = next((i for i, width in enumerate(widths) if width > 1), 0)
-    if widths[:1] == [1] and not grid[0][0] and skipped == 1 and widths[1] <= 2:
-        skipped = 0  # a header with an empty corner
-    grid, depth = grid[skipped:], max(1, header_rows - skipped)
-    width = max(map(len, grid), default=0)
-    stacks = zip_longest(*grid[:depth], [""] * width, fillvalue="")
-    header = [" / ".join(dict.fromkeys(filter(None, stack))) for stack in stacks]
+def pipe_table(rows: Iterable[Sequence[str]]) -> str:
+    """The first filled row is the header. Empty rows are left out."""
+    filled = (row for row in rows if any(map(str.strip, row)))
+    return pipe_rows(header, filled) if (header := next(filled, None)) else ""
+
+
+def pipe_rows(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     lines = (
-        "| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |"
-        for row in (header, ["---"] * width, *grid[depth:])
+        "| " + " | ".join([" ".join(cell.split()).replace("|", r"\|") for cell in row]) + " |"
+        for row in chain([header, ["---"] * len(header)], rows)
     )
-    return "\n\n".join([*(texts[0] for texts in titles[:skipped]), "\n".join(lines)]) * bool(grid)
+    return "\n".join(lines)
 
 
 def fenced(code: str, language: str = "") -> str:

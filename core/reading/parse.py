@@ -14,11 +14,12 @@ from core.messages import say
 from core.reading.archives import is_archive
 from core.reading.cover import with_cover
 from core.reading.files import decode_page, decode_text, empty, unsupported
+from core.reading.parts import with_garbled_named
 from core.reading.pdf.results import is_picture
 from core.services import Services
 from core.settings.general import Limits
 from core.store.cache import Cache
-from core.types import Document
+from core.types import Document, Upload
 
 _HTML = re.compile(
     rb"(?:\s|<\?[^>]*>|<!--.*?-->)*+<(?:!doctype\s+html|html|head|body|title|meta|script|link"
@@ -27,6 +28,10 @@ _HTML = re.compile(
 )
 _PAGE_TAG = re.compile(rb"<(?:html|head|body|p|div|br|title|table)[\s>/]", re.IGNORECASE)
 _PDF = re.compile(rb"(?:^|[\r\n\0\xbf])\s{0,9}%PDF-\d")
+_MAIL_HEADERS = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s*+(?:From .*\n)?((?:[!-9;-~]++:.*\n(?:[ \t].*\n)*+){2,}+)"
+)
+_PROGRAM_HEADER = re.compile(rb"^(?:MIME-Version|Message-ID|Return-Path):", re.IGNORECASE | re.M)
 _MEDIA = (b"GIF8", b"\x1f\x8b", b"Rar!", b"7z\xbc")
 # Parsers mostly hold the GIL: with more threads, the first page would be ready no sooner than the
 # last. With one, a long file would hold up every page.
@@ -50,7 +55,15 @@ def parse_document(
     if not content:
         raise empty()
     suffix = PurePath(name).suffix.lower()
-    if _is_html(content, suffix, media_type):
+
+    def read_attachment(file: Upload) -> Document:
+        return parse_document(file.content, name=file.name, limits=limits)
+
+    if _is_mime(content, suffix):
+        from core.reading.mail.mime import read_mime
+
+        document = read_mime(content, read_attachment)
+    elif _is_html(content, suffix, media_type):
         from core.reading.html.page import read_html
 
         document = read_html(decode_page(content, charset), url)
@@ -62,13 +75,13 @@ def parse_document(
     elif is_archive(content) or content.startswith(b"{\\rtf"):
         from core.reading.office import read_office
 
-        document = read_office(content, limits)
+        document = read_office(content, limits, read_attachment)
     elif content.startswith(_MEDIA):
         raise unsupported()
     else:
         from core.reading.plain import read_plain
 
-        document = read_plain(decode_text(content, charset), suffix, url)
+        document = with_garbled_named(read_plain(decode_text(content, charset), suffix, url))
     return _finished(document, name, url)
 
 
@@ -107,6 +120,14 @@ def _finished(document: Document, name: str, url: str) -> Document:
     return document.model_copy(
         update={"url": url, "title": document.title or name, "file_name": name if is_file else ""}
     )
+
+
+def _is_mime(content: bytes, suffix: str) -> bool:
+    """A memo may open with From and To as well, so it takes a header that only programs write."""
+    headers = _MAIL_HEADERS.match(content[:200_000])
+    if not headers:
+        return False
+    return suffix in (".eml", ".mht", ".mhtml") or bool(_PROGRAM_HEADER.search(headers[1]))
 
 
 def _is_html(content: bytes, suffix: str, media_type: str) -> bool:

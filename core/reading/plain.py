@@ -1,9 +1,12 @@
 """Text, Markdown and CSV."""
 
 import re
+from collections.abc import Iterable
 
-from core.reading.delimited import find_separator, split_records
-from core.reading.markdown import pipe_table, unlinked
+from core.reading.delimited import Record, find_separator, split_records
+from core.reading.markdown import unlinked
+from core.reading.sheet_layout import Line, sheet_blocks
+from core.reading.subtitles import is_subtitles, read_subtitles
 from core.types import Document
 
 _MARKDOWN = re.compile(r"^(?:#{1,6} \S.*\n\n|```|\|?\s?:?-{3,}:?\s?\|)|\]\(https?://", re.MULTILINE)
@@ -11,13 +14,22 @@ _MARKDOWN = re.compile(r"^(?:#{1,6} \S.*\n\n|```|\|?\s?:?-{3,}:?\s?\|)|\]\(https
 
 def read_plain(text: str, suffix: str, url: str) -> Document:
     """The name's suffix settles what the content leaves open: code can look like Markdown."""
+    if is_subtitles(text):
+        return read_subtitles(text)
     is_sheet = suffix in (".csv", ".tsv")
     if suffix in (".md", ".markdown") or (suffix in ("", ".txt") and _MARKDOWN.search(text[:9999])):
         return read_markdown(text, url)
     if separator := find_separator(text, is_expected=is_sheet):
-        rows = ([str(cell) for cell in cells] for _, cells in split_records(text, separator))
-        return Document(text=pipe_table(rows), format="csv")
+        return Document(text=_tables(split_records(text, separator)), format="csv")
     return Document(text=text)
+
+
+def _tables(records: Iterable[Record]) -> str:
+    filled = (
+        (number, {column: text for column, cell in enumerate(cells) if (text := str(cell).strip())})
+        for number, cells in records
+    )
+    return "\n\n".join(sheet_blocks([Line.of(number, cells) for number, cells in filled]))
 
 
 def read_markdown(markdown: str, url: str) -> Document:

@@ -74,6 +74,9 @@ class Limits(Section):
         description="Scanned pages of one file that are read at a time; Retry goes on from there. "
         "0 switches OCR off.",
     )
+    workbook_cells: int = Field(
+        5_000_000, ge=1, title="Largest workbook", description="Filled cells."
+    )
     sources: int = Field(500, ge=1, title="Most sources", description="Sources in one run.")
     request_characters: int = Field(
         4000, ge=1, title="Longest request", description="Characters in a request or a query."

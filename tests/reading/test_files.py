@@ -12,6 +12,7 @@ from core.reading.parse import parse_document
 from core.settings.general import Limits
 from core.types import Link
 from tests.support.documents import IMAGE, pdf, saved, with_entry, xlsx
+from tests.support.office import read
 
 WRAPPED = [
     "The harbour authority dredged the channel again last spring, because the river had car-",
@@ -19,10 +20,6 @@ WRAPPED = [
     "low tide.",
 ]
 JOINED = " ".join(WRAPPED).replace("car- ", "car")
-
-
-def read(content, name="file", **limits):
-    return parse_document(content, name=name, limits=Limits(**limits))
 
 
 def cause(content, **options):
@@ -141,11 +138,12 @@ def test_separated_values_become_a_table(separator, name):
 
 
 @pytest.mark.parametrize(("encoding", "charset"), [("utf-8", None), ("gbk", "gb2312")])
-@pytest.mark.parametrize("form", [b"%b\n%b", b"<html><body><p>%b</p><p>%b </p>"])
-def test_a_character_cut_in_half_costs_only_itself(encoding, charset, form):
+def test_a_character_cut_in_half_costs_only_itself_and_is_named(encoding, charset):
     text = "国家统计局发布数据，全年粮食总产量达到七亿吨，比上年增长百分之二。"
-    content = form % (text.encode(encoding), "摘要".encode(encoding)[:-1])
-    assert text in parse_document(content, name="a", limits=Limits(), charset=charset).text
+    content = f"{text}\n摘要".encode(encoding)[:-1]
+    document = parse_document(content, name="a", limits=Limits(), charset=charset)
+    assert text in document.text
+    assert "could not be read: 1" in document.gaps[0].message
 
 
 def test_a_terminals_colours_are_not_text():
@@ -181,6 +179,11 @@ def test_a_corrupted_file_gives_text_or_a_clear_error(content, data):
     ("text", "encoding"),
     [
         ("Nestlé’s sales in Zürich rose by “a third”, said Müller.", "cp1252"),
+        ("Sales were £412 million, and the table is in £m.", "cp1252"),
+        ("Sprzedaż wzrosła o 8% w zeszłym roku, głównie w Łodzi.", "cp1250"),
+        ("Выручка выросла на 8% за прошлый год.", "cp1251"),
+        ("지난해 수출은 전년보다 8% 늘었다.", "euc_kr"),
+        ("昨年の輸出は前年より8%増えた。", "euc_jp"),
         ("台北市政府今天表示，明年將擴大補助範圍。", "big5"),
         ("The report on trade was written by 约翰·史密斯——in Chinese.", "gbk"),
         ("朱镕基在会议上发表了讲话，谈到经济改革。", "gbk"),

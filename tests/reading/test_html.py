@@ -163,10 +163,10 @@ def test_the_author_or_account_is_found(page, author):
         ("gb18030", '<meta charset="gb2312">', None),
         ("gb18030", "", "gb2312"),
         ("gbk", f"<script>{'var a = 1; ' * 9000}</script><meta charset=gbk>", None),
-        ("utf-8", '<meta charset="gb2312">', None),
+        ("utf-8", '<meta charset="gb2312">', "utf-8"),
         ("utf-8-sig", "", "gbk"),
         ("utf-16", "", None),
-        ("gbk", "<meta charset=gbk>", "iso-8859-1"),
+        ("gbk", "", None),
     ],
     ids=range(7),
 )

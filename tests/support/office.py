@@ -1,83 +1,100 @@
-"""An office network on loopback: a proxy that opens TLS with a certificate authority of its own.
+"""Word files and workbooks that hold the things which readers get wrong."""
 
-It connects to nothing. Every name is answered by the loopback web, over HTTP/2 or HTTP/1.1, and
-it also serves TLS directly on its port.
-"""
+from io import BytesIO
 
-import socket
-import ssl
-import threading
-from contextlib import suppress
-from email.message import Message
-from socketserver import BaseRequestHandler, ThreadingTCPServer
+import docx
+import xlsxwriter
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 
-import h2.config
-import h2.connection
-import h2.events
-import trustme
-
-from tests.support.web import Request
-
-TLS_HANDSHAKE = b"\x16"
+from core.reading.parse import parse_document
+from core.settings.general import Limits
+from tests.support.documents import saved
 
 
-class Office(ThreadingTCPServer):
-    daemon_threads = True
-
-    def __init__(self, web, names):
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.web, self.port = web, self.server_address[1]
-        self.url = f"http://127.0.0.1:{self.port}"
-        self.authority = trustme.CA()
-        self.tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        self.tls.set_alpn_protocols(["h2", "http/1.1"])
-        self.authority.issue_cert(*names).configure_cert(self.tls)
-        self.tunnels, self.protocols = [], []
-        self.breaks_http2 = False
-        self.hung_up = threading.Event()
-
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self.shutdown()
-        self.server_close()
+def run(text, properties=""):
+    return f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
 
 
-class _Handler(BaseRequestHandler):
-    def handle(self):
-        office = self.server
-        with suppress(OSError):
-            if self.request.recv(1, socket.MSG_PEEK) != TLS_HANDSHAKE:
-                office.tunnels.append(self.request.recv(4096).split()[1].decode())
-                self.request.sendall(b"HTTP/1.1 200 Connection established\r\n\r\n")
-            with office.tls.wrap_socket(self.request, server_side=True) as secured:
-                office.protocols.append(secured.selected_alpn_protocol())
-                if secured.selected_alpn_protocol() == "h2":
-                    self._serve_http2(secured)
-                else:
-                    office.web.finish_request(secured, self.client_address)
-        office.hung_up.set()
+def add_paragraph(document, *runs):
+    paragraph = parse_xml(f"<w:p {nsdecls('w', 'm', 'r')}>{''.join(runs)}</w:p>")
+    document.element.body.sectPr.addprevious(paragraph)
 
-    def _serve_http2(self, secured):
-        """GET requests for small bodies. A reply with a fault is begun and never ended."""
-        config = h2.config.H2Configuration(client_side=False, header_encoding="ascii")
-        connection = h2.connection.H2Connection(config)
-        connection.initiate_connection()
-        while received := secured.recv(65536):
-            for event in connection.receive_data(received):
-                if isinstance(event, h2.events.RequestReceived):
-                    self._answer(connection, event)
-            secured.sendall(connection.data_to_send())
 
-    def _answer(self, connection, event):
-        if self.server.breaks_http2:
-            connection.reset_stream(event.stream_id, h2.errors.ErrorCodes.HTTP_1_1_REQUIRED)
-            return
-        headers = Message()
-        for name, value in event.headers:
-            headers[name] = value
-        reply = self.server.web.answer(Request("GET", headers[":path"], headers, b""))
-        connection.send_headers(event.stream_id, [(":status", str(reply.status))])
-        connection.send_data(event.stream_id, reply.body.encode(), end_stream=not reply.fault)
+def symbol(code, font="Symbol"):
+    return f'<w:r><w:sym w:font="{font}" w:char="{code}"/></w:r>'
+
+
+def tracked(kind, text):
+    tag = "delText" if kind == "del" else "t"
+    change = f'w:id="{len(text)}" w:author="Desk" w:date="2024-03-05T08:00:00Z"'
+    return f"<w:{kind} {change}><w:r><w:{tag}>{text}</w:{tag}></w:r></w:{kind}>"
+
+
+RAISED = '<w:vertAlign w:val="superscript"/>'
+SENTENCES = {
+    "It moved 4 × 10^6 tonnes.": [run("It moved 4 × 10"), run("6", RAISED), run(" tonnes.")],
+    "The toll is 72 euros.": [
+        *(run("The toll is "), tracked("del", "655"), tracked("ins", "72"), run(" euros.")),
+    ],
+    "Berths cost 31 euros.": [run("Berths cost "), run("77", "<w:vanish/>"), run("31 euros.")],
+    "Silt fell by −2.5% to 40 µm.": [
+        *(run("Silt fell by "), symbol("F02D"), run("2.5% to 40 "), symbol("F06D"), run("m.")),
+    ],
+    "It takes 3-5 days.": [run("It takes 3"), "<w:r><w:noBreakHyphen/></w:r>", run("5 days.")],
+    "Pilots earn ~~90~~95 euros.": [
+        run("Pilots earn "),
+        run("90", "<w:strike/>"),
+        run("95 euros."),
+    ],
+}
+
+
+def harbour_report():
+    """tests/reading/files has it as DOC, ODT and RTF too, saved by LibreOffice."""
+    document = docx.Document()
+    document.add_heading("Harbour report", 1)
+    for runs in SENTENCES.values():
+        add_paragraph(document, *runs)
+    remarked = document.add_paragraph("Dredging ended in May.")
+    document.add_comment(remarked.runs, "The log says June.", author="Desk")
+    document.sections[0].header.paragraphs[0].text = "In thousands of euros"
+    document.sections[0].footer.paragraphs[0].text = "Not audited"
+    table = document.add_table(3, 3)
+    texts = ["Port", "Tonnes", "", "", "2023", "2024", "North", "1,200", "(35)"]
+    for cell, text in zip(table._cells, texts, strict=True):
+        cell.text = text
+    table.cell(0, 0).merge(table.cell(1, 0))
+    table.cell(0, 1).merge(table.cell(0, 2))
+    return saved(document)
+
+
+def read(content, name="file", **limits):
+    return parse_document(content, name=name, limits=Limits(**limits))
+
+
+def workbook(fill, **options):
+    """`fill` gets the workbook and its first sheet."""
+    file = BytesIO()
+    with xlsxwriter.Workbook(file, options) as book:
+        fill(book, book.add_worksheet())
+    return file.getvalue()
+
+
+def harbour_accounts(book, sheet):
+    """tests/reading/files has it as XLS and ODS too, saved by LibreOffice."""
+    sheet.merge_range("B2:F2", "Harbour accounts")
+    sheet.write("F3", "单位：万元")
+    sheet.merge_range("B4:B5", "Item")
+    sheet.merge_range("C4:D4", "North")
+    sheet.merge_range("E4:F4", "South")
+    sheet.write_row("C5", [2023, 2024, 2023, 2024])
+    sheet.write("B6", "Profit")
+    loss_in_red = book.add_format({"num_format": "#,##0.0;[Red]#,##0.0"})
+    sheet.write_row("C6", [-1234.5, 80, 7, 9], loss_in_red)
+    sheet.write_rich_string("B8", "Silt, 10", book.add_format({"font_script": 1}), "3", " t")
+    sheet.write_row("C8", [1, 2, None, 4])
+    sheet.write_row("B9", ["Secret", 5, 5, 5, 5])
+    sheet.set_row(8, None, None, {"hidden": True})
+    sheet.write("B11", "Source: the port's ledger")
+    sheet.write_comment("C6", "Before the storm")

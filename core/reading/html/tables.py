@@ -48,9 +48,12 @@ def is_data(table: HtmlElement) -> bool:
 def table_markdown(table: HtmlElement) -> str:
     """Its caption and titles, then a pipe table for each header that it has."""
     parts = [" ".join(_text(caption).split()) for caption in table.iterfind("caption")]
-    for header, body in _blocks(_grid(table)):
-        parts += _written(header, body)
-    return "\n\n".join(filter(None, parts))
+    return "\n\n".join(filter(None, [*parts, *grid_markdown(_grid(table))]))
+
+
+def grid_markdown(grid: list[Row]) -> list[str]:
+    """The titles and pipe tables of rows of one length, none of them empty."""
+    return [part for header, body in _blocks(grid) for part in _written(header, body)]
 
 
 def _grid(table: HtmlElement) -> list[Row]:

@@ -2,6 +2,8 @@
 
 import posixpath
 import zipfile
+from collections.abc import Mapping
+from functools import cached_property
 from io import BytesIO
 from typing import IO, NamedTuple, TypeAlias
 from urllib.parse import unquote
@@ -32,6 +34,15 @@ class Package:
     def main(self) -> str:
         """The document, workbook or presentation; "" for any other kind of ZIP file."""
         return next(iter(self.related("", "officeDocument")), "")
+
+    @cached_property
+    def kind(self) -> str:
+        """The main part's root, where that is XML: document, workbook or presentation."""
+        if not self.main.endswith(".xml"):
+            return ""
+        with self.open(self.main) as file:
+            _, root = next(etree.iterparse(file, events=["start"], resolve_entities=False))
+        return etree.QName(root).localname
 
     def entry(self, part: str) -> str | None:
         return self._names.get(part.lower())
@@ -65,6 +76,19 @@ class Package:
             del copies[1:]
         etree.strip_tags(root, "AlternateContent", "Choice", "Fallback")
         return root
+
+    def with_parts(self, changed: Mapping[str, Element]) -> bytes:
+        """A copy of the file, in which every other part is as it was."""
+        trees = {self.entry(part): tree for part, tree in changed.items()}
+        file = BytesIO()
+        with zipfile.ZipFile(file, "w") as copy:
+            for entry in self.archive.infolist():
+                if (tree := trees.get(entry.filename)) is None:
+                    content = self.archive.read(entry)
+                else:
+                    content = etree.tostring(tree, xml_declaration=True, encoding="UTF-8")
+                copy.writestr(entry.filename, content, entry.compress_type)
+        return file.getvalue()
 
     def related_xml(self, part: str, kind: str) -> Element:
         """The first part of this kind that `part` refers to, or else an empty element."""

@@ -1,0 +1,1 @@
+"""Office files in the older binary formats, RTF and OpenDocument."""

@@ -1,0 +1,1 @@
+"""Saved e-mails with their attachments, and web pages saved as one file."""

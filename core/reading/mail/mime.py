@@ -1,0 +1,116 @@
+"""Files in the format of internet mail: .eml, and pages saved as MHTML."""
+
+import re
+from codecs import BOM_UTF8
+from contextlib import suppress
+from email import message_from_bytes
+from email.errors import CloseBoundaryNotFoundDefect, HeaderParseError
+from email.header import decode_header
+from email.message import Message
+from email.utils import parsedate_to_datetime
+
+from core.errors import Cause
+from core.messages import say
+from core.reading.files import decode_page, decode_text
+from core.reading.html.page import read_html
+from core.reading.mail.letter import Letter, ReadFile, html_body, letter_document
+from core.reading.parts import listed, unread
+from core.types import Document, Gap, Upload
+
+_SIGNATURES = ("pkcs7-signature", "x-pkcs7-signature", "pgp-signature")
+_SMALLEST_FRAME = 500  # characters of text; a frame with less is an advertisement or a widget
+
+
+def read_mime(content: bytes, read_file: ReadFile) -> Document:
+    message = message_from_bytes(content.removeprefix(BOM_UTF8).lstrip())
+    pages = [part for part in message.walk() if part.get_content_type() == "text/html"]
+    is_related = message.get_content_type() == "multipart/related"
+    is_saved_page = bool(pages) and (is_related or "content-location" in pages[0])
+    if is_saved_page and not any(name in message for name in ("to", "message-id", "received")):
+        document = _saved_page(message, pages)
+    else:
+        document = letter_document(_letter(message), "eml", read_file)
+    defects = (defect for part in message.walk() for defect in part.defects)
+    if any(isinstance(defect, CloseBoundaryNotFoundDefect) for defect in defects):
+        cut = Gap(kind=Cause.DAMAGED, message=say("The end of the file is missing."))
+        return document.model_copy(update={"gaps": (*document.gaps, cut)})
+    return document
+
+
+def _saved_page(message: Message, pages: list[Message]) -> Document:
+    """The first page is the one that was saved, and any others are its frames."""
+    address = _header(message, "snapshot-content-location") or _header(pages[0], "content-location")
+    page = read_html(_html(pages[0]), address if address.startswith("http") else "")
+    frames = (one for one in pages[1:] if len(html_body(_html(one)).text) >= _SMALLEST_FRAME)
+    gaps = list(page.gaps)
+    if names := listed(_header(frame, "content-location") or "…" for frame in frames):
+        gaps.append(unread(say("Frames in the saved page were not read: {names}.", names=names)))
+    return page.model_copy(update={"format": "mhtml", "gaps": tuple(gaps)})
+
+
+def _letter(message: Message) -> Letter:
+    letter = Letter(_header(message, "subject"), _header(message, "from"), _header(message, "to"))
+    with suppress(ValueError):
+        letter.sent = parsedate_to_datetime(_header(message, "date")).date()
+    _add_part(letter, message)
+    return letter
+
+
+def _add_part(letter: Letter, part: Message) -> None:
+    kind, name = part.get_content_type(), _decoded(part.get_filename(""))
+    children = (
+        [one for one in part.get_payload() if isinstance(one, Message)]
+        if part.is_multipart()
+        else []
+    )
+    is_attached = part.get_content_disposition() == "attachment"
+    if kind == "message/rfc822":
+        letter.attachments += map(_letter, children)
+    elif part.is_multipart():
+        for child in _richest(children) if kind == "multipart/alternative" else children:
+            _add_part(letter, child)
+    elif kind == "text/html" and not (is_attached or name):
+        letter.bodies.append(html_body(_html(part)))
+    elif kind == "text/plain" and not (is_attached or name):
+        letter.bodies.append(Document(text=_plain(part)))
+    elif part.get_content_subtype() not in _SIGNATURES:
+        is_shown = kind.startswith("image/") and ("content-id" in part or not is_attached)
+        file = Upload(name=name or kind, content=_content(part))
+        (letter.pictures if is_shown else letter.attachments).append(file)
+
+
+def _richest(versions: list[Message]) -> list[Message]:
+    """Of one text in several forms. HTML keeps the tables."""
+    readable = [v for v in versions if v.is_multipart() or v.get_content_subtype() == "html"]
+    return readable[-1:] or versions[:1]
+
+
+def _content(part: Message) -> bytes:
+    content = part.get_payload(decode=True)
+    return content if isinstance(content, bytes) else b""
+
+
+def _html(part: Message) -> str:
+    return decode_page(_content(part), part.get_content_charset())
+
+
+def _plain(part: Message) -> str:
+    text = decode_text(_content(part), part.get_content_charset())
+    if str(part.get_param("format")).lower() != "flowed":
+        return text
+    space = "" if str(part.get_param("delsp")).lower() == "yes" else " "
+    return re.sub(r"(?<!\n--) \n(?:>+ ?)?", space, text)  # a line that ends in a space runs on
+
+
+def _header(message: Message, name: str) -> str:
+    return _decoded(next((v for key, v in message.raw_items() if key.lower() == name), ""))
+
+
+def _decoded(value: str) -> str:
+    """The standard library would lose what a narrow label such as gb2312 does not cover."""
+    pieces: list[tuple[bytes | str, str | None]] = [(value.encode(errors="surrogateescape"), None)]
+    if value.isascii():
+        with suppress(HeaderParseError):
+            pieces = list(decode_header(value))
+    texts = (p if isinstance(p, str) else decode_page(p, charset) for p, charset in pieces)
+    return " ".join("".join(texts).split())

@@ -1,0 +1,64 @@
+"""A workbook's sheets as one document, whichever format they were stored in."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from core.errors import Cause, SiftdeskError
+from core.messages import say
+from core.reading.ooxml.references import Span
+from core.reading.parts import listed, unread
+from core.reading.sheet_layout import Line, mark_merged, sheet_blocks
+from core.settings.general import Limits
+from core.types import Document
+
+_DEFAULT_NAME = re.compile(r"(?:sheet|工作表)\s?\d*", re.IGNORECASE)
+
+
+@dataclass
+class Worksheet:
+    name: str
+    is_hidden: bool = False
+    lines: list[Line] = field(default_factory=list)
+    merged: list[Span] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # text boxes, comments, header and footer
+    has_hidden_cells: bool = False
+    uncalculated: int = 0  # formulas that were saved with no result
+
+
+def check_cells(count: int, limits: Limits) -> None:
+    if count > limits.workbook_cells:
+        message = say(
+            "The workbook is over the limit of {limit} filled cells.",
+            limit=f"{limits.workbook_cells:,}",
+        )
+        raise SiftdeskError(Cause.TOO_LARGE, message)
+
+
+def workbook_document(worksheets: Iterable[Worksheet]) -> Document:
+    """What is hidden is left out, and named as a gap."""
+    sheets = list(worksheets)
+    shown = [sheet for sheet in sheets if sheet.lines or sheet.notes]
+    blocks: list[str] = []
+    for sheet in shown:
+        if len(shown) > 1 or not _DEFAULT_NAME.fullmatch(sheet.name):
+            blocks.append(f"## {sheet.name}")
+        mark_merged(sheet.lines, sheet.merged)
+        blocks += [*sheet_blocks(sheet.lines), *filter(None, sheet.notes)]
+        sheet.lines = []  # the text is about to be copied once more
+    messages = []
+    if names := listed(sheet.name for sheet in sheets if sheet.is_hidden):
+        messages.append(say("Hidden sheets were not read: {names}.", names=names))
+    if names := listed(sheet.name for sheet in sheets if sheet.has_hidden_cells):
+        messages.append(
+            say("Hidden or filtered rows and columns were not read, in: {names}.", names=names)
+        )
+    if count := sum(sheet.uncalculated for sheet in sheets):
+        messages.append(
+            say(
+                "Formulas that were saved with no result: {count}. Open the workbook and save "
+                "it again.",
+                count=count,
+            )
+        )
+    return Document(text="\n\n".join(blocks), format="xlsx", gaps=tuple(map(unread, messages)))

@@ -1,0 +1,125 @@
+from base64 import b64encode
+from datetime import date
+from email.message import EmailMessage
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.errors import Cause
+from tests.support.documents import pdf, xlsx
+from tests.support.office import read
+from tests.support.web import article
+
+SPEECH = "The tide rose by 1.4 metres overnight."
+
+
+def letter(body="The berth costs £240 a night.", **options):
+    message = EmailMessage()
+    message["Subject"], message["To"] = "泊位 fees", "desk@example.org"
+    message["From"] = "Harbour office <office@example.org>"
+    message["Date"] = "Tue, 05 Mar 2024 08:00:00 +0000"
+    message.set_content(body, **options)
+    return message
+
+
+def attach(message, name, content):
+    message.add_attachment(content, "application", "octet-stream", filename=name)
+
+
+@pytest.mark.parametrize("transfer", ["base64", "quoted-printable", "8bit"])
+@pytest.mark.parametrize("charset", ["utf-8", "cp1252"])
+def test_an_email_is_decoded_whatever_its_name(transfer, charset):
+    document = read(letter(cte=transfer, charset=charset).as_bytes(), "download")
+    assert document.text.endswith("Date: 2024-03-05\n\nThe berth costs £240 a night.")
+    assert (document.title, document.author) == ("泊位 fees", "Harbour office")
+    assert (document.format, document.published) == ("eml", date(2024, 3, 5))
+
+
+def test_a_narrow_chinese_label_loses_no_character():
+    name = b64encode("朱镕基".encode("gbk")).decode()
+    head = f"From: a@example.org\nSubject: =?gb2312?B?{name}?=\nMIME-Version: 1.0\n"
+    content = f"{head}Content-Type: text/plain; charset=gb2312\n\n朱镕基视察。".encode("gbk")
+    assert read(content).text.count("朱镕基") == 2
+
+
+def test_of_two_versions_the_one_with_tables_is_read():
+    message = letter("Port Fee North 240")
+    table = "<table><tr><th>Port<th>Fee<tr><td>North<td>240</table>"
+    message.add_alternative(f"<html><body><p>Rates:</p>{table}</body></html>", subtype="html")
+    assert read(message.as_bytes()).text.endswith(
+        "Rates:\n\n| Port | Fee |\n| --- | --- |\n| North | 240 |"
+    )
+
+
+def test_attachments_are_read_and_one_that_cannot_be_is_named():
+    message = letter()
+    attach(message, "费率.xlsx", xlsx([["Port", "Fee"], ["North", 240]]))
+    attach(message, "notice.pdf", pdf(["The lock closes at dusk."]))
+    attach(message, "photos.rar", b"Rar!\x1a\x07")
+    message.add_attachment(letter("An earlier letter."))
+    document = read(message.as_bytes())
+    assert "## Attachment: 费率.xlsx\n\n| Port | Fee |" in document.text
+    assert "The lock closes at dusk." in document.text and "An earlier letter." in document.text
+    assert [(g.kind, "photos.rar" in g.message) for g in document.gaps] == [
+        (Cause.UNSUPPORTED, True)
+    ]
+
+
+def test_an_email_that_was_cut_short_says_so():
+    message = letter()
+    attach(message, "notes.txt", b"Soundings were taken. " * 50)
+    assert Cause.DAMAGED in [gap.kind for gap in read(message.as_bytes()[:-300]).gaps]
+
+
+def test_a_memo_that_opens_like_an_email_stays_text():
+    memo = "From: Harbour office\nTo: Pilots\nRe: Tides\n\nMind the bar."
+    assert read(memo.encode(), "memo.txt").text == memo
+
+
+def test_a_page_saved_as_one_file_reads_as_the_page():
+    sentence = "Dues rose to €14 a tonne this spring, which the board says will pay for dredging."
+    page = EmailMessage()
+    page["Snapshot-Content-Location"] = "https://example.org/news/dues"
+    page.set_content(article("Dues", sentence + ' <a href="more">More</a>'), "html", cte="base64")
+    page.add_related(b"\x89PNG", "image", "png")
+    document = read(page.as_bytes(), "dues.mhtml")
+    assert (document.format, document.title, document.private) == ("mhtml", "Dues", True)
+    assert sentence in document.text and "About" not in document.text
+    assert document.links[0].url == "https://example.org/news/more"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1\n00:00:01,000 --> 00:00:02,000\nThe tide rose by <i>1.4</i>\n\n"
+        "2\n00:00:02,000 --> 00:00:03,000\nmetres\novernight.\n",
+        "1\n00:00:01,000 --> 00:00:02,000\nThe tide rose by 1.4\n"
+        "2\n00:00:02,000 --> 00:00:03,000\nmetres overnight.",
+        "WEBVTT\n\nNOTE draft\n\nintro\n00:01.000 --> 00:02.000 align:start\nThe tide rose\n\n"
+        "next\n00:02.000 --> 00:03.000\nThe tide rose\nby <00:02.5><c>1.4 metres overnight.</c>\n",
+        "[Script Info]\n\n[Events]\n"
+        "Dialogue: 0,0:00:01.00,0:00:02.00,Default,,0,0,0,,{\\an8}The tide rose\\Nby 1.4\n"
+        "Dialogue: 0,0:00:02.00,0:00:03.00,Default,,0,0,0,,metres overnight.\n",
+    ],
+    ids=["srt", "unspaced", "rolling", "ass"],
+)
+def test_subtitles_read_as_speech(text):
+    assert read(text.replace("\n", "\r\n").encode("utf-8-sig")).text == SPEECH
+
+
+def test_speakers_are_named_and_chinese_cues_join_without_spaces():
+    cues = ["<v 主持人>去年吞吐量", "<v 主持人>达到两亿吨", "<v 嘉宾>是的"]
+    text = "".join(f"\n\n00:0{n}.000 --> 00:0{n + 1}.000\n{cue}" for n, cue in enumerate(cues))
+    assert read(f"WEBVTT{text}".encode()).text == "主持人: 去年吞吐量达到两亿吨\n\n嘉宾: 是的"
+
+
+@given(st.sets(st.integers(1, 6)))
+def test_speech_is_the_same_wherever_the_cues_break(breaks):
+    words = SPEECH.split()
+    ends = [0, *sorted(breaks), len(words)]
+    cues = (
+        f"{n + 1}\n00:00:0{n},000 --> 00:00:0{n + 1},000\n{' '.join(words[ends[n] : end])}\n"
+        for n, end in enumerate(ends[1:])
+    )
+    assert read("\n".join(cues).encode(), "a.srt").text == SPEECH
