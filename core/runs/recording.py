@@ -9,7 +9,7 @@ from copy import copy
 
 from pydantic_core import PydanticSerializationError
 
-from core.concurrency import running
+from core.concurrency import running, to_the_end
 from core.errors import Cause, SiftdeskError
 from core.messages import say
 from core.progress import Reporter
@@ -72,7 +72,7 @@ async def amending(
             current_run.reset(token)
         _copy({name for name in results if getattr(run, name) != before[name]}, run, stored)
         keep = history.save if history.is_stored(run.id) else history.hold
-        await asyncio.to_thread(keep, stored)
+        await to_the_end(lambda: keep(stored))
         run.revision = stored.revision
 
 
@@ -85,12 +85,10 @@ def _copy(names: set[str], source: Run, target: Run) -> None:
 async def locked(run_id: str, services: Services) -> AsyncIterator[RunLock]:
     """Keep other jobs, and deletion, away from a run that exists already."""
     lock = RunLock(services.folder, run_id)
-    acquiring = asyncio.ensure_future(asyncio.to_thread(_acquire, lock, services))
     try:
-        await asyncio.shield(acquiring)
+        await to_the_end(lambda: _acquire(lock, services))
         yield lock
-    finally:  # after a cancel, the thread may still be about to get the lock
-        acquiring.add_done_callback(lambda _: lock.release())
+    finally:
         lock.release()
 
 
@@ -177,9 +175,7 @@ class Recorder:
     async def _finish(self) -> None:
         if fault := self._services.cache.fault:
             self.run.problems.append(Problem.of(say("Cache"), fault))
-        # Handed to a thread at once and shielded, so that a second cancel cannot skip it.
-        last_save = asyncio.get_running_loop().run_in_executor(None, self._save_last)
-        if problem := await asyncio.shield(last_save):
+        if problem := await to_the_end(self._save_last):
             await self.report.announce(problem)
 
     def _checkpoint(self) -> None:
