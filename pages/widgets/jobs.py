@@ -1,15 +1,17 @@
 """Starts a page's job and finds it again after a rerun, a page switch or a reload."""
 
+import json
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, NoReturn, TypeVar
+from urllib.parse import quote
 
 import streamlit as st
 
 from core.errors import SiftdeskError
 from core.runner import Runner, Work
 from core.runs.kinds import KINDS
-from core.types import Problem, Run
+from core.types import Problem, Run, new_id
 from core.workbench import Workbench
 from pages.widgets.help import show_problem
 from pages.widgets.progress import progress
@@ -61,7 +63,7 @@ def show(link: str, page: str = "") -> NoReturn:
     page = page or _this_page()
     _links()[page] = link
     if page != _this_page():
-        st.switch_page(f"pages/{page}.py", query_params={"run": link} if link else None)
+        _navigate(address(page, link))
     _set_link(link)
     st.rerun()
 
@@ -69,6 +71,11 @@ def show(link: str, page: str = "") -> NoReturn:
 def page_of(kind: str) -> str:
     """The page that shows runs of this kind."""
     return KINDS[kind].page
+
+
+def address(page: str, link: str = "") -> str:
+    """A page's relative address, with a run's id if given. The Summarize page lies at the root."""
+    return f"./{page.removeprefix('summarize')}" + (f"?run={quote(link)}" if link else "")
 
 
 def link() -> str:
@@ -90,7 +97,7 @@ def current(*kinds: type[R]) -> R | None:
         return result
     if isinstance(result, Run) and page_of(result.kind) != _this_page():
         _links().pop(_this_page())
-        show(result.id, page_of(result.kind))
+        _navigate(address(page_of(result.kind), result.id), replace=True)
     return None
 
 
@@ -139,6 +146,17 @@ def enter(page: str) -> None:
         _set_link(link() or _links().get(page, ""))
     st.session_state["page"] = page
     _links()[page] = link()
+
+
+def _navigate(to: str, *, replace: bool = False) -> NoReturn:
+    """Not `st.switch_page`: that adds two entries to the browser's history, so Back is trapped."""
+    st.html(
+        f"<script data-once='{new_id()}'>"
+        f"history.{'replaceState' if replace else 'pushState'}({{}}, '', {json.dumps(to)});"
+        "dispatchEvent(new PopStateEvent('popstate'))</script>",
+        unsafe_allow_javascript=True,
+    )
+    st.stop()
 
 
 def _set_link(new: str) -> None:

@@ -113,13 +113,13 @@ def _row(run: Listing) -> Markup:
         button("rename", run.id, t("Rename"), "edit"),
         button("delete", run.id, t("Delete"), "delete"),
     ]
-    page = jobs.page_of(run.kind).removeprefix("summarize")  # that page lies at the root
+    address = jobs.address(jobs.page_of(run.kind), run.id)
     row = Markup(
-        '<div class="sd-row"><div><a href="./{}?run={}" dir="auto">{}</a>{}</div>'
+        '<div class="sd-row"><div><a href="{}" dir="auto">{}</a>{}</div>'
         '<span style="display:flex;align-items:center;gap:0.3rem">{}</span></div>'
     )
     name = shortened(run.name, 160) or run.id
-    return row.format(page, run.id, name, block(dotted(facts), "caption"), Markup().join(buttons))
+    return row.format(address, name, block(dotted(facts), "caption"), Markup().join(buttons))
 
 
 def _act(action: str, listing: Listing) -> None:
