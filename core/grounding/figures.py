@@ -17,9 +17,9 @@ from core.study.matching import Matcher
 from core.study.measures import Span
 from core.study.periods import without_periods
 from core.study.phrases import Phrase
-from core.study.prose import written
+from core.study.prose import runs
 from core.study.study import Study
-from core.study.vocabulary import SIGNIFICANT, Term, folded
+from core.study.vocabulary import SIGNIFICANT, Term, folded, unified
 from core.types import Quote
 
 Outcome = Literal["agrees", "disagrees", "not found"]
@@ -86,7 +86,7 @@ class _Checker:
     def __init__(self, statement: str, study: Study, matcher: Matcher, context: str) -> None:
         self.statement, self.study, self.matcher = statement, study, matcher
         self.reader, self.calendar = matcher.index.reader, matcher.calendar
-        self.period = next((one.period for one in self.calendar.find(folded(context))), None)
+        self.period = next((one.period for one in self.calendar.find(unified(context))), None)
         self.hints = {term.key for term in self.reader.terms(context)}
         self.is_about_another = (
             bool(study.subject.entity)
@@ -264,19 +264,13 @@ class _Checker:
                 yield check
 
     def unexplained(self, phrases: list[Phrase], checks: list[FigureCheck]) -> list[str]:
-        lower = without_periods(folded(self.statement))
+        lower = without_periods(unified(self.statement))
         explained = {term.start for check in checks for term in check.explains}
         amounts = [(phrase.amount.start, phrase.amount.end) for phrase in phrases if phrase.amount]
         for start, end in amounts:
             lower = lower[:start] + " " * (end - start) + lower[end:]
-        runs: list[list[Term]] = [[]]
-        for term in self.reader.terms(lower):
-            if term.role in (*SIGNIFICANT, "rise", "fall") and term.start not in explained:
-                is_apart = runs[-1] and term.start - runs[-1][-1].end > 1
-                if is_apart:
-                    runs.append([])
-                runs[-1].append(term)
-        return [written(run, self.statement) for run in runs if run]
+        said = (t for t in self.reader.terms(lower) if t.role in (*SIGNIFICANT, "rise", "fall"))
+        return runs((term for term in said if term.start not in explained), self.statement)
 
     def _result(
         self,

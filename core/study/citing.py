@@ -1,5 +1,7 @@
 """Where a match comes from: its quotes, its pages, and a sentence that says so."""
 
+from collections.abc import Sequence
+
 from core.messages import joined, say
 from core.study.match import Match
 from core.study.passages import quote_of
@@ -23,8 +25,8 @@ def with_pages(text: str, match: Match, document: Document) -> str:
     )
 
 
-def described(match: Match, study: Study) -> str:
-    """ "Diluted EPS, fiscal 2022: $4.55 (p. 38)"."""
+def described(match: Match, study: Study, also: Sequence[str] = ()) -> str:
+    """As in "Diluted EPS, fiscal 2022: $4.55 (p. 38)". `also` is the amount put another way."""
     first, text = match.inputs[0], study.document.text
     amount = amount_of(match)
     if (
@@ -37,6 +39,8 @@ def described(match: Match, study: Study) -> str:
     if match.is_change and (match.working or first.measure.is_change):
         label = say("Change in {label}", label=label)
         amount = joined(["+" * (match.value > 0), amount], "")
+    for other in also:
+        amount = say("{amount}, or {other}", amount=amount, other=other)
     if period := study.subject.calendar.name(match.period):
         label = say("{label}, {period}", label=label, period=period)
     return with_pages(say("{label}: {amount}", label=label, amount=amount), match, study.document)

@@ -11,10 +11,10 @@ from core.study.match import Match
 from core.study.measures import Fit, MeasureIndex, Series, Span
 from core.study.periods import AT_A_DATE, QUARTER, YEAR, Period
 from core.study.phrases import Phrase
-from core.study.vocabulary import SIGNIFICANT, Term
+from core.study.vocabulary import SIGNIFICANT, Term, name_of
 from core.text.units import CURRENCIES, conversion
 
-_BY_FORMULA = 0.45  # what a report states, even in a note, goes before a formula
+_BY_FORMULA = 0.6  # what a report states, even in a note, goes before a formula
 _MOST_PARTS = 4  # readings of a share's part that are divided by its whole
 
 
@@ -51,13 +51,22 @@ class Matcher:
         """The figures of exactly this measure in every period, best first."""
         return [m for m in self.find(Phrase(terms)) if m.measure_matches and m.entity_matches]
 
+    def cells(self, series: Series) -> list[Match]:
+        return list(self._matches_of(series, Fit(), Phrase([])))
+
+    def growth_of(self, cell: Match, phrase: Phrase) -> Match | None:
+        """The change in percent that led to one cell."""
+        series = next((one for one in self.index.series if one.measure == cell.series), None)
+        changes = self._changes(self.cells(series) if series else [], phrase)
+        return next((m for m in changes if m.period == cell.period and m.unit == "%"), None)
+
     def beside(self, figure: Figure) -> list[Match]:
         """The other figures in a cell's column."""
         return [
             match
             for series in self.index.series
             if series.measure.table is figure.measure.table and series.measure != figure.measure
-            for match in self._matches_of(series, Fit(), Phrase([]))
+            for match in self.cells(series)
             if match.inputs[0].header == figure.header and match.period == figure.period
             if match.unit == figure.unit
         ]
@@ -106,6 +115,8 @@ class Matcher:
         )
         is_loss = bool(signed) and all(term.negative for term in signed)
         is_flipped = is_loss and all(figure.value >= 0 for figure in series.figures)
+        if series.keys and series.keys <= self.vocabulary.outflows and not series.is_change:
+            is_flipped = all(figure.value <= 0 for figure in series.figures)
         # "Net increase in cash came to 5" names the row, and asks for no change in it.
         is_named_so = series.has_movement and phrase.movement and not phrase.is_change
         label = str(
@@ -130,7 +141,7 @@ class Matcher:
 
     def _base(self, period: Period, phrase: Phrase) -> Period:
         if phrase.base:
-            return phrase.base
+            return replace(phrase.base, year=phrase.base.year or period.year)
         if phrase.is_sequential:
             return period.earlier(period.length or QUARTER)
         return period.earlier()
@@ -207,7 +218,13 @@ class Matcher:
 
         @cache
         def inputs(name: str) -> list[Match]:
-            found = self.levels(self.index.reader.terms(name) + others)
+            named = self.index.reader.terms(name)
+            if not defined.words[-1].isascii():
+                named = [
+                    term._replace(words=name_of(self._name(term, in_chinese=True)))
+                    for term in named
+                ]
+            found = self.levels(named + others)
             usable = (
                 m for m in found if m.period and m.fit.is_plain and m.unit in {*CURRENCIES, ""}
             )
@@ -226,7 +243,11 @@ class Matcher:
                 return None
             fit = match.fit._replace(cost=match.fit.cost + _BY_FORMULA)
             return replace(
-                match, label=self._name(defined), period=period, series=defined.key, fit=fit
+                match,
+                label=self._name(defined, in_chinese=not defined.words[-1].isascii()),
+                period=period,
+                series=defined.key,
+                fit=fit,
             )
 
         periods = {
@@ -235,10 +256,9 @@ class Matcher:
         periods = {period for period in periods if period.length} or periods
         return [match for period in periods if (match := at(period))]
 
-    def _name(self, term: Term) -> str:
-        """In the script that the phrase used."""
+    def _name(self, term: Term, *, in_chinese: bool) -> str:
         names = self.vocabulary.names(term.key)
-        name = next((n for n in names if n.isascii() == term.words[-1].isascii()), term.key)
+        name = next((n for n in names if n.isascii() != in_chinese), term.key)
         return name[0].upper() + name[1:]
 
 

@@ -4,13 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from core.study.figure import Figure, Measure
-from core.study.periods import without_periods
 from core.study.phrases import PhraseReader
 from core.study.prose import Prose
+from core.study.rows import is_a_section
 from core.study.tables import Table
 from core.study.vocabulary import MOVEMENTS, SIGNIFICANT, Term
 from core.text.tokens import simplify
@@ -23,19 +23,24 @@ _OTHER_WORDING = 0.2
 _MINOR_ASKED, _MINOR_UNASKED = 0.06, 0.02
 _FROM_SECTION, _FROM_TITLE, _FROM_LEAD = 0.03, 0.1, 0.2
 _UNDER_A_MEASURE = 0.1
-_CASH_FLOWS, _NOTE, _PROSE, _SEGMENT = 0.05, 0.3, 0.4, 0.5
+_CASH_FLOWS, _NOTE, _PROSE, _SEGMENT = 0.05, 0.3, 0.55, 0.5
 
+# Matched without spaces, which a PDF may put anywhere in a heading.
 _STATEMENT = re.compile(
-    r"^(?:[\w&.,’' ]{0,40}\b(?:consolidated|group) |condensed )?(?:condensed |interim )?"
-    r"(?:statements? of (?:consolidated )?(?:comprehensive )?(?:income|operations|earnings|loss"
-    r"|profit"
-    r"|financial position|(?P<cash>cash flows?))|balance sheets?|income statements?"
-    r"|(?P<flows>cash flow statements?))(?! (?:data|information|location))[^:]{0,50}$"
-    r"|^[\d一二三四五六七八九十、. ()（）]*(?:(?:合并|综合|简明|中期){0,3}(?:资产负债表|利润表"
+    r"^(?:.{0,60}(?:consolidated|group)|condensed)?(?:condensed|interim){0,2}"
+    r"(?:statements?of(?:consolidated)?(?:(?:comprehensive)?(?:income|operations|earnings|loss"
+    r"|profit)"
+    r"|financialposition|(?P<cash>cashflows?))|balancesheets?|incomestatements?"
+    r"|(?P<flows>cashflowstatements?))(?!data|information|location)[^:\n]{0,90}$"
+    r"|^[\d一二三四五六七八九十、.()（）]*(?:(?:合并|综合|简明|中期){0,3}(?:资产负债表|利润表"
     r"|损益.{0,8}表"
     r"|全面.{2}表|财务状况表|(?P<chinese>现金流量表))|.{0,4}主要(?:会计数据|财务指标).*).{0,8}$",
     re.IGNORECASE | re.MULTILINE,
 )
+_IN_A_SENTENCE = re.compile(
+    r"\b(?:the|our|in|to|on|from) (?:\w+ )?(?:consolidated|statement|balance)", re.I
+)
+_PRICES = re.compile(r"\([^()]*(?:\$|per share)[^()]*\)", re.IGNORECASE)
 _ASIDE = re.compile(
     r"[,—–-]? ?\b(?:net of|less allowances?|at cost|no par|par value)\b.*|[,—–-]? ?\$.*",
     re.IGNORECASE,
@@ -90,6 +95,16 @@ class Series:
     is_change: bool
     keys: frozenset[str]  # of its own significant terms
 
+    @property
+    def is_total(self) -> bool:
+        is_unnamed = all(term.role == "minor" for term in self.own) and any(
+            t.key == "total" for t in self.own
+        )
+        return is_unnamed or bool(_TOTAL.search(self.measure.label))
+
+    def has_other_measure(self, keys: set[str]) -> bool:
+        return any(term.role == "measures" and term.key not in keys for term in self.own)
+
 
 class MeasureIndex:
     def __init__(self, figures: Iterable[Figure], prose: Prose, title: str) -> None:
@@ -101,7 +116,7 @@ class MeasureIndex:
         self._with: dict[str, list[Series]] = defaultdict(list)
         self.series = self._grouped(figures)
         for one in self.series:
-            if not _TOTAL.search(one.measure.label):
+            if not one.is_total:
                 is_alone = len(one.keys) == 1
                 one.around.parts |= {t.key for t in one.own if is_alone or t.role != "measures"}
             unnamed = () if one.keys else one.around.title | one.around.lead
@@ -120,9 +135,20 @@ class MeasureIndex:
             if (fit := self._fit(terms, keys, series)) and len(fit.missing) * 2 <= len(keys):
                 yield series, fit
 
-    def has(self, key: str) -> bool:
-        """Whether any row or column is named with this term."""
-        return key in self._with
+    def blank_rows(self, terms: list[Term]) -> list[tuple[Table, int]]:
+        """The rows of exactly this name that have no figures, each as its table and its place."""
+        return self._blank.get(frozenset(t.key for t in terms if t.role in SIGNIFICANT), [])
+
+    @cached_property
+    def _blank(self) -> dict[frozenset[str], list[tuple[Table, int]]]:
+        found: dict[frozenset[str], list[tuple[Table, int]]] = defaultdict(list)
+        for table in filter(None, self._around):
+            for place, row in enumerate(table.rows):
+                label, *cells = [cell.text for cell in row.cells] or [""]
+                if not "".join(cells).strip("-–—$ ") and (any(cells) or not is_a_section(label)):
+                    keys = frozenset(t.key for t in self._terms(label) if t.role in SIGNIFICANT)
+                    found[keys] += [(table, place)] * bool(keys)
+        return found
 
     def _keys(self, text: str) -> frozenset[str]:
         return frozenset(term.key for term in self._terms(text))
@@ -134,10 +160,12 @@ class MeasureIndex:
         return [self._series(measure, group) for measure, group in groups.items()]
 
     def _series(self, measure: Measure, figures: list[Figure]) -> Series:
-        label = _ASIDE.sub("", measure.label) or measure.label
-        own = self._terms(label) + self._terms(measure.column)
+        label = re.sub(r"\([^()]*\$[^()]*\)", "", measure.label)
+        main = _ASIDE.sub("", label) or label
+        own = self._terms(main) + self._terms(measure.column)
         section = self._terms(measure.section)
-        aside = section + self._terms(measure.details) + self._terms(measure.label[len(label) :])
+        aside = section + self._terms(measure.details)
+        aside += [term for term in self._terms(label[len(main) :]) if term.key != "per share"]
         has_movement = any(term.role in MOVEMENTS for term in own)
         is_change = measure.is_change or has_movement or any(t.role in MOVEMENTS for t in section)
         keys = frozenset(term.key for term in own if term.role in SIGNIFICANT)
@@ -148,13 +176,14 @@ class MeasureIndex:
         table = measure.table
         if table and table not in self._around:
             title = simplify(f"{table.title}\n{table.header.cells[0].text}")
-            statement = _STATEMENT.search(title)
+            headings = (line for line in title.splitlines() if not _IN_A_SENTENCE.search(line))
+            statement = _STATEMENT.search("\n".join(headings).replace(" ", ""))
             cost = _NOTE if not statement else _CASH_FLOWS if statement.lastgroup else 0
-            segment = self._terms(without_periods(re.sub(r"\(.*\)", "", measure.segment)))
+            segment = self._terms(measure.segment)
             self._around[table] = _Surroundings(
-                self._keys(title) | self._title,
-                self._keys(table.lead),
-                frozenset(term.key for term in segment if term.role in ("unknown", "qualifiers")),
+                self._keys(_PRICES.sub("", title)) | self._title,
+                self._keys(_PRICES.sub("", table.lead)),
+                frozenset(term.key for term in segment if term.role in SIGNIFICANT),
                 cost,
             )
         return self._around[table]

@@ -46,6 +46,7 @@ class Stated(NamedTuple):
     start: int
     end: int
     period: Period
+    names_its_year: bool  # "years ended December 31" does not
 
 
 class _Piece(NamedTuple):
@@ -112,7 +113,9 @@ class Calendar:
             if named and is_bare_year and _LISTED.fullmatch(text, named.end, piece.start):
                 piece = named._replace(start=piece.start, end=piece.end, year=piece.year)
             if period := self._resolve(piece, found[0].period if found else None):
-                found.append(Stated(piece.start, piece.end, period))
+                found.append(
+                    Stated(piece.start, piece.end, period, bool(piece.year or piece.anchor))
+                )
             named = piece
         return found
 
@@ -154,13 +157,16 @@ class Calendar:
         if period.length == QUARTER and position % QUARTER == 0:
             return say("Q{number} {year}", number=position // QUARTER, year=year)
         if period.length == 6 and position % 6 == 0:
-            return say("H{number} {year}", number=position // 6, year=year)
+            return say("H1 {year}", year=year) if position == 6 else say("H2 {year}", year=year)
+        if not period.length and not period.day and position % QUARTER == 0:
+            whole = replace(period, length=YEAR if position == YEAR else QUARTER)
+            return say("end of {period}", period=self.name(whole))
         if not period.year:
             return say("month {number}", number=period.month)
         date = "-".join(f"{part:02}" for part in (period.year, period.month, period.day) if part)
         if period.length > 1:
             return say("{count} months to {date}", count=period.length, date=date)
-        return date if period.length or period.day else say("end of {date}", date=date)
+        return date if period.length or period.day else say("end of {period}", period=date)
 
     def _position(self, period: Period) -> int:
         return (period.month - self.year_end - 1) % YEAR + 1

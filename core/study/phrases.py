@@ -10,9 +10,9 @@ from itertools import pairwise
 
 from core.study.periods import Period, Stated, without_periods
 from core.study.subject import Subject
-from core.study.vocabulary import MOVEMENTS, SIGNIFICANT, Name, Term, Vocabulary, folded
+from core.study.vocabulary import MOVEMENTS, SIGNIFICANT, Name, Term, Vocabulary, folded, unified
 from core.text.figures import Amount, find_figures
-from core.text.tokens import HAN
+from core.text.tokens import HAN, is_chinese
 
 _BREAK = re.compile(
     r"[,;，；。]|\s[-–—]+\s|—|\((?=[^()]*$)|\b(?:and|but|while|whereas|with|or|of which"
@@ -42,6 +42,10 @@ _CHANGE_IN = re.compile(r"(?:(?:in|de)crease|rise|fall|decline|drop)s?(?:/? ?\(\
 _EARLIER_LEVEL = re.compile(
     r"(?:\b(?:from|compared (?:to|with)|versus|vs\.?|against)(?: an?| \w+ly| about)?"
     r"|[从由较比].{0,10}?) ?$"
+)
+_OPENING_NAME = re.compile(
+    rf"(?:.*?\b(?:was|were|is|are|did) |\W*(?:请问|\d{{4}}财?年度?，?)?)"
+    rf"(?P<name>[{HAN}]{{2,8}}?(?=公司|集团|的|在| ?\d|FY)|(?:[A-Z][\w&]* ?){{1,4}}(?=['’]s))"
 )
 _RESPECTIVELY = re.compile(r"respectively|分别")
 _HAN = re.compile(f"[{HAN}]")
@@ -83,14 +87,29 @@ class PhraseReader:
             at += length or 1
         return kept
 
+    def without_foreign_name(self, terms: list[Term], text: str, document: str) -> list[Term]:
+        """A question in the other language opens with a name that cannot be compared: 沃尔玛."""
+        opening = _OPENING_NAME.match(text)
+        if (
+            not opening
+            or not self.subject.entity
+            or is_chinese(document[:5000]) == is_chinese(opening["name"])
+        ):
+            return terms
+        name = [term for term in terms if opening.start("name") <= term.start < opening.end("name")]
+        is_unknown = all(term.role == "unknown" for term in name[:1]) and all(
+            t.role != "measures" for t in name
+        )
+        return [term for term in terms if term not in name] if is_unknown else terms
+
     def names_subject(self, text: str) -> bool:
         found = self.vocabulary.read(text)
         return any(self._name_length(found, at) for at in range(len(found)))
 
     def question(self, text: str) -> Phrase:
         lower = folded(text)
-        periods = self.subject.calendar.find(lower)
-        words = _blanked(text, without_periods(lower))
+        periods = self.subject.calendar.find(unified(text))
+        words = _blanked(text, without_periods(unified(text)).lower())
         phrase = self._phrase(words, lower, 0, len(text))
         phrase.is_change = bool(phrase.movement)
         ordered = sorted((one.period for one in periods), key=lambda period: period.order)
@@ -103,8 +122,8 @@ class PhraseReader:
     def sentence(self, text: str) -> list[Phrase]:
         """One phrase for each amount. An amount with no measure of its own takes the last one."""
         lower = folded(text)
-        periods = self.subject.calendar.find(lower)
-        undated = without_periods(lower)
+        periods = self.subject.calendar.find(unified(text))
+        undated = without_periods(unified(text)).lower()
         amounts = [one for one in find_figures(text) if _is_a_quantity(one, text, undated)]
         words = _blanked(text, undated)
         for amount in amounts:

@@ -33,6 +33,12 @@ _PLAIN_CELL = re.compile(
 _NOTE_MARKS = re.compile(
     r"(?<=[^\s$(-]) ?(?:\^[\w,()*]+|\((?:\d|[a-z])\)|\[\d+\]|[*†‡]+| ?± ?[\d.]+)"
 )
+_NOTE = re.compile(r"[(（](?:(?:see )?notes? |附[注註])[^()（）]*[)）]", re.IGNORECASE)
+_NUMBERING = re.compile(
+    r"^(?:[一二三四五六七八九十]+、|[(（][一二三四五六七八九十\d]+[)）]|\d+[.、](?!\d))?(?:(?:其中"
+    r"|[加减減])[:：])?"
+)
+_BRACKETS = re.compile(r"[(（][^()（）]{1,70}[)）]")
 _MOVED = re.compile(r"(?:上升|增加|提高|增长|(?P<down>下降|减少|降低))了? ?")
 _SCALE = re.compile(
     r"(?:\bin |\(|^|(?:[$€£¥]|\b(?:usd|rmb|cny|eur|gbp|dollars|euros))[ ,]*|, )"
@@ -59,6 +65,7 @@ _BRACKETED_UNIT = re.compile(
 )
 
 
+@lru_cache(maxsize=20_000)
 def read_cell(text: str) -> Printed | None:
     """The number in a cell, or None if it holds words, a dash or nothing."""
     text = _NOTE_MARKS.sub("", plain(text).strip("* "))
@@ -115,13 +122,13 @@ def first_declared(nearest_first: list[Declared]) -> Declared:
     )
 
 
-def without_declarations(text: str) -> str:
-    """A label or header without its note marks, scale and unit."""
-    text = re.sub(r"\((?:see )?notes? [^()]*\)", "", _NOTE_MARKS.sub("", text), flags=re.I)
-    return re.sub(
-        r"[(（][^()（）]*[)）]",
-        lambda match: (
-            "" if declared_in(match[0]) != Declared() and len(match[0]) < 70 else match[0]
-        ),
-        text,
-    ).strip(" *:：/")
+@lru_cache(maxsize=20_000)
+def bare_label(text: str) -> str:
+    """A label or header without its numbering, note marks, scale and unit."""
+
+    def unless_declared(brackets: re.Match[str]) -> str:
+        is_declared = declared_in(brackets[0]) != Declared() and "$" not in brackets[0][2:]
+        return "" if is_declared or "填列" in brackets[0] else brackets[0]
+
+    text = _NOTE.sub("", _NOTE_MARKS.sub("", _NUMBERING.sub("", text)))
+    return " ".join(_BRACKETS.sub(unless_declared, text).split()).strip(" *:：/,-–—")

@@ -63,6 +63,13 @@ class Prose:
         rows = whole[:_MOST_SENTENCES] + partial[:_MOST_PARTIAL]
         return [figure for row in rows for figure in self._figures_of(row)]
 
+    def mentions(self, terms: list[Term]) -> bool:
+        """Whether one sentence with an amount in it has all of these terms."""
+        rows = [set(self._rows_with(term)) for term in terms]
+        keys = {term.key for term in terms}
+        sentences = (self._sentences[row][2] for row in set.intersection(*rows or [set()]))
+        return any(keys <= {term.key for term in self.reader.terms(one)} for one in sentences)
+
     def _rows_with(self, term: Term) -> list[int]:
         """A quick look for any of the term's names, which may find too much."""
         if term.key not in self._holding:
@@ -119,3 +126,13 @@ def written(terms: Iterable[Term], text: str) -> str:
         words += (gap if is_kept else " ") + text[start:end]
         reached = end
     return words
+
+
+def runs(terms: Iterable[Term], text: str) -> list[str]:
+    """The stretches of the text that these terms cover."""
+    found: list[list[Term]] = []
+    for term in terms:
+        if not found or term.start - found[-1][-1].end > 1:
+            found.append([])
+        found[-1].append(term)
+    return [written(run, text) for run in found]

@@ -2,12 +2,11 @@
 
 import math
 
-from core.messages import say
+from core.messages import joined, say
 from core.study.figure import Figure
 from core.study.match import Match
 from core.text.units import CURRENCIES
 
-_SIGNS = {"USD": "$", "EUR": "€", "GBP": "£", "¥": "¥", "HKD": "HK$"}
 _MOST_DECIMALS = 6
 
 
@@ -22,12 +21,19 @@ def spelled(value: float, unit: str, step: float, scale: float = 1) -> str:
         return say("{number} percentage points", number=minus + digits)
     if unit == "days":
         return say("{number} days", number=minus + digits)
-    number = _scaled(minus + _SIGNS.get(unit, "") + digits, scale)
-    if unit == "CNY":
-        return say("{number} yuan", number=number)
-    return (
-        number if not unit or unit in _SIGNS else say("{number} {unit}", number=number, unit=unit)
-    )
+    number = _scaled(digits, scale)
+    match unit:
+        case "USD":
+            return say("{minus}${number}", minus=minus, number=number)
+        case "EUR":
+            return say("{minus}€{number}", minus=minus, number=number)
+        case "GBP":
+            return say("{minus}£{number}", minus=minus, number=number)
+        case "HKD":
+            return say("{minus}HK${number}", minus=minus, number=number)
+        case "CNY":
+            return say("{minus}{number} yuan", minus=minus, number=number)
+    return joined([minus, number, f" {unit}".rstrip()], "")
 
 
 def _scaled(number: str, scale: float) -> str:

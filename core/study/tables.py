@@ -10,9 +10,12 @@ from core.text.sentences import split_sentences
 _TABLE = re.compile(r"^\|.*\n\|[ :|-]*-[ :|-]*$(?:\n\|.*)*", re.MULTILINE)
 _LINE = re.compile(r".+")
 _CELL = re.compile(r"\| *((?:[^|\\]+|\\.)*+)(?=\|)")
+_NEW_TITLE = re.compile(
+    r"^(?!.*(?:continued|[续續]))(?:#.*|.*[表:：])$", re.IGNORECASE | re.MULTILINE
+)
 _LEAD_CHARACTERS = 700
 _LEAD_LINES = 5
-_TITLE_CHARACTERS = 110
+_TITLE_CHARACTERS = 160
 _PAGE_FURNITURE = 120  # characters of running heads that may part a table from its next page
 
 
@@ -53,16 +56,17 @@ def find_tables(text: str, page_at: Callable[[int], int | None]) -> list[Table]:
         above = text[max(last.end if last else 0, match.start() - _LEAD_CHARACTERS) : match.start()]
         title, lead = _caption(above)
         page = page_at(match.start())
-        if last and len(above) < _PAGE_FURNITURE and "#" not in above:
-            goes_on = page != page_at(last.end - 1) and _texts(header) == _texts(last.header)
-            if goes_on or not above.strip():
-                title, lead = last.title, last.lead
+        if last and (
+            not above.strip() or (page != page_at(last.end - 1) and _goes_on(last, above, header))
+        ):
+            title, lead = last.title, last.lead
         tables.append(Table(len(tables) + 1, *match.span(), page, title, lead, header, rows))
     return tables
 
 
-def _texts(line: Line) -> list[str]:
-    return [cell.text for cell in line.cells]
+def _goes_on(last: Table, between: str, header: Line) -> bool:
+    is_same_header = [c.text for c in header.cells] == [c.text for c in last.header.cells]
+    return is_same_header and len(between) < _PAGE_FURNITURE and not _NEW_TITLE.search(between)
 
 
 def _lines(text: str, start: int, end: int) -> Iterator[Line]:

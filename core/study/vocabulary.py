@@ -59,6 +59,15 @@ def folded(text: str) -> str:
     return whole if len(whole) == len(text) else "".join(map(_fold_character, text))
 
 
+def unified(text: str) -> str:
+    """As `folded`, with the capitals left: "May" is a month, and "may" is not."""
+    if text.isascii():
+        return text
+    return "".join(
+        old if old.isascii() else new for old, new in zip(text, folded(text), strict=True)
+    )
+
+
 @lru_cache(maxsize=20_000)
 def _fold_character(character: str) -> str:
     return fold(character)[:1] or " "
@@ -92,6 +101,7 @@ class Vocabulary:
     def __init__(self, synonyms: Sequence[str] = ()) -> None:
         self.formulas: dict[str, Formula] = {}
         self.signed: set[str] = set()  # measures whose sign matters, as a profit's does
+        self.outflows: set[str] = set()  # measures that some reports print in brackets
         self._meanings: dict[Name, tuple[Term, ...]] = {}
         self._names: dict[str, list[str]] = defaultdict(list)
         self._within: dict[str, list[str]] = defaultdict(list)
@@ -155,6 +165,8 @@ class Vocabulary:
         names = [name.strip() for name in head.split("=")]
         if section == "formulas":
             self.formulas[self.read(head)[0].key] = Formula(*definition)
+        elif section == "outflows":
+            self.outflows.add(self.read(head)[0].key)
         elif section == "compounds":
             parts = tuple(self.read(part)[0] for part in definition[0].split("+"))
             for name in names:

@@ -92,6 +92,7 @@ _PATTERNS = [
         rf"|(?P<half>first|second) half(?= of (?:\d|th|last|fiscal|FY)| [12]\d{{3}})){_IN_YEAR}",
         rf"{_MONTH},? (?:of )?(?:{_YEAR}|(?P<ago>(?:this|last) year))",
         rf"^{_MONTH}$",
+        r"(?P<month>January|February|July|September|October|November|December)\b",
         rf"(?<=[a-z][ -])(?-i:(?P<month>{_LONG_MONTH})(?![a-z]| [A-Z]))",
         rf"{_HAN_YEAR}(?![多余]|历史|的历史)|(?P<old>(?:(?<=公元)|(?<=西元))\d{{1,3}})年",
         rf"(?P<cue>(?:in|since|until|before|after|during|the|fiscal) "

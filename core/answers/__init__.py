@@ -1,0 +1,1 @@
+"""Answers to one question: the figure, the sentences or the list, or that there is none."""
