@@ -257,6 +257,18 @@ class Workbench:
             return None
         return held(key) or self.history.files([key]).get(key)
 
+    async def printed_page(
+        self, document: Document, start: int = 0, end: int = 0, *, page: int | None = None
+    ) -> bytes:
+        """A PNG of the page where `text[start:end]` begins, or of `page`, with that text boxed."""
+        from core.reading.pdf.document import print_page
+
+        content = await asyncio.to_thread(self.original, document)
+        if content is None:
+            message = say("The original file is not stored here. Read it again to see its pages.")
+            raise SiftdeskError(Cause.NOT_FOUND, message)
+        return await print_page(content, document, start, end, page, self.services.cache)
+
     async def library_text(self, hit: Hit) -> Document:
         """The whole stored text behind a hit from the Library."""
         return await read_match(hit.entry_id or 0, self.services)

@@ -12,6 +12,7 @@ _TITLES = {
     "url": say("Address"),
     "final_score": say("Score"),
     "header": say("Table header"),
+    "ocr": say("Read by OCR"),
     "covers_aspects": say("Covers"),
     "extract_method": say("Method"),
     **{signal: label(Weights.model_fields[signal].title or signal) for signal in SIGNALS},

@@ -50,6 +50,7 @@ class Judged(Run):
                 "title": one.title,
                 "url": one.url,
                 "page": one.page,
+                "ocr": one.page in self.document(one.document_id).ocr_pages,
                 "published": one.published,
                 "origin": origins.get(one.document_id, ""),
                 "checks": " ".join(check.message for check in one.checks),
@@ -59,7 +60,7 @@ class Judged(Run):
         return [claim | quote for quote in quotes or [dict.fromkeys(_QUOTE_COLUMNS)]]
 
 
-_QUOTE_COLUMNS = "part stance quote context title url page published origin checks".split()  # noqa: SIM905
+_QUOTE_COLUMNS = "part stance quote context title url page ocr published origin checks".split()  # noqa: SIM905
 
 
 class Check(Judged):

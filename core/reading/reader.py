@@ -5,7 +5,7 @@ import re
 import time
 from collections import defaultdict
 from collections.abc import AsyncGenerator, AsyncIterator, Sequence
-from contextlib import aclosing
+from contextlib import aclosing, nullcontext
 from itertools import pairwise
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, NamedTuple
@@ -17,7 +17,8 @@ from core.errors import Cause, SiftdeskError
 from core.messages import say
 from core.progress import Reporter
 from core.reading.files import empty, load_file
-from core.reading.parse import cut, in_worker, parse_document
+from core.reading.parse import cut, parse_content
+from core.reading.pdf.progress import on_page
 from core.reading.urls import with_scheme
 from core.reading.web import read_url
 from core.services import Services
@@ -38,6 +39,7 @@ from core.types import (
 
 STAGE = "read"
 
+_FILES_AT_ONCE = 8  # with more, none of a long list would be ready until nearly all were
 _FILE_PATH = re.compile(r"\s*(?:(?:~|\.{0,2})/(?!/)|\.{0,2}\\|[A-Za-z]:[\\/])")
 
 
@@ -82,11 +84,24 @@ async def read_with_sources(
         raise SiftdeskError(Cause.TOO_LARGE, message)
     seen: set[str] = set()
 
+    done, file_turns = 0, asyncio.Semaphore(_FILES_AT_ONCE)
+
+    async def read(group: list[Source]) -> _Fate:
+        async def tell(page: str, pages_done: int, pages: int) -> None:
+            message = say("{source}: {progress}", source=source_name(group[0]), progress=page)
+            await report.status(
+                STAGE, message, *((done, total) if total > 1 else (pages_done, pages))
+            )
+
+        on_page.set(tell)
+        async with file_turns if isinstance(group[0], Path | Upload) else nullcontext():
+            return await _read(group, services, report)
+
     async def status(done: int) -> None:
         message = say("Read {done} of {total}", done=done, total=total)
         await report.status(STAGE, message, done, total)
 
-    async with running(_read(group, services, report) for group in groups.values()) as tasks:
+    async with running(map(read, groups.values())) as tasks:
         if tasks:
             await status(0)
         for done, task in enumerate(asyncio.as_completed(tasks), 1):
@@ -122,7 +137,7 @@ async def _read(group: list[Source], services: Services, report: Reporter) -> _F
             )
         else:
             content, key = await asyncio.to_thread(_load, source, limits)
-            result = report.already_read.get(key) or await _read_file(source, content, limits)
+            result = report.already_read.get(key) or await _read_file(source, content, services)
     except SiftdeskError as error:
         result = error
     names = list(dict.fromkeys(map(source_name, group)))
@@ -142,12 +157,10 @@ def _load(source: Path | Upload, limits: Limits) -> tuple[bytes, str]:
     return (content := load_file(source, limits)), content_hash(content)
 
 
-async def _read_file(source: Source, content: bytes, limits: Limits) -> Document:
-    def parse() -> Document:
-        document = parse_document(content, name=source_name(source), limits=limits)
-        return with_original(cut(document, limits.content_characters), content)
-
-    return await in_worker(parse)
+async def _read_file(source: Source, content: bytes, services: Services) -> Document:
+    document = await parse_content(content, name=source_name(source), services=services)
+    document = cut(document, services.settings.limits.content_characters)
+    return await asyncio.to_thread(with_original, document, content)
 
 
 def source_name(source: Source) -> str:
@@ -193,7 +206,7 @@ def _caveat(document: Document) -> str:
     if document.fidelity == "retelling":
         return say("A model's retelling, not the page's own words.")
     if missing := sum(a == b for a, b in pairwise([*document.page_starts, len(document.text)])):
-        return say("Pages with no text, being blank or scanned: {count}.", count=missing)
+        return say("Pages with no text, being blank or pictures: {count}.", count=missing)
     return ""
 
 

@@ -55,7 +55,7 @@ async def test_a_pdf_is_known_by_its_content(web, make_services, media_type):
     reply = Reply(pdf(["Tides turn."], IMAGE), headers={"Content-Type": media_type})
     run = await read([web.serve("/get", reply)], make_services())
     assert run.documents[0].text == "Tides turn."
-    assert run.outcomes[0].reason == "Pages with no text, being blank or scanned: 1."
+    assert run.outcomes[0].reason == "Pages with no text, being blank or pictures: 1."
 
 
 async def test_a_page_has_the_address_that_it_was_redirected_to(web, make_services):

@@ -102,7 +102,9 @@ def _body_end(lines: list[_Line], start: int) -> int:
                 break
             body.append(line.cells)
             end = index + 1
-        elif line.size > _LARGER * max(cell.size for cell in body[-1]) and line.cells[0].text.endswith((":", ".")):
+        elif line.size > _LARGER * max(cell.size for cell in body[-1]) and line.cells[
+            0
+        ].text.endswith((":", ".")):
             break
         elif _is_section(line, lines[index + 1 : index + 2], body[-4:]):
             continue
@@ -278,7 +280,9 @@ def _rows(lines: list[_Line], columns: list[Column]) -> list[list[str]]:
         cells = _cut_at_columns(line, columns)
         for cell in cells:
             is_label = cell is cells[0] and cell.left < columns[0].right and len(cell.text) > 3
-            is_label |= len(cells) == 1 and not line.is_data and _is_set_apart(index, lines, columns[0])
+            is_label |= (
+                len(cells) == 1 and not line.is_data and _is_set_apart(index, lines, columns[0])
+            )
             place = 0 if is_label else column_of(cell, columns)
             row[place] = f"{row[place]} {cell.text}".strip()
         following = lines[index + 1] if index + 1 < len(lines) else None

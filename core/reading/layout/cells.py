@@ -9,12 +9,13 @@ from core.reading.layout.spans import WIDE, Span, merged
 _CURRENCY = r"(?:[A-Z]{0,3}[$€£¥￥₹₩]|RMB|USD|EUR)"
 _NUMBER = (
     rf"[-−–+(（<>~≈±\s]*{_CURRENCY}?[-−–(（\s]*\.?\d[\d,.'’]*(?:\s\d{{3}}\b[\d,.]*)*"
-    r"\s?[)）]?\s?(?:[%％xXKMBk]|bps?|pts?|pp|[·×x] ?10|[mb]illion)?\s?[)）]?(?:\s?(?:\^\S+|\[\w{1,3}\]|\(\w\)|[*†‡]+))*"
+    r"\s?[)）]?\s?(?:[%％xXKMBk]|bps?|pts?|pp|[·×x] ?10|[mb]illion)?"
+    r"\s?[)）]?(?:\s?(?:\^\S++|\[\w{1,3}\]|\(\w\)|[*†‡]))*+"
 )
 _NIL = rf"{_CURRENCY}?\s?(?:[-−–—―－]{{1,3}}|[Nn]/?[AaMm]|\*+|不适用|不適用)\s?%?"
 _QUANTITY = r"\d+(?:[.,]\d+)+ ?[a-z]{1,7}\.?"  # 8.5 years. "1 year" may be a heading
 _FIGURE = re.compile(rf"{_NUMBER}|{_NIL}|{_QUANTITY}")
-_YEAR = re.compile(r"(?:FY ?)?(?:19|20)\d\d(?: ?年度?)?(?:\s?(?:\^\S+|\(\w\)|\*+))*")
+_YEAR = re.compile(r"(?:FY ?)?(?:19|20)\d\d(?: ?年度?)?(?:\s?(?:\^\S++|\(\w\)|\*))*+")
 _OPENER = re.compile(rf"{_CURRENCY}\s?\(?|\(")
 _CLOSER = re.compile(r"[)）%％]+|\)?\s?(?:bps|pts?)|\^\S+|\[\w{1,3}\]")
 _MARKER = re.compile(r"[^\w\s$€£¥]|o|\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{1,4})[.)]|\[\w{1,3}\]|\^\S+")

@@ -152,7 +152,9 @@ def _reach(
     column = columns[own]
     offsets = (cell.middle - column.middle, cell.right - column.right, cell.left - column.left)
     is_stacked = len(touched) == 1 and min(map(abs, offsets)) < cell.size
-    nearest = [p for p in values if cell is min(line, key=lambda c: abs(c.middle - columns[p].middle))]
+    nearest = [
+        p for p in values if cell is min(line, key=lambda c: abs(c.middle - columns[p].middle))
+    ]
     if group := _repeated_group(cell, line, below) or _like_periods(cell, line, below):
         is_at_middle = len(group) % 2 and own == group[len(group) // 2]
         is_at_start = own == group[0] and abs(offsets[2]) < abs(offsets[0])

@@ -1,11 +1,13 @@
 """Draws a page with a box round a quote."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import closing
+from io import BytesIO
 from itertools import accumulate, pairwise
 
 import pypdfium2 as pdfium
 from PIL import Image, ImageDraw
+from PIL.PngImagePlugin import PngInfo
 
 from core.reading.layout.blocks import blocks_of
 from core.reading.layout.locate import boxes_of
@@ -21,7 +23,7 @@ _MARGIN, _STROKE = 4, 3  # pixels
 _BODY_POINTS = 10
 
 
-def boxed_page(page: pdfium.PdfPage, text: str, start: int, end: int) -> Image.Image:
+def boxed_page(page: pdfium.PdfPage, text: str, start: int, end: int) -> bytes:
     with closing(page.get_textpage()) as text_page:
         characters = Characters(page, text_page)
         spans = _in_order(printed_on(page, characters))
@@ -35,7 +37,7 @@ def boxed_page(page: pdfium.PdfPage, text: str, start: int, end: int) -> Image.I
     return _drawn(bitmap.to_pil().convert("RGB"), corners)
 
 
-def boxed_scan(picture: Image.Image, scan: Scan, text: str, start: int, end: int) -> Image.Image:
+def boxed_scan(picture: Image.Image, scan: Scan, text: str, start: int, end: int) -> bytes:
     scale = _BODY_POINTS / (usual_size([scan.page]) or _BODY_POINTS)
     glyphs = [glyph for span in _in_order(scan.page.scaled(scale)) for glyph in _spread(span)]
     corners = [
@@ -63,9 +65,14 @@ def _spread(span: Span) -> list[Glyph]:
     ]
 
 
-def _drawn(picture: Image.Image, corners: Iterable[tuple[float, ...]]) -> Image.Image:
+def _drawn(picture: Image.Image, corners: Sequence[tuple[float, ...]]) -> bytes:
+    """A PNG, which says how far down its first box is, for a viewer to scroll there."""
     draw = ImageDraw.Draw(picture, "RGBA")
     for x0, y0, x1, y1 in corners:
         box = (min(x0, x1) - _MARGIN, min(y0, y1) - 1, max(x0, x1) + _MARGIN, max(y0, y1) + 1)
         draw.rectangle(box, _FILL, _OUTLINE, _STROKE)
-    return picture
+    notes = PngInfo()
+    if corners:
+        notes.add_text("box_top", f"{min(corners[0][1::2]) / picture.height:.4f}")
+    picture.save(png := BytesIO(), "PNG", compress_level=3, pnginfo=notes)
+    return png.getvalue()

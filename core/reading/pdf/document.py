@@ -1,8 +1,7 @@
 """A PDF or a picture to a document, and a part of that document back to its printed page."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
-from contextvars import ContextVar
+from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
@@ -16,17 +15,13 @@ from core.reading.layout.blocks import Block, blocks_of
 from core.reading.layout.margins import without_margins
 from core.reading.layout.paragraphs import reflow
 from core.reading.layout.spans import Page, usual_size
+from core.reading.pdf.progress import tell
 from core.reading.pdf.results import Extract, Refusal, Scan, is_picture
 from core.reading.pdf.workers import OCR_WORKERS, TEXT_WORKERS, File, Workers
 from core.reading.properties import with_properties
 from core.settings.general import Limits
 from core.store.cache import Cache
 from core.types import Document, Gap, digest
-
-# Whoever reads a source sets this to hear of progress: a message, the pages done, and their total.
-on_page: ContextVar[Callable[[str, int, int], Awaitable[None]] | None] = ContextVar(
-    "on_page", default=None
-)
 
 _SCAN = TypeAdapter(Scan)
 _OCR_VERSION = "1"  # raise it when OCR would read a page differently
@@ -71,19 +66,21 @@ async def read_pages(content: bytes, limits: Limits, cache: Cache) -> Document:
 
 
 async def print_page(
-    content: bytes, document: Document, start: int, end: int, cache: Cache
+    content: bytes, document: Document, start: int, end: int, page: int | None, cache: Cache
 ) -> bytes:
-    """A PNG of the page on which `start` falls, with the text from there up to `end` boxed."""
-    file = await asyncio.to_thread(File, content)
-    index = (document.page_at(start) or 1) - 1
+    """A PNG of that page, or of the one where `start` falls, with `text[start:end]` boxed."""
+    number = (document.page_at(start) or 1) if page is None else page
+    if not 1 <= number <= len(document.page_starts):
+        raise SiftdeskError(Cause.BAD_INPUT, say("It has no page {number}.", number=number))
+    file, index = await asyncio.to_thread(File, content), number - 1
     first, last = [*document.page_starts, len(document.text)][index : index + 2]
     scan = None
-    if index + 1 in document.ocr_pages and (
+    if number in document.ocr_pages and (
         is_picture(content)
         or (await _run(TEXT_WORKERS, file, "extract", index, index + 1))[0].state != "recognized"
     ):
         scan = (await _recognize(file, [index], 1, cache))[index]
-    place = (document.text[first:last], start - first, end - first)
+    place = (document.text[first:last], max(start, first) - first, min(end, last) - first)
     png: bytes = await _run(TEXT_WORKERS, file, "print_page", index, *place, scan)
     return png
 
@@ -99,8 +96,7 @@ async def _run(workers: Workers, file: File, task: str, *arguments: object) -> A
                 message = say("The picture is over the limit of {limit} megapixels.", limit=limit)
                 raise SiftdeskError(Cause.TOO_LARGE, message) from None
             case ("failed", reason):
-                message = say("The content could not be parsed ({reason}).", reason=reason)
-                raise SiftdeskError(Cause.DAMAGED, message) from None
+                raise _unparsed(reason) from None
         raise damaged() from None
 
 
@@ -117,7 +113,7 @@ async def _extract(file: File, count: int) -> list[Extract]:
         )
         while first + len(stretch) < end:
             stretch += await _run(TEXT_WORKERS, file, "extract", first + len(stretch), end)
-            if (done := sum(map(len, stretches))) < count and (tell := on_page.get()):
+            if (done := sum(map(len, stretches))) < count:
                 await tell(say("page {done} of {total}", done=done, total=count), done, count)
 
     await gather_all(map(read, range(shares)))
@@ -138,9 +134,8 @@ async def _recognize(file: File, wanted: list[int], most: int, cache: Cache) -> 
     scans = {i: _SCAN.validate_json(known[key].value) for i, key in keys.items() if key in known}
     fresh = [index for index in wanted if index not in scans][:most]
     for done, index in enumerate(fresh):
-        if tell := on_page.get():
-            message = say("OCR of page {done} of {total}", done=done + 1, total=len(fresh))
-            await tell(message, done, len(fresh))
+        message = say("OCR of page {done} of {total}", done=done + 1, total=len(fresh))
+        await tell(message, done, len(fresh))
         scans[index] = await _run(OCR_WORKERS, file, "recognize", index)
         await cache.put(keys[index], _SCAN.dump_json(scans[index]))
     if len(scans) < len(wanted):  # a cache that is only in memory must last until the retry
@@ -164,11 +159,20 @@ def _pages(extracts: list[Extract], scans: dict[int, Scan]) -> list[Page]:
 
 
 async def _lay_out(pages: list[Page]) -> tuple[str, tuple[int, ...]]:
-    pages = await asyncio.to_thread(without_margins, pages)
+    """In short steps, between which other files have their turn."""
     blocks: list[list[Block]] = []
-    for first in range(0, len(pages), _PAGES_IN_A_TURN):
-        blocks += await asyncio.to_thread(_blocks, pages[first : first + _PAGES_IN_A_TURN])
-    return await asyncio.to_thread(reflow, blocks)
+    try:
+        pages = await asyncio.to_thread(without_margins, pages)
+        for first in range(0, len(pages), _PAGES_IN_A_TURN):
+            blocks += await asyncio.to_thread(_blocks, pages[first : first + _PAGES_IN_A_TURN])
+        return await asyncio.to_thread(reflow, blocks)
+    except Exception as error:  # an unforeseen layout costs this source and not the run
+        raise _unparsed(type(error).__name__) from error
+
+
+def _unparsed(reason: str) -> SiftdeskError:
+    message = say("The content could not be parsed ({reason}).", reason=reason)
+    return SiftdeskError(Cause.DAMAGED, message)
 
 
 def _blocks(pages: list[Page]) -> list[list[Block]]:

@@ -111,8 +111,8 @@ def _skew(ink: Pixels) -> float:
 
 
 def _find_lines(grey: Pixels) -> list[_Box]:
-    pages = max(1, max(grey.shape) / min(grey.shape) / 1.5)  # a long screenshot is several
-    scale = min(1.5, math.sqrt(_FINDING_PIXELS * min(pages, 6) / grey.size))
+    pages = max(1, grey.shape[0] / grey.shape[1] / 1.5)  # a long screenshot is several
+    scale = min(1.0, math.sqrt(_FINDING_PIXELS * min(pages, 6) / grey.size))
     height, width = (max(32, round(side * scale)) for side in grey.shape)
     small = cv2.resize(grey, (width, height), interpolation=cv2.INTER_AREA)
     found = _engine()(small, use_det=True, use_cls=False, use_rec=False).boxes

@@ -44,9 +44,10 @@ def printed_on(page: pdfium.PdfPage, characters: Characters) -> Page:
 
 
 def render(page: pdfium.PdfPage, pixels: int, rotation: int = 0) -> pdfium.PdfBitmap:
-    """The page as about this many pixels."""
+    """The page as at most this many pixels."""
     width, height = page.get_size()
-    return page.render(math.sqrt(pixels / max(width * height, 1)), rotation=rotation)
+    area = width * max(height, 0.7 * width)  # a low strip is drawn no wider than a page
+    return page.render(math.sqrt(pixels / max(area, 1)), rotation=rotation)
 
 
 def _state(page: pdfium.PdfPage, characters: Characters, spans: Sequence[Span]) -> State:

@@ -7,11 +7,11 @@ import sys
 import time
 from contextlib import closing, suppress
 from functools import cached_property
-from io import BytesIO
 from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium
 
+from core.reading.layout.spans import Page
 from core.reading.pdf.page import read_page, render
 from core.reading.pdf.results import Extract, Refusal, Scan, is_picture
 from core.reading.pdf.workers import IDLE_SECONDS
@@ -72,12 +72,11 @@ class Tasks:
         from core.reading.pdf.boxes import boxed_page, boxed_scan
 
         if scan:
-            picture = boxed_scan(self._picture(index), scan, text, start, end)
-        else:
-            with closing(self._pdf[index]) as page:
-                picture = boxed_page(page, text, start, end)
-        picture.save(png := BytesIO(), "PNG", compress_level=3)
-        return png.getvalue()
+            return boxed_scan(self._picture(index), scan, text, start, end)
+        if is_picture(self._content):  # a page in which OCR found nothing
+            return boxed_scan(self._picture(index), Scan(Page()), "", 0, 0)
+        with closing(self._pdf[index]) as page:
+            return boxed_page(page, text, start, end)
 
     def _picture(self, index: int) -> "Image":
         from core.reading.pdf.pictures import PIXELS, picture_of

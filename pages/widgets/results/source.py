@@ -1,11 +1,15 @@
 """A stored source, with a quote highlighted where it stands."""
 
+from typing import Literal
+
 import streamlit as st
 from markupsafe import Markup
 
 from core.types import Document, Quote
 from pages.widgets.panel import panel
-from pages.widgets.text import badge, block, dotted, link, shortened, site
+from pages.widgets.results.marked_text import marked_text
+from pages.widgets.results.printed import printed_view
+from pages.widgets.text import badge, block, dotted, html, link, shortened, site
 from pages.widgets.translate import t
 
 CONTEXT = 30_000  # characters on either side; a whole book would stall the browser
@@ -13,20 +17,36 @@ CONTEXT = 30_000  # characters on either side; a whole book would stall the brow
 
 def open_source(document: Document, quote: Quote | None = None) -> None:
     """Open the viewer in a dialog. Call it when a button has just been pressed."""
-    st.dialog(t("Source"), width="medium")(source_view)(document, quote)
+    width: Literal["large", "medium"] = "large" if document.file_hash else "medium"
+    st.dialog(t("Source"), width=width)(source_view)(document, quote)
 
 
 def source_view(document: Document, quote: Quote | None = None, key: str = "source") -> None:
-    text = document.text
+    """A quote from a PDF or a scan opens on its printed page, and anything else on the text."""
     start, end = (quote.start, quote.end) if quote else (0, 0)
-    first, last = max(0, start - CONTEXT), min(len(text), end + CONTEXT)
-    body = Markup('<div class="sd-source" tabindex="0">{}{}{}</div>').format(
-        ("… " if first else "") + text[first:start],
-        Markup("<mark>{}</mark>").format(text[start:end]) if quote else "",
-        text[end:last] + (" …" if last < len(text) else ""),
+    html(block(shortened(document.name, 200), "heading"), block(about(document, quote), "caption"))
+    views = {"printed": t("Printed page"), "text": t("Text")}
+    view = document.file_hash and st.segmented_control(
+        t("Source"),
+        list(views),
+        default="printed" if quote else "text",
+        required=True,
+        format_func=views.__getitem__,
+        key=f"{key}-view-{document.id}-{start}",
+        label_visibility="collapsed",
     )
-    heading = block(shortened(document.name, 200), "heading")
-    panel(heading, block(about(document, quote), "caption"), body, key=key)
+    if view == "printed":
+        printed_view(document, start, end, key=f"{key}-printed")
+    else:
+        _text_view(document.text, start, end, key)
+
+
+def _text_view(text: str, start: int, end: int, key: str) -> None:
+    first, last = max(0, start - CONTEXT), min(len(text), end + CONTEXT)
+    before, after = "…\n" * bool(first), "\n…" * (last < len(text))
+    shift = len(before) - first
+    body = marked_text(before + text[first:last] + after, start + shift, end + shift)
+    panel(Markup('<div class="sd-source" tabindex="0">{}</div>').format(body), key=key)
     if last - first < len(text):
         st.download_button(
             t("Download the whole text"),
@@ -35,6 +55,14 @@ def source_view(document: Document, quote: Quote | None = None, key: str = "sour
             key=f"{key}-download",
             on_click="ignore",
         )
+
+
+def page_of(document: Document, quote: Quote) -> Markup | None:
+    """The quote's page, with a warning if OCR read it."""
+    if not quote.page:
+        return None
+    warning = badge(t("Read by OCR"), "warning") if quote.page in document.ocr_pages else None
+    return dotted([t("page {number}", number=quote.page), warning])
 
 
 def about(document: Document, quote: Quote | None = None) -> Markup:
@@ -49,7 +77,7 @@ def about(document: Document, quote: Quote | None = None) -> Markup:
             link(document.url, site(document.url)) if site(document.url) else None,
             shortened(document.author),
             document.published.isoformat() if document.published else None,
-            t("page {number}", number=quote.page) if quote and quote.page else None,
+            page_of(document, quote) if quote else None,
             badge(limits[document.fidelity], "warning") if document.fidelity in limits else None,
             badge(t("Retracted"), "error") if document.retracted else None,
         ]

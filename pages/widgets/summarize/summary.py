@@ -13,6 +13,7 @@ from pages.widgets import jobs
 from pages.widgets.panel import button, panel
 from pages.widgets.results.cards import act
 from pages.widgets.results.outcomes import problems
+from pages.widgets.results.source import page_of
 from pages.widgets.results.view import heading, results
 from pages.widgets.summarize.facts import facts
 from pages.widgets.table import table_html
@@ -114,7 +115,7 @@ def _finding(summary: Summary, finding: Finding) -> Markup:
         link(finding.url, shortened(finding.title or finding.url, 70)) if finding.title else None,
         site(finding.url) if finding.title else link(finding.url, shortened(finding.url, 70)),
         published.isoformat() if published else None,
-        t("page {number}", number=finding.page) if finding.page else None,
+        page_of(summary.document(finding.document_id), finding),
         t("other sources with this passage: {count}", count=copies) if copies else None,
         badge(t("Search snippet only"), "warning") if finding.snippet_only else None,
         badge(t("Retracted"), "error") if summary.document(finding.document_id).retracted else None,

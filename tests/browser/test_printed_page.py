@@ -1,0 +1,23 @@
+from playwright.sync_api import expect
+
+from tests.support.app import ask, settle
+from tests.support.isolation import NO_MODELS
+from tests.support.printed import at, printed, statement
+
+
+def test_a_quote_from_a_pdf_opens_on_its_printed_page(app, visit):
+    app.configure(**NO_MODELS)
+    page = visit(app.url)
+    content = printed(at(60, 100, "Annual report."), statement())
+    file = {"name": "report.pdf", "mimeType": "application/pdf", "buffer": content}
+    ask(page, "ferry passengers", files=[file])
+    page.get_by_role("button", name="Show in source").first.click()
+    dialog = page.get_by_role("dialog")
+    expect(dialog.get_by_role("img", name="page 2")).to_be_visible()
+    dialog.get_by_label("Page", exact=True).fill("1")
+    page.keyboard.press("Enter")
+    expect(dialog.get_by_role("img", name="page 1")).to_be_visible()
+    settle(page)
+    dialog.get_by_text("Text", exact=True).click()
+    expect(dialog.locator("mark").last).to_contain_text("48,200 passengers")
+    expect(dialog.get_by_role("cell", name="(2,310)")).to_be_visible()
