@@ -4,10 +4,12 @@ An article may mention any of these, so a phrase counts only where there is litt
 """
 
 import re
+from collections.abc import Sequence
 
 from core.errors import Cause, SiftdeskError
 from core.messages import say
 from core.text.tokens import count_tokens, simplify
+from core.types import Gap
 
 _BOT_CHECK = re.compile(
     r"^(?:just a moment|attention required|access (?:to this page has been )?denied|robot check"
@@ -57,12 +59,23 @@ _CHALLENGE_MARKUP = re.compile(
 )
 _MOST_TOKENS = 200  # of a notice with its explanation
 _BARE_TOKENS = 6
+_SHELL_TOKENS = 40  # a headline and a slogan
+_TEASER_TOKENS = 400
+_LONGEST_NOTICE = 200  # characters
+_OF_THE_REST = re.compile(
+    r"reading|article|story|\brest\b|全文|剩余|余下|本文|继续阅读|全部内容|隐藏内容", re.IGNORECASE
+)
+
+
+def is_brief(text: str, most_tokens: int = _MOST_TOKENS) -> bool:
+    return len(text) <= most_tokens * 8 and count_tokens(text) <= most_tokens
 
 
 def check_text(title: str, text: str) -> None:
     """Raise if this is a notice and not the content."""
-    if len(text) > _MOST_TOKENS * 8 or (size := count_tokens(text)) > _MOST_TOKENS:
+    if not is_brief(text):
         return
+    size = count_tokens(text)
     said = _REPORTED.sub(" ", simplify(f"{title}\n{text}"))
     if _BOT_CHECK.search(said):
         raise _blocked()
@@ -82,6 +95,25 @@ def check_page(title: str, text: str, html: str, *, asks_password: bool, has_scr
         raise _login_wall()
     if count_tokens(text[:200].replace(title, "")) < _BARE_TOKENS and (has_script or asks_password):
         raise _script_only() if has_script else _login_wall()
+
+
+def teaser(text: str, closing_lines: Sequence[str], *, is_locked: bool) -> Gap | None:
+    """Text that stops at a notice to log in, or that is short and declared to be paid for."""
+    notices = (line for line in closing_lines if len(line) < _LONGEST_NOTICE)
+    said = (_TO_TAKE_PART.sub("", _REPORTED.sub(" ", simplify(line))) for line in notices)
+    stops = any(_LOGIN.search(line) and _OF_THE_REST.search(line) for line in said)
+    if not stops and not (is_locked and is_brief(text, _TEASER_TOKENS)):
+        return None
+    message = say("Only the opening was read. The rest needs a login or a subscription.")
+    return Gap(kind=Cause.LOGIN_WALL, message=message)
+
+
+def shell(text: str) -> Gap | None:
+    """The few words that an application shows before its scripts have run."""
+    if not is_brief(text, _SHELL_TOKENS):
+        return None
+    message = say("The page has only a few words until its scripts run.")
+    return Gap(kind=Cause.SCRIPT_ONLY, message=message)
 
 
 def refusal(status: int, host: str, body: bytes = b"") -> SiftdeskError:
@@ -112,8 +144,5 @@ def _login_wall() -> SiftdeskError:
 
 
 def _script_only() -> SiftdeskError:
-    message = say(
-        "The page shows its text only by running scripts. Paste the text, or switch on "
-        "Jina Reader in Settings."
-    )
+    message = say("The page shows its text only by running scripts.")
     return SiftdeskError(Cause.SCRIPT_ONLY, message)

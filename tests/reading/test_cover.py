@@ -112,6 +112,13 @@ def test_a_chinese_report_is_named_with_its_company_and_a_month_is_no_date():
     )
 
 
+def test_a_cover_in_two_languages_is_read_in_the_language_of_the_text():
+    lines = "## 潮路港務( 海川 ) 股份有限公司Tideway Co., Ltd.", "2025", "## 年度報告ANNUAL REPORT"
+    found = cover(*lines, CHINESE_BODY)
+    assert found.title == "潮路港務(海川)股份有限公司年度報告 2025"
+    assert (found.author, found.period) == ("潮路港務(海川)股份有限公司", "2025")
+
+
 def test_a_bulletin_has_a_title_on_two_lines_an_office_and_a_date():
     lines = "# 海川市2023年", "# 国民经济和社会发展统计公报", "海川市统计局", "2024年3月18日"
     found = cover(*lines, CHINESE_BODY)

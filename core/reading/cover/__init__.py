@@ -8,7 +8,7 @@ from core.reading.cover.filings import read_filing
 from core.reading.cover.front import Front, Identity
 from core.reading.cover.periods import find_period
 from core.reading.cover.published import find_published
-from core.reading.cover.titles import find_title, with_publisher
+from core.reading.cover.titles import find_title, in_full
 from core.types import Document
 
 # Formats whose own headers are written for readers, and are better than a guess from the text.
@@ -29,4 +29,4 @@ def _read_cover(front: Front, document: Document) -> Identity:
     author = find_author(front, title)
     published, published_from = find_published(front)
     period = find_period(title, front)
-    return Identity(with_publisher(title, author), author, period, published, published_from)
+    return Identity(in_full(title, author, period), author, period, published, published_from)

@@ -80,15 +80,23 @@ def _paper_authors(front: Front, title: str) -> str:
 
 
 def _people(line: str) -> list[str]:
-    names = []
+    names: list[str] = []
     for part in re.split(r"[,;，、]| and | & ", _NOTE_MARKS.sub(",", line)):
-        if _AFFILIATION.search(part):
-            break  # what follows is its address
+        if affiliation := _AFFILIATION.search(part):
+            # What follows is its address. One pair of words before it is part of its own name.
+            before = _run_of_people(part[: affiliation.start()])
+            return names + (before if len(before) > 1 else [])
         if _CHINESE_PERSON.fullmatch(part := part.strip()):
             names.append(part)
-        elif not is_chinese(part) and not _PERSON.sub("", part).strip():
-            names += _PERSON.findall(part)
+        else:
+            names += _run_of_people(part)
     return names
+
+
+def _run_of_people(text: str) -> list[str]:
+    """The names in a text that holds nothing else."""
+    has_other_words = is_chinese(text) or any(map(str.isalpha, _PERSON.sub("", text)))
+    return [] if has_other_words else _PERSON.findall(text)
 
 
 def _announcer(front: Front, title: str) -> str:

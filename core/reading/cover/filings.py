@@ -63,10 +63,13 @@ def _registrant(front: Front) -> str:
 
 
 def _as_in_prose(name: str, text: str) -> str:
-    """A cover prints the name in capitals; the report's own sentences show how it is written."""
+    """A cover prints the name in capitals, and small capitals break its words up.
+
+    The report's own sentences show how it is written.
+    """
     if not name.isupper():
         return name
-    spellings = re.finditer(r"\s".join(map(re.escape, name.split())), text, re.IGNORECASE)
+    spellings = re.finditer(r"\s?".join(map(re.escape, "".join(name.split()))), text, re.IGNORECASE)
     usual = (found[0] for found in spellings if not found[0].isupper() and not found[0].islower())
     return " ".join(next(usual, name).split())
 

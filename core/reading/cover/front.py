@@ -12,7 +12,15 @@ _FRONT_CHARACTERS = 8000  # about two pages
 _COVER_LINES = 40
 _PROSE_BYTES = 220
 _HAN = "\u3400-\u9fff"
-_SPACE_IN_CHINESE = re.compile(rf"(?<=[{_HAN}]) (?=[{_HAN}\d])|(?<=\d) (?=[{_HAN}])")
+_SPACE_IN_CHINESE = re.compile(
+    rf"(?<=[{_HAN}]) (?=[{_HAN}\d])|(?<=\d) (?=[{_HAN}])"
+    rf"|(?<=[{_HAN}]) (?=[()（）] ?[{_HAN}])|(?<=[()（）]) (?=[{_HAN}])"
+)
+# A name in Chinese with the same in English after it, as on covers from Hong Kong.
+_TWO_LANGUAGES = re.compile(
+    rf"([{_HAN}\d()（）]{{2,40}}(?:公司|[报報]告|年[报報])) ?"
+    r"([A-Z\d](?=.*[a-zA-Z]{3} )[ -~]{8,80})"
+)
 _RULE = re.compile(r"[_=]{4,}|-{4,}")
 _WORKBOOKS = ("xlsx", "xls", "xlsb", "ods")
 
@@ -67,5 +75,6 @@ def split_lines(text: str) -> list[Line]:
         level = len(heading[0]) if heading else 0
         words = (row.replace("|", " ") if in_table else row[level:]).replace("**", "").split()
         if any(map(str.isalnum, tidy := _SPACE_IN_CHINESE.sub("", " ".join(words)))):
-            lines.append(Line(tidy, level, in_table))
+            pair = _TWO_LANGUAGES.fullmatch(tidy)
+            lines += [Line(text, level, in_table) for text in (pair.groups() if pair else [tidy])]
     return lines

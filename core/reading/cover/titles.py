@@ -3,8 +3,9 @@
 import re
 
 from core.reading.cover.authors import is_organisation
-from core.reading.cover.front import REPORT, Front, Line
+from core.reading.cover.front import REPORT, Front, Line, split_lines
 from core.reading.dates import full_dates
+from core.text.dates import find_dates
 from core.text.tokens import is_chinese, simplify
 
 # A title stands before these.
@@ -17,7 +18,7 @@ _SECTION = re.compile(
 )
 _STAMP = re.compile(
     r"(?:for immediate release|(?:press|news|media) release|exhibit [\d.]+|confidential|draft"
-    r"|(?:page|slide) \d+.*|新闻稿|附件 ?\d*|[\W\d_年月日]+|[(（\[].*|.*(?:@|://|www\.).*)$",
+    r"|(?:page|slide) \d+.*|新闻稿|附件 ?\d*|[\W\d_年月日]+|[(（\[•●▪].*|.*(?:@|://|www\.).*)$",
     re.IGNORECASE,
 )
 _NOT_A_NAME = re.compile(r"[-•*>{<a-z]|Dear |Hi |.*(?:[.,;。，；！!{}]$|[:：=\t])")
@@ -49,15 +50,18 @@ def find_title(front: Front, stated: str) -> str:
     plain = [line for line in lines[:2] if _is_plain_title(line)]
     if named := [line for line in plain if REPORT.search(line.simplified)]:
         return _whole_title(named[0], front.cover)
-    stands_alone = plain and front.whole_text.startswith(f"{plain[0].text}\n\n")
+    opening, _, rest = front.whole_text[: _LONGEST_PLAIN_TITLE * 2].partition("\n\n")
+    stands_alone = plain and split_lines(opening) == plain[:1] and bool(rest)
     return stated or (plain[0].text if stands_alone else "")
 
 
-def with_publisher(title: str, publisher: str) -> str:
-    """ "Annual Report 2024" alone would not tell one company's from another's."""
-    if not publisher or not _NAMES_ONLY_ITS_KIND.fullmatch(simplify(title)):
+def in_full(title: str, publisher: str, period: str) -> str:
+    """A title such as Annual Report does not tell one company's or year's from another's."""
+    if not _NAMES_ONLY_ITS_KIND.fullmatch(simplify(title)):
         return title
-    return _join(publisher, title)
+    if period and not find_dates(title):
+        title = f"{title} {period}"
+    return _join(publisher, title) if publisher else title
 
 
 def _could_be_title(line: Line) -> bool:

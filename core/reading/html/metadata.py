@@ -60,6 +60,9 @@ class Metadata:
             or _THREAD_TITLE.search(self._tab)
         )
         self.is_article = bool(re.search(r"[Aa]rticle|BlogPosting", declared))
+        self.is_for_subscribers = "locked" in self._tags["article:content_tier"] or any(
+            str(record.get("isAccessibleForFree")).lower() == "false" for record in self._records
+        )
         self.title = self._title()
 
     def published(self, lines: Sequence[str]) -> tuple[date | None, str]:

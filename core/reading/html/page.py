@@ -11,39 +11,50 @@ from lxml.html import HtmlElement
 from trafilatura.settings import Document as Extraction
 
 from core.reading.html.blocks import Block, Layout, lay_out
+from core.reading.html.embedded import embedded_article
 from core.reading.html.evidence import gather
 from core.reading.html.metadata import Metadata
+from core.reading.html.onward import Moved, later_pages, refresh_target
 from core.reading.html.regions import Regions
 from core.reading.html.repair import Mask, beliefs, main_content
 from core.reading.html.tree import clear, parse_html
 from core.reading.markdown import web_links
-from core.reading.walls import check_page
-from core.types import Document
+from core.reading.walls import check_page, is_brief, shell, teaser
+from core.types import Document, Gap
 
 _SENTENCE_END = re.compile(r'(?:[。”"]|(?<!\.m)\.)$')  # a date in a sentence is not the page's
+_WORD = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+")
+_APP_ROOT = "//*[@id='root' or @id='app' or @id='__next' or @id='__nuxt' or self::app-root]"
+_FULLER = 1.4  # times as long
+_INDEX_LINKS = 0.2  # of the text
+_NOTICE_REACH = 3  # blocks
 
 
 def read_html(html: str, url: str) -> Document:
     root = parse_html(html)
     page = Metadata(root, url)
-    has_script = root.find(".//script") is not None
-    clear(root)
-    layout, extracted = lay_out(root), extract(root)
-    kept = np.zeros(0, dtype=bool)
-    if blocks := layout.blocks:
-        regions = Regions(layout)
-        columns, kinds = gather(blocks, regions, page, extracted)
-        kept = main_content(blocks, regions, columns, beliefs(columns, kinds))
-    content = list(compress(blocks, kept))
-    text = _join(content)
-    if len(extracted) > 2 * sum(len(block.text) for block in blocks) + 200:
-        text = extracted  # the text is only in the page's structured data
-    asks_password = root.find(".//input[@type='password']") is not None
-    check_page(page.title, text, html, asks_password=asks_password, has_script=has_script)
-    lines = _opening_lines(blocks, kept, page.title)
-    published, published_from = page.published(lines)
     stated_base = web_links([(root.xpath("string(//base/@href)"), "")], url)
     base = stated_base[0].url if stated_base else url
+    has_script = root.find(".//script") is not None
+    asks_password = root.find(".//input[@type='password']") is not None
+    embedded = embedded_article(root, page.title)
+    clear(root)
+    layout = lay_out(root)
+    blocks, kept = layout.blocks, _choose(layout, root, page)
+    content = list(compress(blocks, kept))
+    if fuller := _fuller_article(embedded, content, blocks):
+        content = [b for b in content[:1] if b.kind == "heading" and b.text != fuller[0].text]
+        content += fuller
+    text = _join(content)
+    if is_brief(text) and (target := refresh_target(root, base)):
+        raise Moved(target)
+    check_page(page.title, text, html, asks_password=asks_password, has_script=has_script)
+    gaps: list[Gap | None] = [None if _is_index(content) else later_pages(root, base)]
+    if not fuller:
+        gaps.append(teaser(text, _closing_lines(blocks, kept), is_locked=page.is_for_subscribers))
+        gaps.append(shell(text) if has_script and root.xpath(_APP_ROOT) else None)
+    lines = _opening_lines(blocks, kept, page.title)
+    published, published_from = page.published(lines)
     links = ((a.get("href", ""), a.text_content()) for block in content for a in block.links)
     return Document(
         title=page.title,
@@ -54,7 +65,44 @@ def read_html(html: str, url: str) -> Document:
         format="html",
         links=web_links(links, base),
         images=web_links(_images(layout, kept), base),
+        gaps=tuple(filter(None, gaps)),
     )
+
+
+def _choose(layout: Layout, root: HtmlElement, page: Metadata) -> Mask:
+    if not layout.blocks:
+        return np.zeros(0, dtype=bool)
+    regions = Regions(layout)
+    columns, kinds = gather(layout.blocks, regions, page, extract(root))
+    return main_content(layout.blocks, regions, columns, beliefs(columns, kinds))
+
+
+def _fuller_article(embedded: str, content: list[Block], blocks: list[Block]) -> list[Block]:
+    """The article from the page's data, if it is longer and much of it is nowhere on the page."""
+    if len(embedded) < _FULLER * _length(content):
+        return []
+    root = parse_html(f"<body>{embedded}")
+    clear(root)
+    article = lay_out(root).blocks
+    shown = set(pairwise(_WORD.findall(" ".join(block.text for block in blocks))))
+    pairs = list(pairwise(_WORD.findall(" ".join(block.text for block in article))))
+    is_new = len(pairs) > _FULLER * sum(pair in shown for pair in pairs)
+    return article if is_new and _length(article) > _FULLER * _length(content) else []
+
+
+def _length(blocks: list[Block]) -> int:
+    return sum(len(block.text) for block in blocks)
+
+
+def _is_index(content: list[Block]) -> bool:
+    """A list of links to other pages. Its next page is another list."""
+    return sum(block.clickable for block in content) > _INDEX_LINKS * _length(content)
+
+
+def _closing_lines(blocks: list[Block], kept: Mask) -> list[str]:
+    """The lines around the end of the content, where a paywall's notice stands."""
+    end = int(np.flatnonzero(kept).max(initial=0))
+    return [block.text for block in blocks[max(0, end - _NOTICE_REACH) : end + _NOTICE_REACH + 1]]
 
 
 def extract(root: HtmlElement) -> str:

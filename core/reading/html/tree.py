@@ -8,10 +8,12 @@ from lxml.html import HtmlElement, HTMLParser
 from core.errors import Cause, SiftdeskError
 from core.messages import say
 from core.reading.files import empty
+from core.reading.html.formulas import write_formulas, write_marks
+from core.reading.html.hidden import drop_hidden, hiding_classes
 
 _UNSEEN = ("style", "svg", "template", "select", "textarea", "iframe", "canvas", "video", "audio")
-# A browser reads on after </html>, and old pages leave thousands of <font> tags open.
-_IGNORED_TAG = re.compile(rb"</(?:body|html)\s{0,9}>|</?font(?:\s[^<>]{0,300})?>", re.IGNORECASE)
+_PAGE_END = re.compile(rb"</(?:body|html)\s{0,9}>", re.IGNORECASE)  # a browser reads on after it
+_FONT_TAG = re.compile(rb"<(/?)font(?:\s[^<>]{0,300})?>", re.IGNORECASE)
 _TOO_DEEP = "/*" * 513  # browsers stop nesting here too, and trafilatura's time grows with depth
 _MOST_TAGS = 1_000_000  # each takes over a kilobyte of memory
 _CONTROL = bytes(set(range(32)) - {9, 10, 13})
@@ -22,7 +24,10 @@ def parse_html(html: str) -> HtmlElement:
     if html.count("<") > _MOST_TAGS:
         message = say("The page is over the limit of {limit} tags.", limit=_MOST_TAGS)
         raise SiftdeskError(Cause.TOO_LARGE, message)
-    content = _IGNORED_TAG.sub(b"", html.encode(errors="replace").translate(None, _CONTROL))
+    content = _PAGE_END.sub(b"", html.encode(errors="replace").translate(None, _CONTROL))
+    fonts = _FONT_TAG.findall(content)
+    if fonts.count(b"") > fonts.count(b"/"):  # old pages leave thousands of them open
+        content = _FONT_TAG.sub(b"", content)
     parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root: HtmlElement | None = etree.fromstring(content, parser)
     if root is None:
@@ -34,13 +39,14 @@ def parse_html(html: str) -> HtmlElement:
 
 def clear(root: HtmlElement) -> None:
     """Scripts go, except for the structured data that trafilatura reads."""
-    etree.strip_elements(root, *_UNSEEN, "annotation", "rt", with_tail=False)
+    classes = hiding_classes(root)
+    write_formulas(root)
+    etree.strip_elements(root, *_UNSEEN, "rt", with_tail=False)
     for script in root.findall(".//script"):
         if script.get("type") != "application/ld+json":
             script.drop_tree()
-    for mark in root.iter("sup"):  # 10<sup>6</sup> is not 106
-        if mark.text and re.fullmatch(r"[-−+]?\d+", mark.text):
-            mark.text = f"^{mark.text}"
+    drop_hidden(root, classes)
+    write_marks(root)
     for name in root.xpath(".//a/@class | .//pre//span/@class | .//td/@class"):
         if _ORNAMENT.search(name):
             name.getparent().drop_tree()

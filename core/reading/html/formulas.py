@@ -1,0 +1,114 @@
+"""Writes raised and lowered text and MathML on one line, so that no figure changes."""
+
+import re
+from itertools import islice, pairwise
+
+from lxml.html import HtmlElement
+
+from core.reading.layout.marks import raised
+
+_RAISED_STYLE = re.compile(
+    r"vertical-align\s*:\s*super|position\s*:\s*relative\s*;\s*top\s*:\s*-[.\d]*[1-9]",
+    re.IGNORECASE,
+)
+_NOTE_MARK = re.compile(r"doc-noteref|footnote-?ref|\bfn-?ref", re.IGNORECASE)
+_BRACKETED = re.compile(r"[\[(（【〔].*[\])）】〕]")
+_ONE_TERM = re.compile(r"[-−+]?[\w.,]+|\(.*\)|.")
+_LONGEST_MARK = 12
+# How each MathML element sets out its children.
+_LAYOUTS = {
+    "msup": "{}^{}",
+    "msub": "{}_{}",
+    "msubsup": "{}_{}^{}",
+    "munder": "{}_{}",
+    "munderover": "{}_{}^{}",
+    "mfrac": "{}/{}",
+    "mroot": "{}^(1/{})",
+}
+_SEPARATORS = {"mtable": "; ", "mtr": ", ", "mfenced": ", "}
+_UNSEEN = ("annotation", "annotation-xml", "mphantom")
+_INVISIBLE_OPERATORS = dict.fromkeys(range(0x2061, 0x2065))
+
+
+def write_formulas(root: HtmlElement) -> None:
+    """MathML becomes text. The copy that a script drew for the eye goes."""
+    for drawn in root.xpath("//span[@class='katex-html'] | //mjx-math | //nobr[@aria-hidden]"):
+        if drawn.getparent().find(".//math") is not None:
+            drawn.drop_tree()
+    for formula in root.xpath("//math[not(ancestor::math)]"):
+        _set_text(formula, _linear(formula))
+    for source in root.xpath("//script[starts-with(@type, 'math/tex')]"):
+        source.tag = "span"
+
+
+def write_marks(root: HtmlElement) -> None:
+    """10<sup>6</sup> is not 106, and 38 with note 2 is not 382."""
+    for mark in root.xpath(
+        "//sup | //sub | //span[@style] | //a[@role or @class] | //font[@style]"
+    ):
+        names = f"{mark.get('role', '')} {mark.get('class', '')}"
+        is_raised = _RAISED_STYLE.search(mark.get("style", "")) or _NOTE_MARK.search(names)
+        if mark.tag in ("sup", "sub") or is_raised:
+            _write_mark(mark)
+
+
+def _write_mark(mark: HtmlElement) -> None:
+    text = "".join(mark.text_content().split())
+    if not 0 < len(text) <= _LONGEST_MARK or _BRACKETED.fullmatch(text):
+        return
+    follows_digit = _text_before(mark)[-1:].isdigit()
+    if mark.tag == "sub":
+        written = f"_{text}" if follows_digit and text[0].isdigit() else text
+    elif (mark.tail or "").strip() in ("/", "⁄"):  # a fraction's numerator, as in 3 1/2
+        written = " " * follows_digit + text
+    elif (
+        follows_digit or (mark.tag == "sup" and len(text) == 1) or text.lstrip("-−+")[:1].isdigit()
+    ):
+        written = raised(text) + " " * (mark.tail or "")[:1].isdigit()
+    else:
+        return
+    _set_text(mark, written)
+
+
+def _text_before(element: HtmlElement) -> str:
+    """The text that stands just before it, looking no further than the elements around it."""
+    for node in (element, *islice(element.iterancestors(), 2)):
+        previous, parent = node.getprevious(), node.getparent()
+        if previous is not None:
+            return str(previous.tail or previous.text_content())
+        if parent is not None and parent.text:
+            return parent.text
+    return ""
+
+
+def _linear(formula: HtmlElement) -> str:
+    """From the leaves up, so that depth costs nothing."""
+    written: dict[HtmlElement, str] = {}
+    for node in reversed(list(formula.iter())):
+        parts = [written[child] for child in node if child.tag not in _UNSEEN]
+        layout = _LAYOUTS.get(str(node.tag), "")
+        if layout and layout.count("{}") == len(parts):
+            text = layout.format(*map(_grouped, parts))
+        else:
+            text = (node.text or "").strip() + _joined(parts, _SEPARATORS.get(str(node.tag), ""))
+        if node.tag == "msqrt":
+            text = f"√{_grouped(text)}"
+        written[node] = f"({text})" if node.tag == "mfenced" else text
+    return written[formula].translate(_INVISIBLE_OPERATORS)
+
+
+def _joined(parts: list[str], separator: str) -> str:
+    """Two numbers side by side stay two numbers."""
+    pieces = parts[:1]
+    for before, part in pairwise(parts):
+        pieces += [separator or " " * (before[-1:].isdigit() and part[:1].isdigit()), part]
+    return "".join(pieces)
+
+
+def _grouped(term: str) -> str:
+    return term if _ONE_TERM.fullmatch(term) else f"({term})"
+
+
+def _set_text(element: HtmlElement, text: str) -> None:
+    del element[:]
+    element.text = text

@@ -1,0 +1,72 @@
+"""Pages that forward, and pages that go on."""
+
+import pytest
+
+from core.errors import Cause, SiftdeskError
+from core.reading import direct
+from core.reading.web import read_url
+from tests.reading.test_html import PROSE, read
+from tests.support.web import Reply, Web, article
+
+
+def notice(target):
+    return article(
+        "Moved", "It has moved.", head=f'<meta http-equiv=Refresh content="0;URL={target}">'
+    )
+
+
+def part(number, onward="", title="Silt"):
+    return article(title, PROSE[0], PROSE[number], onward)
+
+
+async def test_a_page_that_only_forwards_is_followed(web, make_services):
+    target = web.serve("/new", part(1))
+    page = await read_url(web.serve("/old", notice("new")), make_services())
+    assert (page.url, PROSE[1] in page.text, "moved" in page.text) == (target, True, False)
+
+
+async def test_forwarding_ends_at_a_loop_and_at_the_guard(web, make_services):
+    services = make_services(network={"allowed_hosts": [web.url.removeprefix("http://")]})
+    web.serve("/b", notice("/a"))
+    with pytest.raises(SiftdeskError, match="without end"):
+        await read_url(web.serve("/a", notice("/b")), services)
+    with Web() as other, pytest.raises(SiftdeskError, match="private address"):
+        await read_url(web.serve("/c", notice(other.url)), services)
+    assert other.requests == []
+
+
+def test_a_saved_notice_names_the_address_to_read():
+    with pytest.raises(SiftdeskError, match=r"forwards to https://example\.org/new"):
+        read(notice("https://example.org/new"), url="")
+
+
+@pytest.mark.parametrize(
+    ("second", "link"),
+    [
+        ("/silt_2.html", '<a href="silt_2.html">下一页</a>'),
+        ("/more", 'Page 1 of 2 <a href="more">Next</a>'),
+    ],
+)
+async def test_later_pages_are_read_with_what_they_repeat_kept_once(
+    web, make_services, second, link
+):
+    web.serve(second, part(2))
+    page = await read_url(web.serve("/silt.html", part(1, link)), make_services())
+    assert [page.text.count(text) for text in ("# Silt", *PROSE[:3])] == [1, 1, 1, 1]
+    assert page.gaps == ()
+
+
+async def test_a_link_to_the_next_story_is_not_followed(web, make_services):
+    url = web.serve("/news/1", part(1, '<a rel=next href="2">Next</a>'))
+    assert (await read_url(url, make_services())).gaps == ()
+    assert len(web.requests) == 1
+
+
+async def test_pages_that_stay_unread_are_named(web, make_services, monkeypatch):
+    first = part(1, '<a href="?page=2">Next</a>')
+    page = await read_url(web.serve("/a", first, Reply("", 500)), make_services())
+    assert page.gaps[0].message.startswith("Page 2 of the text could not be read.")
+    monkeypatch.setattr(direct, "MOST_PAGES", 1)
+    page = await read_url(web.serve("/a", first), make_services())
+    assert [gap.kind for gap in page.gaps] == [Cause.PARTIAL]
+    assert [gap.kind for gap in read(first, url="").gaps] == [Cause.PARTIAL]
