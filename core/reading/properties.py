@@ -26,7 +26,7 @@ _LONGEST = 300
 _FRONT = 20_000  # characters in which a document would name its author
 
 
-def with_properties(document: Document, *, title: str, author: str, saved: str = "") -> Document:
+def with_properties(document: Document, *, title: str, author: str) -> Document:
     """The document with those of the file's properties that somebody meant."""
     title, author = (" ".join(value[:_LONGEST].split()) for value in (title, author))
     return document.model_copy(

@@ -1,5 +1,7 @@
 """Reads one address, with each of the analyst's readers in turn."""
 
+import re
+
 import httpx
 
 from core.errors import Cause, SiftdeskError
@@ -14,6 +16,9 @@ from core.types import Document
 
 # No other reader may, or could, do better after these.
 _FINAL = (Cause.PRIVATE_ADDRESS, Cause.BAD_INPUT, Cause.TOO_LARGE, Cause.NOT_FOUND)
+_CREDENTIAL = re.compile(
+    r"(?:^|api|[_-])(?:key|token|secret|password|sig|signature)$", re.IGNORECASE
+)
 
 
 async def read_url(url: str, services: Services) -> Document:
@@ -43,6 +48,8 @@ async def _may_share(url: httpx.URL, services: Services) -> bool:
     """Whether a third party may see this address: it is public, and holds no password or key."""
     guard, text = services.http.guard, str(url)
     if guard.allows(url) or url.userinfo or redact(text, services.settings.secrets()) != text:
+        return False
+    if any(map(_CREDENTIAL.search, url.params)):
         return False
     await guard.addresses(url)
     return True
