@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache, partial
+from math import isfinite
 
 from xlfmt import format_value
 
@@ -40,7 +41,8 @@ BUILT_IN = {
 }
 
 _GENERAL = re.compile(r"(?:\[[^\]]*\])*(?:general|g/通用格式|g/標準|@|)", re.IGNORECASE)
-_PLAIN = re.compile(r"(#,##)?0(?:\.(0+))?(%?)(?:_.|\\? )*")
+_DIGITS = re.compile(r"[^#0?.,]*(#,##)?0(?:\.(0+))?(%?)[^#0?.,%/]*")
+_SAMPLE = 1234567.0
 _LITERAL = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]')
 _SIGNED = re.compile(r"[^\d]*[-−–(（]|.*\d\s?[-−]$")
 _ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)  # room for the largest float
@@ -56,19 +58,32 @@ def formatter(code: str, date1904: bool = False) -> Formatter:
     """A full date is written as 2025-03-01, since 03/01/25 can be read in several ways."""
     if _GENERAL.fullmatch(code):
         return general
-    if plain := _PLAIN.fullmatch(code):  # most cells; the library takes twenty times as long
-        return partial(_plain, "," * bool(plain[1]), len(plain[2] or ""), plain[3])
-    letters = set(_LITERAL.sub("", code.split(";")[0]).lower())
+    sections = _LITERAL.sub("", code).split(";")
+    letters = set(sections[0].lower())
     if {"y", "m", "d"} <= letters:
         code = _DATE + " hh:mm" * ("h" in letters) + ":ss" * ("s" in letters)
-    return partial(_formatted, code, date1904)
+    slow = partial(_formatted, code, date1904)
+    patterns = {found and found.groups() for found in map(_DIGITS.fullmatch, sections[:2])}
+    if len(patterns) > 1 or not (pattern := patterns.pop()) or re.search(r"\[[<>=]", code):
+        return slow
+    return _quick(slow, "," * bool(pattern[0]), len(pattern[1] or ""), bool(pattern[2]))
 
 
-def _plain(grouping: str, places: int, percent: str, value: float) -> str:
-    number = Decimal(f"{value:.15g}").scaleb(2 if percent else 0)
-    if number.is_finite():
-        number = _ROUNDING.quantize(number, Decimal(1).scaleb(-places))
-    return f"{number:z{grouping}f}{percent}"
+def _quick(slow: Formatter, grouping: str, places: int, is_percent: bool) -> Formatter:
+    """For the usual formats, ten times as fast: the library is asked once what surrounds digits."""
+    step = Decimal(1).scaleb(-places)
+
+    def digits(value: float) -> str:
+        size = Decimal(f"{abs(value):.15g}").scaleb(2 * is_percent)
+        return f"{_ROUNDING.quantize(size, step):{grouping}f}"
+
+    frames = [slow(sample).split(digits(sample)) for sample in (_SAMPLE, -_SAMPLE)]
+
+    def show(value: float) -> str:
+        is_usual = isfinite(value) and (text := digits(value)).strip("0.")
+        return text.join(frames[value < 0]) if is_usual else slow(value)
+
+    return show if all(len(frame) == 2 for frame in frames) else slow
 
 
 @lru_cache(20_000)

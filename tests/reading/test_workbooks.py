@@ -65,9 +65,12 @@ def test_a_number_reads_as_it_is_shown_but_keeps_its_sign(value, code, shown):
     assert lines(workbook(fill))[-1] == f"| Net | {shown} |"
 
 
-@given(st.integers(-(10**12), 10**12), st.sampled_from(["0", "0.00", "#,##0.0", "0.0%"]))
-def test_the_quick_path_for_plain_formats_agrees_with_the_library(thousandths, code):
-    assert formatter(code)(thousandths / 1000) == format_value(thousandths / 1000, code)
+CODES = ["0", "0.0%", "#,##0.0", '0.00"元"', "$#,##0;[Red]($#,##0)", '_(* #,##0_);(#,##0);"-"??']
+
+
+@given(st.integers(-(10**12), 10**12), st.sampled_from(CODES))
+def test_the_quick_path_for_usual_formats_agrees_with_the_library(thousandths, code):
+    assert formatter(code)(thousandths / 1000) == format_value(thousandths / 1000, code).strip()
 
 
 @pytest.mark.parametrize("writes_zero", [False, True])
