@@ -7,7 +7,15 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
-from core.reading.html.headers import Cell, Row, column_names, has_amounts, header_depth
+from core.reading.html.headers import (
+    Cell,
+    Row,
+    column_names,
+    has_amounts,
+    header_depth,
+    names_period,
+    values,
+)
 from core.reading.html.tables import grid_markdown
 from core.reading.layout.cells import is_amount
 from core.reading.markdown import pipe_rows
@@ -86,8 +94,12 @@ def _is_caption(row: Row, below: Row | None = None) -> bool:
     heads_figures = any(map(is_amount, lower))
     labelled = sum(1 for text in texts if _CAPTION.fullmatch(text))
     if len(texts) > 1:
-        return 2 * labelled >= len(texts) and bool(lower) and not heads_figures
+        has_colon = any(colon in text for text in texts for colon in ":：")
+        return has_colon and 2 * labelled >= len(texts) and bool(lower) and not heads_figures
     if len(row) == 1:
         return not heads_figures and not is_amount(texts[0])
-    heads_columns = sum(1 for cell in row if cell.text) > 1 and len(lower) > 1
-    return bool(row[0].text) or not (heads_figures or (heads_columns and not labelled))
+    if row[0].text or heads_figures:
+        return bool(row[0].text)
+    is_merged = sum(1 for cell in row if cell.text) > 1
+    leads_to_years = all(map(names_period, [*values(row), *values(below or row)]))
+    return not (len(lower) > 1 and not labelled and (is_merged or leads_to_years))

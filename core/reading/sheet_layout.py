@@ -120,9 +120,12 @@ def _is_new_header(line: Line, above: Sequence[Line], below: Sequence[Line]) -> 
     if _figure_columns([line]):
         return False
     figures = _figure_columns(above)
-    worded = {column for column, cell in line.cells().items() if not _is_error(cell)}
-    is_wider = not worded <= set(_columns(above))
-    return is_wider or bool(worded & figures) or bool(_figure_columns(below) - figures)
+    worded = {column: cell for column, cell in line.cells().items() if not _is_error(cell)}
+    if not set(worded) <= set(_columns(above)) or _figure_columns(below) - figures:
+        return True
+    # Words where figures stood are headings, unless they are a row's "closed" or "pending".
+    headings = [worded.get(column) for column in figures & _figure_columns(below)]
+    return bool(headings) and all(headings) and len(set(headings)) >= min(2, len(headings))
 
 
 def _is_error(cell: str) -> bool:
@@ -159,12 +162,13 @@ def _within(lines: Sequence[Line], left: int, right: int) -> list[Line]:
 
 def _foot(lines: Sequence[Line]) -> int:
     """Where the notes below the table begin."""
-    foot = len(lines)
+    foot, has_figures = len(lines), bool(_figure_columns(lines[:_SAMPLED_ROWS]))
     for index in range(len(lines) - 1, 0, -1):
         line = lines[index]
         if not line.is_lone() or _figure_columns([line]):
             break
         is_apart = line.number > lines[index - 1].number + 1
-        if is_apart or len(line.text) > _LONGEST_LABEL or any(c in line.text for c in ":："):
+        is_note = len(line.text) > _LONGEST_LABEL or any(colon in line.text for colon in ":：")
+        if is_apart or (is_note and has_figures):
             foot = index
     return foot

@@ -141,6 +141,16 @@ def test_a_csv_export_keeps_its_caption_lines_and_the_groups_over_its_years():
     ]
 
 
+def test_words_in_place_of_figures_do_not_start_a_new_table():
+    text = "Port,Tonnes,Fee\nNorth,5,6\nEast,7,8\n\nWest,closed,closed\nSouth,1,2\n"
+    assert read(text.encode(), "a.csv").text.count("| --- | --- | --- |") == 1
+
+
+def test_a_lead_in_over_the_years_names_each_column():
+    text = "(in millions),,\n,Year ended June 30,\n,2024,2023\nSales,5,6\n"
+    assert lines(text)[1].count("Year ended June 30") == 2
+
+
 def test_labels_with_their_figures_are_not_made_a_header():
     assert lines("Revenue,1200\nCosts,800\n") == [
         "|  |  |",
