@@ -4,8 +4,9 @@ Headers are found and joined as they are for a web page's tables.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 from core.reading.html.headers import (
     Cell,
@@ -24,6 +25,7 @@ from core.reading.markdown import pipe_rows
 AS_LEFT, AS_ABOVE = "\x01", "\x02"
 SMALL_TABLE = 5000  # rows; a longer table is a listing, which is written as it comes
 
+_STACKED_ROWS = 3
 _CAPTION = re.compile(r".*[^\d\s]\s?[:：]\s?\S.*|[(（].*[)）]")
 
 
@@ -38,6 +40,8 @@ def table_text(rows: Iterable[Sequence[str]]) -> str:
     captions, table = ["  ".join(_texts(row)) for row in head[:start]], head[start:]
     if not table:
         return "\n\n".join(captions)
+    for upper, lower in reversed(list(pairwise(table[:_STACKED_ROWS]))):
+        _spread(upper, lower)
     if len(table[0]) == 2 and table[0][0].text and has_amounts(table[0]):  # labels and figures
         written = [pipe_rows(["", ""], map(_listed, chain(table, cells)))]
     elif is_listing or len(table[0]) == 1:
@@ -78,6 +82,21 @@ def _cells(rows: Iterable[Sequence[str]]) -> Iterator[Row]:
         if is_filled:
             yield row
         above = row
+
+
+def _spread(upper: Row, lower: Row) -> None:
+    """CSV has no merged cells. There, a group's name stands over the first of its columns only."""
+    below = [cell.text for cell in lower]
+    counts = Counter(filter(None, below))
+    first = next((text for text in below if counts[text] > 1), None)
+    starts = [column for column, text in enumerate(below) if text == first]
+    if not starts or has_amounts(lower) or has_amounts(upper):
+        return
+    named = [column for column, cell in enumerate(upper) if cell.text and counts[below[column]] > 1]
+    if named == starts:
+        for column in range(starts[0] + 1, len(upper)):
+            if not upper[column].text and counts[below[column]] > 1:
+                upper[column] = upper[column - 1]
 
 
 def _texts(row: Row) -> list[str]:

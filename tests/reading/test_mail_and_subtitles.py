@@ -1,3 +1,4 @@
+import struct
 from base64 import b64encode
 from datetime import date
 from email.message import EmailMessage
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 
 from core.errors import Cause
 from tests.support.documents import pdf, xlsx
-from tests.support.office import read
+from tests.support.office import compound_file, read
 from tests.support.web import article
 
 SPEECH = "The tide rose by 1.4 metres overnight."
@@ -70,6 +71,27 @@ def test_an_email_that_was_cut_short_says_so():
     message = letter()
     attach(message, "notes.txt", b"Soundings were taken. " * 50)
     assert Cause.DAMAGED in [gap.kind for gap in read(message.as_bytes()[:-300]).gaps]
+
+
+def test_spaces_added_to_the_ends_of_lines_do_not_split_a_word():
+    content = letter("Soundings " * 20, cte="quoted-printable").as_bytes()
+    assert read(content.replace(b"=\n", b"=  \n")).text.count("Soundings") == 20
+
+
+def test_an_outlook_message_is_read_with_its_attachment():
+    sent = (date(2024, 3, 5) - date(1601, 1, 1)).days * 86_400 * 10**7
+    streams = {
+        "__properties_version1.0": bytes(32) + struct.pack("<HHIQ", 0x40, 0x39, 0, sent),
+        "__substg1.0_0037001F": "泊位 fees",
+        "__substg1.0_1000001F": "The berth costs £240.",
+        "__attach_version1.0_#00000000": {
+            "__substg1.0_3707001F": "tides.txt",
+            "__substg1.0_37010102": SPEECH.encode(),
+        },
+    }
+    document = read(compound_file(streams), "a.msg")
+    assert (document.title, document.published) == ("泊位 fees", date(2024, 3, 5))
+    assert document.text.endswith(f"£240.\n\n## Attachment: tides.txt\n\n{SPEECH}")
 
 
 def test_a_memo_that_opens_like_an_email_stays_text():

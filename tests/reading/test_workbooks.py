@@ -141,6 +141,13 @@ def test_a_csv_export_keeps_its_caption_lines_and_the_groups_over_its_years():
     ]
 
 
+def test_groups_that_are_not_merged_are_found_beside_other_columns():
+    text = "Item,Note,North,,South,,Total\n,,Q1,Q2,Q1,Q2,\nSales,7,1,2,3,4,10\n"
+    assert lines(text)[0] == (
+        "| Item | Note | North / Q1 | North / Q2 | South / Q1 | South / Q2 | Total |"
+    )
+
+
 def test_words_in_place_of_figures_do_not_start_a_new_table():
     text = "Port,Tonnes,Fee\nNorth,5,6\nEast,7,8\n\nWest,closed,closed\nSouth,1,2\n"
     assert read(text.encode(), "a.csv").text.count("| --- | --- | --- |") == 1

@@ -1,5 +1,6 @@
 """Word files and workbooks that hold the things which readers get wrong."""
 
+import struct
 from io import BytesIO
 
 import docx
@@ -98,3 +99,32 @@ def harbour_accounts(book, sheet):
     sheet.set_row(8, None, None, {"hidden": True})
     sheet.write("B11", "Source: the port's ledger")
     sheet.write_comment("C6", "Before the storm")
+
+
+def compound_file(streams):
+    """An OLE file of version 4. A dict is a folder, and each stream is padded to one sector."""
+    sector, end, none = 4096, -2, -1
+    entries, contents = [], []
+
+    def add(name, value, sibling, kind=1):
+        number = len(entries)
+        entries.append(None)
+        child, start, size = none, end, 0
+        if isinstance(value, dict):
+            for pair in value.items():
+                child = add(*pair, sibling=child)
+        else:
+            is_text = isinstance(value, str)
+            contents.append(value.ljust(sector // 2).encode("utf-16-le") if is_text else value)
+            kind, start, size = 2, len(contents) + 1, sector
+        fields = (2 * len(name) + 2, kind, 1, none, sibling, child, start, size)
+        entries[number] = struct.pack("<64sHBBiii36xiQ", name.encode("utf-16-le"), *fields)
+        return number
+
+    add("Root Entry", streams, none, kind=5)
+    layout = struct.pack("<5H6x10i", 0x3E, 4, 0xFFFE, 12, 6, 1, 1, 1, 0, sector, end, 0, end, 0, 0)
+    header = bytes.fromhex("d0cf11e0a1b11ae1") + bytes(16) + layout
+    chains = struct.pack(f"<{len(contents) + 2}i", -3, *[end] * (len(contents) + 1))
+    start = header.ljust(sector, b"\xff") + chains.ljust(sector, b"\xff")
+    directory = b"".join(entries).ljust(sector, b"\0")
+    return start + directory + b"".join(content.ljust(sector) for content in contents)

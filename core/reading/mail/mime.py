@@ -17,12 +17,13 @@ from core.reading.mail.letter import Letter, ReadFile, html_body, letter_documen
 from core.reading.parts import listed, unread
 from core.types import Document, Gap, Upload
 
+_PADDED_BREAK = re.compile(rb"=[ \t]++(?=\r?\n)")  # RFC 2045 allows it; Python does not
 _SIGNATURES = ("pkcs7-signature", "x-pkcs7-signature", "pgp-signature")
 _SMALLEST_FRAME = 500  # characters of text; a frame with less is an advertisement or a widget
 
 
 def read_mime(content: bytes, read_file: ReadFile) -> Document:
-    message = message_from_bytes(content.removeprefix(BOM_UTF8).lstrip())
+    message = message_from_bytes(_PADDED_BREAK.sub(b"=", content.removeprefix(BOM_UTF8).lstrip()))
     pages = [part for part in message.walk() if part.get_content_type() == "text/html"]
     is_related = message.get_content_type() == "multipart/related"
     is_saved_page = bool(pages) and (is_related or "content-location" in pages[0])
