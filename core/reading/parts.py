@@ -9,6 +9,7 @@ from core.types import Document, Gap
 
 # All that is left of "Page 2 of 9" without its fields.
 _PAGE_LABEL = re.compile(r"(?:[\W第页頁共]|page|of)*+", re.IGNORECASE)
+# The replacement character, what a DOC file has for it, and the controls of misdecoded text.
 _GARBLED = re.compile("[\ufffd¤\x80-\x84\x86-\x9f]")
 _MOST_NAMED = 10
 
