@@ -306,6 +306,10 @@ class Ledger(BaseModel):
     def document(self, document_id: str) -> Document:
         return next(document for document in self.documents if document.id == document_id)
 
+    def is_ocr(self, quote: Quote) -> bool:
+        """Whether the quote is from a page that OCR read."""
+        return any(quote.page in d.ocr_pages and d.id == quote.document_id for d in self.documents)
+
 
 class Run(Ledger):
     """A job's result, with the spec that it was given and the view that analysts have of it.

@@ -50,7 +50,7 @@ class Judged(Run):
                 "title": one.title,
                 "url": one.url,
                 "page": one.page,
-                "ocr": one.page in self.document(one.document_id).ocr_pages,
+                "ocr": self.is_ocr(one),
                 "published": one.published,
                 "origin": origins.get(one.document_id, ""),
                 "checks": " ".join(check.message for check in one.checks),

@@ -126,7 +126,7 @@ class Summary(Run):
             "title": finding.title,
             "url": finding.url,
             "page": finding.page,
-            "ocr": finding.page in self.document(finding.document_id).ocr_pages,
+            "ocr": self.is_ocr(finding),
             **{name: getattr(finding, name) for name in ("final_score", *SIGNALS)},
             "header": finding.header,
             "key_points": "; ".join(finding.key_points),
