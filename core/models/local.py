@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from core.concurrency import gather_all
-from core.models.network import WINDOW, Network, Tokens
+from core.models.encoder import WINDOW, Encoder, Tokens
 from core.models.protocols import Floats, unit_length
 
 # Small models scale better across batches than within one, so each worker gets few threads.
@@ -32,10 +32,10 @@ _workers = ThreadPoolExecutor(WORKERS, "model", initializer=_limit_threads)
 
 
 async def _in_batches(
-    forward: Callable[[list[Tokens]], Any], network: Network, texts: Sequence[Any]
+    forward: Callable[[list[Tokens]], Any], encoder: Encoder, texts: Sequence[Any]
 ) -> Floats:
     """Batch by like length. A caller queues few batches at a time, so that jobs take turns."""
-    items = await asyncio.to_thread(network.tokenize, texts)
+    items = await asyncio.to_thread(encoder.tokenize, texts)
     sizes = [len(tokens.ids) for tokens in items]
     order = sorted(range(len(items)), key=sizes.__getitem__, reverse=True)
     budget = min(BATCH_TOKENS, sum(sizes) / WORKERS * 1.2)
@@ -72,32 +72,32 @@ class LocalEmbedder:
             raise ValueError("only models with mean or CLS pooling and no dense layer can be used")
         self._takes_first = "cls" in mode
         window = _described(folder, "sentence_bert_config.json").get("max_seq_length") or WINDOW
-        self._network = Network(folder, "AutoModel", window)
-        self._width = self._forward(self._network.tokenize(["warm up"])).shape[1]
+        self._encoder = Encoder(folder, "AutoModel", window)
+        self._width = self._forward(self._encoder.tokenize(["warm up"])).shape[1]
 
     def _forward(self, batch: list[Tokens]) -> Any:
-        states, mask = self._network.run(batch)
+        states, mask = self._encoder.run(batch)
         # The sum points the same way as the mean, and the vectors are scaled afterwards.
         return states[:, 0] if self._takes_first else np.einsum("btd,bt->bd", states, mask)
 
     async def embed(self, texts: Sequence[str]) -> Floats:
         if not texts:
             return np.zeros((0, self._width), np.float32)
-        return unit_length(await _in_batches(self._forward, self._network, texts))
+        return unit_length(await _in_batches(self._forward, self._encoder, texts))
 
 
 class _PairModel:
     def __init__(self, name: str, folder: Path) -> None:
-        self._network = Network(folder, "AutoModelForSequenceClassification")
-        self._width = self._forward(self._network.tokenize([("warm", "up")])).shape[1]
+        self._encoder = Encoder(folder, "AutoModelForSequenceClassification")
+        self._width = self._forward(self._encoder.tokenize([("warm", "up")])).shape[1]
 
     def _forward(self, batch: list[Tokens]) -> Any:
-        return self._network.run(batch)[0]
+        return self._encoder.run(batch)[0]
 
     async def _logits(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         if not pairs:
             return np.zeros((0, self._width), np.float32)
-        return await _in_batches(self._forward, self._network, pairs)
+        return await _in_batches(self._forward, self._encoder, pairs)
 
 
 class LocalReranker(_PairModel):
@@ -109,7 +109,7 @@ class LocalReranker(_PairModel):
 class LocalEntailer(_PairModel):
     def __init__(self, name: str, folder: Path) -> None:
         super().__init__(name, folder)
-        labels = {label.lower(): index for index, label in self._network.config.id2label.items()}
+        labels = {label.lower(): index for index, label in self._encoder.config.id2label.items()}
         self._columns = [labels[label] for label in ("entailment", "neutral", "contradiction")]
 
     async def logits(self, pairs: Sequence[tuple[str, str]]) -> Floats:

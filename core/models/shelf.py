@@ -1,6 +1,7 @@
 """Hands out the models that the settings name. A process loads each local model once."""
 
 import asyncio
+import atexit
 import gc
 import threading
 import time
@@ -16,6 +17,7 @@ from core.errors import Cause, SiftdeskError
 from core.messages import say
 from core.models.chat import Chat
 from core.models.download import Download, fetch_model, local_folder
+from core.models.encoder import require_pytorch
 from core.models.local import LocalEmbedder, LocalEntailer, LocalReranker
 from core.models.protocols import Embedder, Entailer, Floats, Reranker
 from core.models.remote import RemoteEmbedder, RemoteReranker
@@ -30,6 +32,15 @@ M = TypeVar("M")
 
 RETRY_AFTER_SECONDS = 60
 _building = threading.Lock()  # transformers changes global state while it builds a model
+_exiting = threading.Event()
+
+
+@atexit.register
+def _await_build() -> None:
+    """A thread that is inside PyTorch when the interpreter ends aborts the whole process."""
+    _exiting.set()
+    with _building:
+        pass
 
 
 @contextmanager
@@ -46,7 +57,7 @@ def _collector_paused() -> Iterator[None]:
 
 
 class _Loading(Generic[M]):
-    """One model on its way into memory, in a thread that does not hold up exit."""
+    """One model on its way into memory, in a thread whose download does not hold up exit."""
 
     def __init__(self, build: Callable[[str, Path], M], name: str, settings: Settings) -> None:
         self.model: Future[M] = Future()
@@ -61,9 +72,11 @@ class _Loading(Generic[M]):
 
     def _load(self, build: Callable[[str, Path], M], name: str, settings: Settings) -> None:
         try:
+            require_pytorch()
             folder = fetch_model(name, settings, self.download)
             with _building, _collector_paused():
-                self.model.set_result(build(name, folder))
+                if not _exiting.is_set():
+                    self.model.set_result(build(name, folder))
         except Exception as error:  # handed to every job that waits for this model
             self._failed_at = time.monotonic()
             message = say(

@@ -4,7 +4,7 @@ import torch
 import transformers
 
 from core.models.download import Download, fetch_model
-from core.models.network import Network
+from core.models.encoder import Encoder
 from core.settings import Settings
 
 KIND = "AutoModelForSequenceClassification"
@@ -27,8 +27,8 @@ def plain_logits(folder):
 
 
 def test_the_entailment_model_answers_as_it_does_when_loaded_plainly():
-    network = Network(folder := folder_of("entailment"), KIND)
-    logits, _ = network.run(network.tokenize(PAIRS))
+    encoder = Encoder(folder := folder_of("entailment"), KIND)
+    logits, _ = encoder.run(encoder.tokenize(PAIRS))
     assert logits == pytest.approx(plain_logits(folder), abs=0.2)
 
 
@@ -37,16 +37,16 @@ def test_a_model_that_uses_its_word_table_twice_loads_from_a_folder(tmp_path):
     config = transformers.BartConfig(**sizes)
     transformers.BartForSequenceClassification(config).save_pretrained(tmp_path)
     (tmp_path / "tokenizer.json").write_bytes((folder_of("rerank") / "tokenizer.json").read_bytes())
-    network = Network(tmp_path, KIND)
-    logits, _ = network.run(network.tokenize(PAIRS))
+    encoder = Encoder(tmp_path, KIND)
+    logits, _ = encoder.run(encoder.tokenize(PAIRS))
     assert logits == pytest.approx(plain_logits(tmp_path), abs=0.01)
 
 
 def test_models_that_share_a_tokenizer_keep_their_own_windows():
     short, long = (
-        Network(folder_of("embedding"), "AutoModel", 8),
-        Network(folder_of("rerank"), KIND),
+        Encoder(folder_of("embedding"), "AutoModel", 8),
+        Encoder(folder_of("rerank"), KIND),
     )
-    [cut], [whole] = (network.tokenize(["tide " * 50]) for network in (short, long))
+    [cut], [whole] = (encoder.tokenize(["tide " * 50]) for encoder in (short, long))
     assert len(whole.ids) > 50
     assert cut.ids == [*whole.ids[:7], whole.ids[-1]]

@@ -3,10 +3,14 @@
 import hashlib
 import os
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from pydantic_core import from_json, to_json
+
+from core.errors import Cause, SiftdeskError
+from core.messages import say
 
 WINDOW = 512  # tokens
 _READ_CHARACTERS = 8 * WINDOW  # no more can fit, so no more is tokenized
@@ -19,12 +23,22 @@ _LIBRARY_DEFAULTS = {
 _tokenizers: dict[bytes, Any] = {}
 
 
+def require_pytorch() -> None:
+    """PyTorch is left out of the install on systems for which it has no build."""
+    if not find_spec("torch"):
+        message = say(
+            "Local models need PyTorch, which is not installed; it has no build for some "
+            "systems, such as Intel Macs. Use a model service in Settings, or work on keywords."
+        )
+        raise SiftdeskError(Cause.MODEL_UNAVAILABLE, message)
+
+
 class Tokens(NamedTuple):
     ids: list[int]
     type_ids: list[int]
 
 
-class Network:
+class Encoder:
     def __init__(self, folder: Path, kind: str, window: int = WINDOW) -> None:
         for variable, value in _LIBRARY_DEFAULTS.items():
             os.environ.setdefault(variable, value)
@@ -109,14 +123,14 @@ def _converted(model: Any, dtype: Any) -> Any:
     return model
 
 
-def _project_positions_once(encoder: Any) -> None:
+def _project_positions_once(stack: Any) -> None:
     """DeBERTa would project its 512 positions on every call: as much work as a short pair."""
     import torch
 
     with torch.inference_mode():
-        for attention in (layer.attention.self for layer in encoder.layer):
+        for attention in (layer.attention.self for layer in stack.layer):
             if attention.relative_attention and attention.share_att_key:
-                positions = encoder.get_rel_embedding()[None]
+                positions = stack.get_rel_embedding()[None]
                 queries, keys = attention.query_proj(positions), attention.key_proj(positions)
                 attention.share_att_key = False
                 attention.pos_query_proj = lambda _, known=queries: known
