@@ -10,7 +10,7 @@ from pages.widgets.settings.sections import GROUPS, section_box
 from pages.widgets.shell.access import is_admin
 from pages.widgets.table import text_table
 from pages.widgets.text import notice
-from pages.widgets.translate import t, translated
+from pages.widgets.translate import t, translated, translated_label
 
 
 def where_data_goes() -> None:
@@ -25,8 +25,9 @@ def health() -> None:
     if calls.empty:
         st.info(t("No calls yet. After a run, each service's speed and errors appear here."))
         return
-    resting = {name: breaker for name, breaker in services.http.breakers.items() if breaker.is_open}
-    calls["state"] = [t("Resting") if name in resting else t("Ready") for name in calls["service"]]
+    resting = {key: breaker for key, breaker in services.http.breakers.items() if breaker.is_open}
+    keys = zip(calls["stage"], calls["service"], strict=True)
+    calls["state"] = [t("Resting") if key in resting else t("Ready") for key in keys]
     titles = {
         "stage": t("Stage"),
         "service": t("Service"),
@@ -38,7 +39,7 @@ def health() -> None:
         "tokens": t("Tokens"),
         "state": t("State"),
     }
-    calls[["stage", "service"]] = calls[["stage", "service"]].map(translated)
+    calls[["stage", "service"]] = calls[["stage", "service"]].map(translated_label)
     st.dataframe(calls.round(2).rename(columns=titles), hide_index=True, placeholder="")
     for breaker in resting.values():
         notice(translated(breaker.last_failure), "warning")

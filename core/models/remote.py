@@ -43,9 +43,7 @@ class RemoteEmbedder:
     def __init__(self, settings: Settings, http: Http) -> None:
         self._settings, self._http = settings, http
         self._config = settings.embedding
-        self._service = Service(
-            f"{self._config.host} embeddings", "embed", self._config.timeout, extra_retries=3
-        )
+        self._service = Service(self._config.host, "embed", self._config.timeout, extra_retries=3)
         self._batch_size = 1 if self._config.style == "ark" else self._config.batch_size
         self.name = f"{self._config.base_url} {self._config.model}"
 
@@ -93,9 +91,7 @@ class RemoteReranker:
         self._settings, self._http = settings, http
         self._config = settings.rerank
         self._gives_logits = False
-        self._service = Service(
-            f"{self._config.host} rerank", "rerank", self._config.timeout, extra_retries=3
-        )
+        self._service = Service(self._config.host, "rerank", self._config.timeout, extra_retries=3)
 
     async def score(self, query: str, texts: Sequence[str]) -> Floats:
         batches = [texts[i : i + RERANK_BATCH] for i in range(0, len(texts), RERANK_BATCH)]

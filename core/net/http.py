@@ -89,7 +89,7 @@ class Http:
         self.guard = Guard(settings.network, resolver)
         no_exceptions = settings.network.model_copy(update={"allowed_hosts": []})
         self._public_guard = Guard(no_exceptions, resolver)
-        self.breakers: dict[str, Breaker] = {}
+        self.breakers: dict[tuple[str, str], Breaker] = {}  # by stage and name
 
     @property
     def _traffic(self) -> _Traffic:
@@ -210,19 +210,19 @@ class Http:
         return result
 
     def breaker(self, service: Service) -> Breaker:
-        return self.breakers.setdefault(service.name, Breaker(service.trips_after))
+        return self.breakers.setdefault((service.stage, service.name), Breaker(service.trips_after))
 
     def _silence_timer(self, service: Service) -> SilenceTimer:
         timer = SilenceTimer(service.timeout, service.concurrency)
         return self._traffic.silence_timers.setdefault(service, timer)
 
     def _lane(self, service: Service) -> Lane:
-        lanes = self._traffic.lanes
-        if service.name not in lanes:
+        key, lanes = (service.stage, service.name), self._traffic.lanes
+        if key not in lanes:
             share = self._settings.network.rate_share
             rate = service.per_second and service.per_second * share
-            lanes[service.name] = Lane(max(1, int(service.concurrency * share)), rate)
-        return lanes[service.name]
+            lanes[key] = Lane(max(1, int(service.concurrency * share)), rate)
+        return lanes[key]
 
     async def _retry(
         self,

@@ -25,10 +25,10 @@ from core.types import Document, digest, storable
 # A page's failure is not the service's, so it is returned, and does not trip the breaker.
 Page = Document | SiftdeskError
 
-_KEYLESS_JINA = Service("Jina Reader", "read", 60, per_second=20 / 60, concurrency=4)
-_JINA = Service("Jina Reader", "read", 60, per_second=8)
-_KIMI = Service("Kimi fetch", "read", 60)
-_GROK = Service("Grok reader", "read", 150, concurrency=4)
+_KEYLESS_JINA = Service(say("Jina Reader"), "read", 60, per_second=20 / 60, concurrency=4)
+_JINA = Service(say("Jina Reader"), "read", 60, per_second=8)
+_KIMI = Service(say("Kimi fetch"), "read", 60)
+_GROK = Service(say("Grok reader"), "read", 150, concurrency=4)
 _TEST_PAGE = "https://example.com/"
 _RETELL = (
     "Open {url} and retell its main content in full, in the page's own language. Keep every "

@@ -2,7 +2,7 @@
 
 import time
 
-from core.messages import say
+from core.messages import joined, say
 from core.search.catalog import catalog, usable
 from core.search.query import Query
 from core.services import Services
@@ -15,9 +15,10 @@ async def probe(name: str, services: Services) -> str:
     services.http.breaker(provider.service).succeeded()
     started = time.monotonic()
     page = await provider.ask(provider.outgoing(query, services), services)
-    return say(
+    answer = say(
         "{service} answered in {seconds} seconds; hits: {count}.",
         service=provider.title,
         seconds=f"{time.monotonic() - started:.1f}",
         count=len(page.hits),
     )
+    return joined([answer, page.note]) if page.note else answer

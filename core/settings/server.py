@@ -1,8 +1,8 @@
 """Who may use the app when it is shared."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, SecretStr
+from pydantic import AfterValidator, Field, SecretStr, model_validator
 
 from core.messages import say
 from core.settings.base import Address, Section
@@ -35,6 +35,12 @@ class Oidc(Section):
     administrators: list[str] = Field(
         [], title="Administrators", description="Who may also change settings, in the same form."
     )
+    trust_addresses: bool = Field(
+        False,
+        title="Trust unmarked addresses",
+        description="Accept an address that the issuer does not mark as verified or unverified. "
+        "Only for an issuer whose users cannot choose their own address.",
+    )
 
     @property
     def ready(self) -> bool:
@@ -51,6 +57,14 @@ class Server(Section):
         description="Also lets its holder change settings, add folders and allow private hosts.",
     )
     oidc: Oidc = Field(default_factory=Oidc, title="Single sign-on")
+
+    @model_validator(mode="after")
+    def _check_passwords_differ(self) -> Self:
+        if self.password and self.password == self.admin_password:
+            raise ValueError(
+                say("The two passwords must differ, or every analyst would be an administrator.")
+            )
+        return self
 
     @property
     def needs_sign_in(self) -> bool:

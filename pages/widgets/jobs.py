@@ -15,7 +15,6 @@ from core.types import Problem, Run, new_id
 from core.workbench import Workbench
 from pages.widgets.help import show_problem
 from pages.widgets.progress import progress
-from pages.widgets.shell.access import role
 from pages.widgets.text import literal, notice
 from pages.widgets.translate import t, translated
 
@@ -43,8 +42,6 @@ def wait(work: Callable[[Workbench], Awaitable[T]]) -> T:
 
 def start(work: Work, label: str, page: str = "") -> NoReturn:
     """Run `work(desk, on_event)` in the background and show it, on this page unless told."""
-    if role() is None:  # a fragment runs without the frame, which checks this
-        st.rerun()
     job = runner().start(work, label, page or _this_page())
     job.reported.wait(LINK_SECONDS)
     job.ended.wait(QUICK_SECONDS)

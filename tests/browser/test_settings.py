@@ -53,6 +53,7 @@ def test_a_key_is_tested_kept_from_the_browser_and_dropped_with_its_host(app, we
     expect(field(page, "Address")).to_have_value("https://api.deepseek.com")
     press(page, "Save")
     assert set(app.saved_settings["chat"]) == {"base_url", "model"}
+    expect(page.get_by_text("the old key was dropped")).to_be_visible()
 
 
 def test_values_show_their_origin_and_a_bad_one_is_refused(app, visit):

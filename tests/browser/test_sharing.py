@@ -76,3 +76,25 @@ def test_single_sign_on_leads_back_to_the_page_asked_for(app, web, visit):
     page = visit(app.url + "/settings")
     page.get_by_role("link", name="Sign in with your organisation").click()
     expect(page.get_by_role("button", name="Test connection")).to_be_visible()
+
+
+def test_an_open_dialog_does_nothing_after_signing_out_in_another_tab(app, visit):
+    app.configure(**NO_MODELS, server=PASSWORDS)
+    page = visit(app.url + "/settings")
+    sign_in(page, "for-the-admin")
+    page.get_by_text("Sharing").click()
+    page.get_by_role("button", name="Restore defaults").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Password · Administrator's password")
+    page.request.get(app.url + "/sign-out")
+    page.get_by_role("button", name="Remove and restore").click()
+    expect(page.get_by_text("You are signed out")).to_be_visible()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    assert app.saved_settings["server"] == PASSWORDS
+
+    page.reload()
+    sign_in(page, "for-the-admin")
+    page.get_by_text("Sharing").click()
+    page.get_by_role("button", name="Restore defaults").click()
+    page.get_by_role("button", name="Remove and restore").click()
+    expect(page.get_by_text("Saved.")).to_be_visible()
+    assert app.saved_settings["server"] == {}

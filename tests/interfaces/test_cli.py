@@ -23,6 +23,7 @@ from tests.support.interfaces import (
     started,
     wait_until,
 )
+from tests.support.providers import TIDES, Providers
 from tests.support.web import Reply, completion
 
 
@@ -186,6 +187,23 @@ def test_doctor_tries_the_folder_the_models_and_the_keys(siftdesk, urls, web, ho
     assert code == 0 and str(home) in out
     assert [states[name] for name in ("Chat model", "Reranker", "SearXNG")] == ["ok"] * 3
     assert states["Brave"] == "off"
+
+
+def test_doctor_says_what_to_do_about_each_default_provider(siftdesk, web):
+    providers = Providers(web)
+    providers.serve("wikipedia", [TIDES])
+    providers.serve("arxiv", [TIDES])
+    providers.serve("openalex", "<html>Blocked by your office</html>")
+    providers.serve("europepmc", Reply(fault="reset"))
+    providers.serve("ddgs", Reply("", 403))
+    layers.save({"providers": providers.settings, "network": {"retries": 0}})
+    code, out, _ = siftdesk("doctor")
+    lines = {line[8:26].strip(): line for line in out.splitlines()}
+    assert code == 3 and lines["arXiv"].startswith("ok")
+    assert "SIFTDESK_NETWORK__CONTACT" in lines["Wikipedia"]
+    assert "a filter may be answering" in lines["OpenAlex"]
+    assert "may block 127.0.0.1. Set a proxy" in lines["Europe PMC"]
+    assert "set up another web engine" in lines["ddgs"]
 
 
 def test_doctor_does_not_call_a_provider_that_is_switched_off(siftdesk, urls, web):

@@ -8,11 +8,13 @@ from starlette.responses import PlainTextResponse
 from starlette.routing import Route, WebSocketRoute
 from starlette.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
+from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.testing.v1.util import patch_config_options
 
+from core.errors import SiftdeskError
 from core.settings import layers
 from pages.widgets.shell import sign_in
-from pages.widgets.shell.access import role_of
+from pages.widgets.shell.access import COOKIE, role_of
 from pages.widgets.shell.gate import Gate, refuse_open_start
 from tests.support.issuer import Issuer
 
@@ -26,9 +28,16 @@ async def stream(socket):
     await socket.close()
 
 
+async def echo(socket):
+    await socket.accept()
+    async for message in socket.iter_bytes():
+        await socket.send_bytes(message)
+
+
 INSIDE = Starlette(
     routes=[
         WebSocketRoute("/stream", stream),
+        WebSocketRoute("/echo", echo),
         Route("/{path:path}", lambda _: PlainTextResponse("inside"), methods=["GET", "PUT"]),
     ]
 )
@@ -113,10 +122,41 @@ def test_signing_out_or_a_new_password_ends_the_pass():
     leaving, staying = client(), client()
     for browser in (leaving, staying):
         browser.post("/sign-in", data={"password": "for-analysts"})
+    copied = {"cookie": f"{COOKIE}={leaving.cookies[COOKIE]}"}
+    assert client(**copied).get("/").status_code == 200
     assert leaving.get("/sign-out").status_code == 401
+    assert client(**copied).get("/").status_code == 401
     assert staying.get("/").status_code == 200
     layers.save({"server": {"password": "something-new"}})
     assert staying.get("/").status_code == 401
+    layers.save({"server": PASSWORDS})
+    assert staying.get("/").status_code == 401
+
+
+@pytest.mark.parametrize(
+    "end_pass",
+    [
+        lambda browser: browser.get("/sign-out"),
+        lambda _: layers.save({"server": {"password": "something-new"}}),
+        lambda _: layers.settings_file().write_text("{"),
+    ],
+)
+def test_no_action_of_an_open_tab_reaches_the_app_once_its_pass_has_ended(end_pass):
+    layers.save({"server": PASSWORDS})
+    browser = client()
+    browser.post("/sign-in", data={"password": "for-analysts"})
+    click = BackMsg(rerun_script={"fragment_id": "verdict"})
+    with browser.websocket_connect("ws://127.0.0.1:8501/echo") as socket:
+        socket.send_bytes(click.SerializeToString())
+        assert BackMsg.FromString(socket.receive_bytes()) == click
+        end_pass(browser)
+        socket.send_bytes(click.SerializeToString())
+        assert BackMsg.FromString(socket.receive_bytes()) == BackMsg(rerun_script={})
+
+
+def test_analysts_and_the_administrator_cannot_share_a_password():
+    with pytest.raises(SiftdeskError, match="must differ"):
+        layers.save({"server": dict.fromkeys(PASSWORDS, "one-for-all")})
 
 
 @pytest.mark.parametrize("wanted", ["//other.example", "https://other.example", "\\other.example"])
@@ -156,6 +196,7 @@ def issuer(web):
         ({"email": "admin@example.org"}, "administrator"),
         ({"email": "someone@not-example.org"}, None),
         ({"email_verified": False}, None),
+        ({"email_verified": None}, None),
         ({"aud": "another-app"}, None),
         ({"iss": "http://other.example"}, None),
         ({"nonce": "replayed"}, None),
@@ -168,6 +209,20 @@ def test_single_sign_on_admits_only_listed_accounts_with_a_sound_token(issuer, c
     reply = sign_on(browser)
     assert role(browser) == expected
     assert (reply.url.path == "/library") == bool(expected)
+
+
+def test_an_address_not_marked_as_verified_needs_the_issuer_to_be_trusted(issuer):
+    del issuer.claims["email_verified"]
+    assert "has not verified" in sign_on(client()).text
+    layers.save({"server": {"oidc": {"trust_addresses": True}}})
+    assert sign_on(client()).text == "inside"
+
+
+def test_single_sign_on_goes_through_the_proxy(web):
+    oidc = Issuer(web, "http://login.example").settings
+    layers.save({"server": {"oidc": oidc}, "network": {"proxy": web.url}})
+    assert sign_on(client()).text == "inside"
+    assert web.requests[0].target == "http://login.example/.well-known/openid-configuration"
 
 
 def test_a_token_signed_with_another_key_is_refused(issuer):

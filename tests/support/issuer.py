@@ -12,21 +12,22 @@ CLIENT = "siftdesk"
 
 
 class Issuer:
-    def __init__(self, web):
+    def __init__(self, web, url=None):
+        url = url or web.url
         self.claims = {"email": "analyst@example.org", "email_verified": True}
         self.settings = {
-            "base_url": web.url,
+            "base_url": url,
             "client_id": CLIENT,
             "secret": "client-secret",
             "analysts": ["@example.org"],
             "administrators": ["Admin@example.org"],
         }
         self.key = RSAKey.generate_key(2048, {"kid": "1"})
-        self._url, self._nonce = web.url, ""
+        self._url, self._nonce = url, ""
         web.serve(
             "/.well-known/openid-configuration",
             {
-                "issuer": web.url,
+                "issuer": url,
                 "authorization_endpoint": web.serve("/authorize", self._authorize),
                 "token_endpoint": web.serve("/token", self._token),
                 "jwks_uri": web.serve("/keys", {"keys": [self.key.as_dict(private=False)]}),

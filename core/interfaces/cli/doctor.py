@@ -3,22 +3,26 @@
 import asyncio
 import shutil
 from collections.abc import Awaitable, Iterator
-from typing import Literal, NamedTuple, NoReturn
+from typing import Any, Literal, NamedTuple, NoReturn
 
+import httpx
 from typer import Exit
 
 from core.concurrency import gather_all
-from core.errors import SiftdeskError
+from core.errors import Cause, SiftdeskError
 from core.export.outline import printable
 from core.interfaces.cli.terminal import EXIT_CODES, Bars
 from core.models.download import local_folder
+from core.models.encoder import require_pytorch
 from core.models.probe import probe as probe_model
+from core.net.transport import proxy_for
 from core.progress import Reporter
 from core.reading.remote import probe as probe_reader
 from core.search.catalog import catalog
 from core.search.probe import probe as probe_provider
+from core.search.provider import Provider
 from core.services import Services
-from core.settings import layers
+from core.settings import Settings, layers
 from core.workbench import Workbench
 
 
@@ -46,7 +50,7 @@ async def _examine(fetch: bool, offline: bool) -> list[Line]:
             sections = ("embedding", "rerank", "entailment", "chat")
             models = [await _model(name, services, report, fetch, offline) for name in sections]
             remote = [*_providers(services, offline), *_readers(services, offline)]
-            return [folder, *models, *await gather_all(remote)]
+            return [folder, *models, *_network(services.settings), *await gather_all(remote)]
 
 
 def _try_folder(services: Services) -> str:
@@ -66,6 +70,10 @@ async def _model(
         if offline:
             return Line("ok", title, f"{config.model} at {config.host}; not called.")
         return await _tried(title, probe_model(section, services.models))
+    try:
+        require_pytorch()
+    except SiftdeskError as error:
+        return Line("missing", title, error.message)
     if fetch:
         models = services.models
         load = {"embedding": models.embedder, "rerank": models.reranker}.get(section)
@@ -74,6 +82,36 @@ async def _model(
     if local_folder(config.model):
         return Line("ok", title, f"{config.model} is on this machine.")
     return Line("missing", title, f"{config.model} is not downloaded. Run siftdesk doctor --fetch.")
+
+
+def _network(settings: Settings) -> Iterator[Line]:
+    if proxy := proxy_for(httpx.URL("https://example.org"), settings.network):
+        yield Line("ok", "Proxy", f"Requests go through {proxy.rpartition('@')[2]}.")
+    else:
+        yield Line("off", "Proxy", "None; requests go out directly.")
+    if settings.network.contact:
+        yield Line("ok", "Contact", f"Sites are told: {settings.network.contact}")
+    else:
+        yield Line("off", "Contact", "None. Wikipedia and SEC EDGAR may refuse until you set one.")
+
+
+def _advice(provider: Provider[Any], error: SiftdeskError) -> str:
+    """What to do, for the failures whose message does not say."""
+    switch_off = "switch it off in Settings, so that searches do not wait for it"
+    if "engine" in provider.topics:
+        switch_off = (
+            f"set up another web engine, such as Bocha, Tavily or SearXNG, and {switch_off}"
+        )
+    if error.kind in (Cause.UNREACHABLE, Cause.TIMEOUT):
+        hosts = ", ".join(provider.hosts)
+        return f"Your network may block {hosts}. Set a proxy in Settings, or {switch_off}."
+    if error.kind in (Cause.BLOCKED, Cause.FORBIDDEN):
+        return f"It, or a filter on the way, refuses this network. Set a proxy, or {switch_off}."
+    if error.kind is Cause.BAD_REPLY:
+        return "A sign-in page or a filter may be answering for it. Check its address in a browser."
+    if error.kind is Cause.HTTP_ERROR:
+        return f"Try again later. If it goes on failing, {switch_off}."
+    return ""
 
 
 def _providers(services: Services, offline: bool) -> Iterator[Awaitable[Line]]:
@@ -85,7 +123,10 @@ def _providers(services: Services, offline: bool) -> Iterator[Awaitable[Line]]:
             return Line("off", provider.title, missing.message)
         if offline or services.settings.privacy.local_only:
             return Line("ok", provider.title, "Set up; not called.")
-        return await _tried(provider.title, probe_provider(name, services))
+        try:
+            return Line("ok", provider.title, await probe_provider(name, services))
+        except SiftdeskError as error:
+            return Line("failed", provider.title, f"{error} {_advice(provider, error)}".strip())
 
     providers = catalog(services.settings)
     return (line(name) for name, provider in providers.items() if not provider.is_local)

@@ -15,6 +15,7 @@ from pages.widgets.help import problem_html
 from pages.widgets.panel import button, paged, panel
 from pages.widgets.results.details import edit_details
 from pages.widgets.results.source import open_source
+from pages.widgets.settings.contact import ask_for_contact
 from pages.widgets.shell.access import is_admin, save_settings
 from pages.widgets.text import Tone, badge, block, dotted, html, link, literal, shortened
 from pages.widgets.translate import t, translated
@@ -31,6 +32,14 @@ def problems(run: Run, retry: Work | None = None) -> None:
     """What went wrong, with the buttons that mend it. `retry` is for work that is no run."""
     if not run.problems:
         return
+
+    def try_again() -> None:
+        if retry:
+            jobs.start(retry, run.request)
+        jobs.retry(run)
+
+    if ask_for_contact(run):
+        try_again()
     with st.expander(
         t("Problems: {count}", count=len(run.problems)),
         expanded=len(run.problems) <= OPEN_PROBLEMS or not (run.shown() or run.quotes()),
@@ -44,9 +53,7 @@ def problems(run: Run, retry: Work | None = None) -> None:
                 if st.button(label, key=f"mend-{label}"):
                     if changes:
                         save_settings(changes)
-                    if retry:
-                        jobs.start(retry, run.request)
-                    jobs.retry(run)
+                    try_again()
 
 
 def _remedies(run: Run) -> dict[str, dict[str, Any]]:

@@ -65,7 +65,7 @@ def _sources(desk: "Workbench", asked: Options, kept: Kept) -> dict[str, Any]:
         t("Look in"),
         list(types),
         selection_mode="multi",
-        default=[name for name in asked.types or usual.types if name in types],
+        default=[n for n in (usual.types if asked.types is None else asked.types) if n in types],
         format_func=types.__getitem__,
         **kept("types"),
     )
@@ -95,13 +95,13 @@ def _sources(desk: "Workbench", asked: Options, kept: Kept) -> dict[str, Any]:
         chosen["context"] = st.text_input(
             t("Background for Kimi (optional)"), asked.context, **kept("context")
         )
-    return {
-        name: value
-        for name, value in chosen.items()
-        # Beside named providers the types are always given, or the Library would be left out.
-        if value
-        and (value != getattr(usual, name, None) or (name == "types" and chosen["providers"]))
+    changed = {
+        n: value for n, value in chosen.items() if value and value != getattr(usual, n, None)
     }
+    # Left out, the types would be the usual ones; or, beside named providers, only theirs.
+    if chosen["providers"] or not chosen["types"]:
+        changed["types"] = chosen["types"]
+    return changed
 
 
 def _filters(desk: "Workbench", asked: Filters, kept: Kept) -> dict[str, Any]:

@@ -2,9 +2,10 @@
 
 from collections.abc import Awaitable, Callable
 from functools import reduce
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
+from pydantic import SecretStr
 
 from core.errors import Cause, SiftdeskError
 from core.messages import say
@@ -20,7 +21,7 @@ from core.types import digest
 from pages.widgets import jobs
 from pages.widgets.settings.forms import edit, origin, plain_fields
 from pages.widgets.shell.access import save_settings
-from pages.widgets.text import literal, notice
+from pages.widgets.text import literal, notice, plain
 from pages.widgets.translate import t, translated, translated_label
 
 Probe = Callable[[str, Services], Awaitable[str]]
@@ -55,6 +56,14 @@ PRESETS: dict[FieldPath, dict[str, dict[str, Any]]] = {
         "Cohere": {"base_url": "https://api.cohere.com/v2", "model": "rerank-v3.5"},
     },
 }
+
+
+class _Saved(NamedTuple):
+    """What a form has to report once the page is drawn again."""
+
+    path: FieldPath
+    then_test: bool
+    dropped_key: bool
 
 
 def section_box(parent: Section, path: FieldPath, expanded: bool = False) -> None:
@@ -120,23 +129,58 @@ def _named_list(entries: dict[str, Section], path: FieldPath) -> None:
 def _form(section: Section, path: FieldPath) -> None:
     suggested, probe = _preset(section, path), _probe(path)
     saved = [name for name in plain_fields(section) if origin((*path, name)) == "file"]
+    would_lose: list[str] = []
     with st.form(digest("form", path), border=False), jobs.explained():
         changes = edit(section, path, suggested)
         with st.container(horizontal=True):
             save = st.form_submit_button(t("Save"), type="primary")
             test = probe and st.form_submit_button(t("Test connection"), help=t("Saves first."))
             reset = saved and st.form_submit_button(t("Restore defaults"), type="tertiary")
-        if save or test or reset:
-            _save(path, dict.fromkeys(saved) if reset else changes)
-            st.session_state["just_saved"] = path, bool(test)
-            st.rerun()
-        if st.session_state.get("just_saved", [None])[0] == path:
-            if st.session_state.pop("just_saved")[1] and probe:
-                with st.spinner(t("Testing")):
-                    answer = jobs.wait(lambda desk: probe(path[-1], desk.services))
-                notice(translated(answer), "success")
-            else:
-                notice(t("Saved."), "success")
+        would_lose = _losses(section, path, saved) if reset else []
+        if save or test or (reset and not would_lose):
+            _save_and_redraw(path, dict.fromkeys(saved) if reset else changes, then_test=bool(test))
+        if (outcome := st.session_state.get("just_saved")) and outcome.path == path:
+            del st.session_state["just_saved"]
+            _show_saved(outcome, probe)
+    if would_lose:
+        st.dialog(t("Restore defaults?"))(_confirm_restore)(path, saved, would_lose)
+
+
+def _save_and_redraw(path: FieldPath, changes: dict[str, Any], then_test: bool = False) -> None:
+    dropped = _save(path, changes)
+    st.session_state["just_saved"] = _Saved(path, then_test, dropped_key=bool(dropped))
+    st.rerun()
+
+
+def _show_saved(saved: _Saved, probe: Probe | None) -> None:
+    if saved.dropped_key:
+        message = t("The address changed, so the old key was dropped. Enter one for this address.")
+        notice(message, "warning")
+    if saved.then_test and probe:
+        with st.spinner(t("Testing")):
+            answer = jobs.wait(lambda desk: probe(saved.path[-1], desk.services))
+        notice(translated(answer), "success")
+    else:
+        notice(t("Saved."), "success")
+
+
+def _losses(section: Section, path: FieldPath, names: list[str]) -> list[str]:
+    """The titles of the saved values that cannot be looked up again, or that guard the server."""
+    fields = type(section).model_fields
+    return [
+        translated_label(fields[name].title or name)
+        for name in names
+        if path[0] == "server" or isinstance(getattr(section, name), SecretStr)
+    ]
+
+
+def _confirm_restore(path: FieldPath, saved: list[str], losses: list[str]) -> None:
+    plain(t("This removes: {names}.", names=" · ".join(losses)))
+    if path[0] == "server":
+        st.warning(t("With no way to sign in left, anyone on this machine is an administrator."))
+    if st.button(t("Remove and restore"), type="primary"):
+        with jobs.explained():
+            _save_and_redraw(path, dict.fromkeys(saved))
 
 
 def _preset(section: Section, path: FieldPath) -> dict[str, Any]:
@@ -160,12 +204,13 @@ def _probe(path: FieldPath) -> Probe | None:
     return probe_provider if path[0] == "providers" else None
 
 
-def _save(path: FieldPath, changes: dict[str, Any]) -> None:
+def _save(path: FieldPath, changes: dict[str, Any]) -> list[FieldPath]:
     if path[0] == "server":
         _refuse_lockout(path, changes)
-    if changes:
-        save_settings(reduce(lambda inner, name: {name: inner}, reversed(path), changes))
+    nested = reduce(lambda inner, name: {name: inner}, reversed(path), changes)
+    dropped = save_settings(nested) if changes else []
     st.session_state["settings_saved"] = st.session_state.get("settings_saved", 0) + 1
+    return dropped
 
 
 def _refuse_lockout(path: FieldPath, changes: dict[str, Any]) -> None:

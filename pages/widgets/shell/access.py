@@ -1,11 +1,12 @@
 """Who is using the app, and what they may do."""
 
 import secrets
+import threading
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import streamlit as st
-from itsdangerous import BadData, URLSafeTimedSerializer
+from cachetools import TTLCache
 
 from core.errors import Cause, SiftdeskError
 from core.messages import say
@@ -19,25 +20,45 @@ Role = Literal["analyst", "administrator"]
 COOKIE = "siftdesk_pass"
 PASS_SECONDS = 7 * 24 * 3600
 REMOTE_HEADER = "x-siftdesk-remote"  # the gate adds it to requests from other machines
-SIGNING_KEY = secrets.token_hex(32)  # a restart signs everyone out
+MOST_PASSES = 10_000
+
+
+class _Pass(NamedTuple):
+    role: Role
+    rules: str  # who could sign in when it was issued
+
+
+# On the server, so that a pass can be ended. A restart signs everyone out.
+_passes: TTLCache[str, _Pass] = TTLCache(MOST_PASSES, PASS_SECONDS)
+_passes_lock = threading.Lock()
 
 
 def issue_pass(role: Role, server: Server) -> str:
-    return _signer(server).dumps(role)
+    """The value for the cookie."""
+    token = secrets.token_urlsafe(32)
+    with _passes_lock:
+        _passes[token] = _Pass(role, _rules(server))
+    return token
+
+
+def revoke_pass(cookies: Mapping[str, str]) -> None:
+    with _passes_lock:
+        _passes.pop(cookies.get(COOKIE, ""), None)
 
 
 def role_of(cookies: Mapping[str, str], server: Server) -> Role | None:
-    try:
-        role: Role = _signer(server).loads(cookies.get(COOKIE, ""), max_age=PASS_SECONDS)
-    except BadData:
-        return None
-    return role
+    """Changing who may sign in ends every pass, and changing it back does not restore them."""
+    rules = _rules(server)
+    with _passes_lock:
+        for token in [token for token, issued in _passes.items() if issued.rules != rules]:
+            _passes.pop(token, None)
+        issued = _passes.get(cookies.get(COOKIE, ""))
+    return issued.role if issued else None
 
 
-def _signer(server: Server) -> URLSafeTimedSerializer:
-    """Changing who may sign in ends every pass."""
+def _rules(server: Server) -> str:
     passwords = [secret.get_secret_value() for secret in (server.password, server.admin_password)]
-    return URLSafeTimedSerializer(SIGNING_KEY, salt=digest(*passwords, server.oidc))
+    return digest(*passwords, server.oidc)
 
 
 def is_shared() -> bool:
@@ -55,8 +76,8 @@ def is_admin() -> bool:
     return role() == "administrator"
 
 
-def save_settings(changes: Mapping[str, Any]) -> None:
-    """The one way in which a page changes settings."""
+def save_settings(changes: Mapping[str, Any]) -> list[layers.FieldPath]:
+    """The one way in which a page changes settings. Returns the keys that it dropped."""
     if not is_admin():
         raise SiftdeskError(Cause.BAD_SETTINGS, say("Only an administrator can change settings."))
-    layers.save(changes)
+    return layers.save(changes)

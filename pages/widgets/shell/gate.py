@@ -1,4 +1,4 @@
-"""Stands before every request, WebSocket included, however the app was started."""
+"""Stands before every request and every action in an open tab, however the app was started."""
 
 import sys
 from urllib.parse import urlsplit
@@ -9,12 +9,14 @@ from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 from streamlit import config
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ClientState_pb2 import ClientState
 
 from core.errors import SiftdeskError
 from core.messages import say
 from core.net.guard import is_loopback
 from core.settings.layers import loaded_settings
-from pages.widgets.shell.access import COOKIE, REMOTE_HEADER, role_of
+from pages.widgets.shell.access import COOKIE, REMOTE_HEADER, revoke_pass, role_of
 from pages.widgets.shell.sign_in import SIGN_IN_PATHS, message_page, sign_in, sign_in_page
 
 NEEDS_SIGN_IN = say(
@@ -27,6 +29,8 @@ _REPLY_HEADERS = {
     "Content-Security-Policy": "img-src 'self' data: blob:; frame-ancestors 'self'",
     "Referrer-Policy": "same-origin",
 }
+# Draws the page afresh with no widget touched, so that the frame says “You are signed out”.
+_REDRAW = BackMsg(rerun_script=ClientState()).SerializeToString()
 
 
 def refuse_open_start() -> None:
@@ -49,10 +53,17 @@ class Gate:
                 MutableHeaders(scope=message).update(_REPLY_HEADERS)
             await send(message)
 
+        async def receive_if_admitted() -> Message:
+            """Every click, dialog and fragment comes over the WebSocket, which outlives a pass."""
+            message = await receive()
+            if message["type"] == "websocket.receive" and _stop(HTTPConnection(scope)):
+                return {"type": "websocket.receive", "bytes": _REDRAW}
+            return message
+
         answer = None if scope["type"] == "lifespan" else _stop(HTTPConnection(scope))
         if answer and scope["type"] == "websocket":
             answer = WebSocketClose(1008)
-        await (answer or self._app)(scope, receive, send_with_headers)
+        await (answer or self._app)(scope, receive_if_admitted, send_with_headers)
 
 
 def _stop(request: HTTPConnection) -> ASGIApp | None:
@@ -74,6 +85,7 @@ def _stop(request: HTTPConnection) -> ASGIApp | None:
         return None if is_local else message_page(request, NEEDS_SIGN_IN, 403)
     last_part = request.scope["path"].rpartition("/")[2]
     if last_part == "sign-out":
+        revoke_pass(request.cookies)
         response = RedirectResponse("./", 303)
         response.delete_cookie(COOKIE)
         return response

@@ -3,6 +3,7 @@
 import asyncio
 import hmac
 import logging
+import secrets
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,11 +17,12 @@ from core.messages import say, translate
 from core.net.transport import library_client_options
 from core.settings.layers import loaded_settings
 from core.settings.server import Oidc, Server
-from pages.widgets.shell.access import COOKIE, PASS_SECONDS, SIGNING_KEY, Role, issue_pass
+from pages.widgets.shell.access import COOKIE, PASS_SECONDS, Role, issue_pass
 from pages.widgets.shell.frame import LANGUAGE_COOKIE, preferred_language
 
 SIGN_IN_PATHS = ("sign-in", "signed-in")
 WRONG_GUESS_SECONDS = 1
+SIGN_ON_SECONDS = 600  # to go to the issuer and come back
 
 log = logging.getLogger(__name__)
 _one_guess_at_a_time = asyncio.Lock()
@@ -86,7 +88,9 @@ async def _sign_in(request: Request) -> Response:
         return sign_in_page(request, server, message)
 
 
-sign_in = SessionMiddleware(request_response(_sign_in), SIGNING_KEY, "siftdesk_sign_in", 600)
+sign_in = SessionMiddleware(
+    request_response(_sign_in), secrets.token_hex(32), "siftdesk_sign_in", SIGN_ON_SECONDS
+)
 
 
 async def _by_password(request: Request, server: Server) -> Response:
@@ -122,14 +126,23 @@ async def _by_issuer(request: Request, server: Server) -> Response:
         response: Response = await issuer.authorize_redirect(request, str(back))
         return response
     claims = (await issuer.authorize_access_token(request))["userinfo"]
+    if not _is_verified(claims, oidc):
+        message = say("The sign-in provider has not verified this account's e-mail address.")
+        return sign_in_page(request, server, message)
     if role := _role_of_account(claims, oidc):
         return _admit(request, server, role, request.session.pop("next", ""))
     return sign_in_page(request, server, say("This account is not on the server's list."))
 
 
+def _is_verified(claims: dict[str, Any], oidc: Oidc) -> bool:
+    """With some issuers anyone can put any address on an account, so silence is not a yes."""
+    verified = claims.get("email_verified", claims.get("xms_edov"))  # Microsoft Entra's name for it
+    return oidc.trust_addresses if verified is None else verified in (True, "true")
+
+
 def _role_of_account(claims: dict[str, Any], oidc: Oidc) -> Role | None:
     email = str(claims.get("email", "")).lower()
-    if "@" not in email or claims.get("email_verified") not in (None, True, "true"):
+    if "@" not in email:
         return None
 
     def is_among(names: Sequence[str]) -> bool:
