@@ -26,7 +26,7 @@ from core.settings.general import Limits
 from core.types import Document
 
 # What a number, an offset or a reference raises when it is not what the format says.
-_MALFORMED = (XMLSyntaxError, ValueError, IndexError, OverflowError, OSError, struct.error)
+_MALFORMED = (XMLSyntaxError, ValueError, LookupError, OverflowError, OSError, struct.error)
 
 
 def read_office(content: bytes, limits: Limits, read_file: ReadFile) -> Document:

@@ -47,11 +47,10 @@ def listed(names: Iterable[object]) -> str:
     return ", ".join([*texts[:_MOST_NAMED], *["…"] * (len(texts) > _MOST_NAMED)])
 
 
-def unread_objects(count: int) -> Gap:
-    return unread(
-        say(
-            "Embedded objects, charts or pictures of pages that were not read: {count}. "
-            "Save the file as PDF to have them read.",
-            count=count,
-        )
+def unread_objects(count: int) -> tuple[Gap, ...]:
+    message = say(
+        "Embedded objects, charts or pictures of pages that were not read: {count}. "
+        "Save the file as PDF to have them read.",
+        count=count,
     )
+    return (unread(message),) if count else ()

@@ -45,7 +45,7 @@ def test_no_figure_changes_in_any_word_processors_format(format):
         assert sentence in text or sentence.replace("~~90~~", "") in text
     assert TABLE in text
     assert "Dredging ended in May." in text.split("\n")
-    assert (document.format, document.gaps) == (format, ())
+    assert document.format == format
 
 
 @pytest.mark.parametrize("format", ["docx", "doc", "odt"])
@@ -55,6 +55,12 @@ def test_headers_footers_and_comments_are_read_once(format):
     assert text.startswith("# Harbour report\n\nIn thousands of euros")
     assert text.count("Not audited") == text.count("The log says June.") == 1
     assert next(line for line in text.split("\n") if "June" in line).startswith("> Comment")
+
+
+def test_an_rtf_files_margins_are_read_and_its_comments_are_named():
+    document = read((FILES / "harbour.rtf").read_bytes())
+    assert {"In thousands of euros", "Not audited"} <= set(document.text.split("\n"))
+    assert ["Comments that were not read: 1" in gap.message for gap in document.gaps] == [True]
 
 
 def test_a_style_can_hide_text_and_a_run_can_show_it_again():

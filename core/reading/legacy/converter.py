@@ -35,6 +35,7 @@ def read_converted(prepared: Prepared) -> Document:
     return Document(
         text="\n\n".join(filter(None, with_margins(paragraphs, prepared.margins, []))),
         format=anydoc.format_from_bytes(prepared.content) or "",
+        gaps=prepared.gaps,
         links=web_links(writer.links, ""),
         images=web_links(writer.images, ""),
     )

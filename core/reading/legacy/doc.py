@@ -16,12 +16,13 @@ from typing import NamedTuple
 from olefile import OleFileIO
 
 from core.reading.legacy.prepared import Prepared
-from core.reading.parts import comment
+from core.reading.parts import comment, unread_objects
 from core.reading.runs import in_font, symbol
 
 WORD_STREAM = "WordDocument"
 _NARROW_UNKNOWN = "¤"  # for a symbol that text of one byte a character cannot hold
 
+_OBJECTS = "ObjectPool"
 _WORD_97 = 0xC1
 _USES_SECOND_TABLE, _ENCRYPTED = 0x0200, 0x0100
 _STORY_LENGTHS = 0x4C  # body, footnotes, headers, unused, comments, endnotes, text boxes
@@ -63,7 +64,9 @@ def prepare_doc(content: bytes) -> Prepared:
     file.write_stream(WORD_STREAM, bytes(stream))
     stories = document.stories()
     asides = [*_lines(stories[_TEXT_BOXES]), *map(comment, _lines(stories[_COMMENTS]))]
-    return Prepared(copy.getvalue(), _lines(stories[_HEADERS]), asides, struck_is_raised=True)
+    folders = file.listdir(streams=False, storages=True)
+    gaps = unread_objects(sum(path[:-1] == [_OBJECTS] for path in folders))
+    return Prepared(copy.getvalue(), _lines(stories[_HEADERS]), asides, gaps, struck_is_raised=True)
 
 
 def _lines(story: str) -> list[str]:

@@ -8,7 +8,7 @@ from lxml import etree
 from core.reading.legacy.prepared import RAISED, Prepared
 from core.reading.number_formats import with_sign
 from core.reading.ooxml.package import Element, Package, attribute
-from core.reading.parts import comment
+from core.reading.parts import comment, unread_objects
 from core.reading.runs import in_font
 
 CONTENT, _STYLES = "content.xml", "styles.xml"
@@ -33,9 +33,12 @@ def prepare_opendocument(package: Package) -> Prepared:
         value, shown = attribute(cell, "value") or "", cell.find("{*}p")
         if value.startswith("-") and shown is not None and not len(shown):
             shown.text = with_sign(shown.text or "", float(value))
-    is_text = content.find("{*}body/{*}text") is not None  # a sheet's are only its name and page
-    margins = list(_margins(shared)) if is_text else []
-    return Prepared(package.with_parts({CONTENT: content}), margins, comments)
+    # A sheet's margins hold its name and page, and its charts draw its own cells.
+    is_sheet = content.find("{*}body/{*}spreadsheet") is not None
+    margins = [] if is_sheet else list(_margins(shared))
+    objects = 0 if is_sheet else sum(1 for _ in content.iter("{*}object", "{*}object-ole"))
+    edited = package.with_parts({CONTENT: content})
+    return Prepared(edited, margins, comments, unread_objects(objects))
 
 
 def _apply(element: Element, properties: Element) -> None:

@@ -3,7 +3,9 @@
 import re
 from typing import NamedTuple
 
+from core.messages import say
 from core.reading.legacy.prepared import RAISED, Prepared
+from core.reading.parts import unread, unread_objects
 from core.reading.runs import in_font
 
 # A control word with its number, a group's brace, or else text in any of its escapes.
@@ -11,6 +13,7 @@ _TOKEN = re.compile(
     r"\\([a-zA-Z]+)(-?\d{1,9})? ?|([{}]|\\\*|[\r\n]+)|\\'[0-9a-fA-F]{2}|\\.|[^\\{}\r\n]+", re.DOTALL
 )
 _FONT = re.compile(r"\{\\f(\d+)(?:\\[a-z]+\d* ?|\{[^{}]*\})* ?([^;{}\\]+);")
+_MARGIN = re.compile(r"\{\\(?:header|footer)[lrf]?(?![a-z]) ?")
 _CHARACTERS = ("u", "tab", "endash", "emdash", "lquote", "rquote", "ldblquote", "rdblquote")
 _LONGEST_FONT_TABLE = 200_000
 
@@ -24,8 +27,16 @@ class _Format(NamedTuple):
 
 def prepare_rtf(content: bytes) -> Prepared:
     text = content.decode("latin-1")
+    gaps = unread_objects(text.count(r"\objdata"))
+    if count := text.count(r"\*\annotation"):
+        gaps += (
+            unread(
+                say("Comments that were not read: {count}. Save the file as DOCX.", count=count)
+            ),
+        )
     if re.search(r"\\bin\d", text):  # raw bytes, which cannot be told from markup
-        return Prepared(content)
+        return Prepared(content, gaps=gaps)
+    text = _MARGIN.sub("{", text)  # which makes its paragraphs part of the body
     fonts = dict(_FONT.findall(text[:_LONGEST_FONT_TABLE]))
     formats = [_Format()]
     pieces = []
@@ -47,7 +58,7 @@ def prepare_rtf(content: bytes) -> Prepared:
         elif piece == "}" and len(formats) > 1:
             formats.pop()
         pieces.append(piece)
-    return Prepared("".join(pieces).encode("latin-1"))
+    return Prepared("".join(pieces).encode("latin-1"), gaps=gaps)
 
 
 def _changed(format: _Format, word: str, number: str | None, fonts: dict[str, str]) -> _Format:

@@ -42,7 +42,7 @@ def read_docx(package: Package) -> Document:
         format="docx",
         links=web_links(reader.links, ""),
         images=web_links(reader.images, ""),
-        gaps=(unread_objects(reader.unread),) if reader.unread else (),
+        gaps=unread_objects(reader.unread),
     )
 
 

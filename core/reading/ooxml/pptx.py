@@ -20,7 +20,7 @@ def read_pptx(package: Package) -> Document:
     slides = package.xml(package.main).iterfind("sldIdLst/sldId")
     parts = [package.target(package.main, slide) for slide in slides]
     blocks = [block for number, part in enumerate(parts, 1) for block in deck.slide(number, part)]
-    gaps = [unread_objects(deck.unread)] if deck.unread else []
+    gaps = list(unread_objects(deck.unread))
     if numbers := listed(deck.hidden):
         gaps.append(unread(say("Hidden slides were not read: {numbers}.", numbers=numbers)))
     if numbers := listed(deck.pictures):
