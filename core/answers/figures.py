@@ -72,9 +72,8 @@ class _Asker:
 
     def _phrase(self, words: str) -> Phrase:
         phrase = self.reader.question(words)
-        phrase.terms = self.reader.without_foreign_name(
-            phrase.terms, words, self.study.document.text
-        )
+        name = self.reader.foreign_name(words, self.study.document.text)
+        phrase.terms = [term for term in phrase.terms if term not in name]
         self.words = words
         return phrase
 
@@ -84,10 +83,7 @@ class _Asker:
         return [
             m
             for m in found
-            if m.period
-            or not phrase.period
-            or m.inputs[0].measure.table
-            or not self.calendar.is_fiscal
+            if m.period or not phrase.period or m.table or not self.calendar.is_fiscal
         ]
 
     def _looked_up(self, phrase: Phrase) -> list[Answer]:
@@ -99,12 +95,8 @@ class _Asker:
         if phrase.is_change:
             return self._changes(phrase, found)
         first = found[0]
-        ties = [
-            m
-            for m in found
-            if m.fit == first.fit and m.inputs[0].measure.table is first.inputs[0].measure.table
-        ]
-        if not self.calendar.is_fiscal and first.inputs[0].measure.table and len(ties) > 1:
+        ties = [m for m in found if m.fit == first.fit and m.table is first.table]
+        if not self.calendar.is_fiscal and first.table and len(ties) > 1:
             return (
                 [self._summed(ties, phrase)]
                 if _TOTAL.search(self.words)

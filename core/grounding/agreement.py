@@ -45,17 +45,17 @@ def _sign(phrase: Phrase, match: Match, vocabulary: Vocabulary) -> Agreement:
         if (falls != is_loss) == (match.value < 0):
             return "same"
         # "Profit rose" is said of a deeper loss too, and a row of decreases may have no signs.
-        is_loose = (is_of_losses and not is_loss) or (not match.working and not _is_a_column(match))
+        is_loose = (is_of_losses and not is_loss) or (_is_a_row(match))
         return "unsure" if is_loose else "differs"
     if (is_minus or is_loss) == (match.value < 0):
         return "same"
     if signed and match.is_signed:
         return "differs" if len({term.negative for term in signed}) == 1 else "same"
-    return "unsure" if is_minus else "same"
+    return "unsure" if is_minus or (signed and not is_loss) else "same"
 
 
-def _is_a_column(match: Match) -> bool:
-    return match.inputs[0].measure.is_change
+def _is_a_row(match: Match) -> bool:
+    return bool(match.table) and not match.working and not match.inputs[0].measure.is_change
 
 
 def _size(amount: Amount, match: Match) -> Agreement:

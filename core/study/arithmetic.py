@@ -24,7 +24,11 @@ _OPERATORS: dict[type[ast.operator], tuple[str, Callable[[float, float], float]]
 
 def size(match: Match) -> Match:
     """A cost that is printed in brackets is still that much."""
-    return match if match.is_signed else replace(match, value=abs(match.value))
+    return (
+        match
+        if match.is_signed or match.unit in ("%", "pp")
+        else replace(match, value=abs(match.value))
+    )
 
 
 def named(match: Match) -> str:

@@ -27,9 +27,10 @@ _COUNT = re.compile(
     r"\b(?:number of|headcount|count|ratio|days)\b|^(?:total )?employees\b|人[数數]|数量|总数|户数",
     re.IGNORECASE,
 )
+_INCOME = re.compile(r"(?:net )?(?:income|earnings|loss)\b", re.IGNORECASE)
 _KIND_OF_ITS_SECTION = re.compile(
     r"(?:total )?(?:basic|diluted|continuing|discontinued)\b|.{0,3}(?:基本|稀释|[攤摊]薄)"
-    r"|(?:net )?(?:income|earnings|loss)\b",
+    rf"|{_INCOME.pattern}",
     re.IGNORECASE,
 )
 _SEGMENT = re.compile(
@@ -106,7 +107,7 @@ class _CellReader:
     def figures(self) -> Iterator[Figure]:
         seen: Counter[tuple[Measure, Period | None]] = Counter()
         general = self._general_period()
-        for row in self.reader.rows():
+        for row in map(_with_its_section, self.reader.rows()):
             cells = zip(row.line.cells, row.numbers, row.columns, strict=False)
             for cell, number, column in list(cells)[1:]:
                 if not number or column.role != "figures":
@@ -161,7 +162,7 @@ class _CellReader:
         scale, unit, _ = first_declared([own, declared_in(row.section), self.declared])
         if not unit or (unit not in CURRENCIES and number.unit):
             unit = number.unit or self.sign or (self.fallback.unit if scale or self.on_page else "")
-        kind = _kind(row.label, row.section, column.words)
+        kind = _kind(row.label, column.words)
         if kind == "per share":
             return _Unit(unit if unit in CURRENCIES else self.fallback.unit, min(own.scale or 1, 1))
         if kind == "shares" and not number.unit:
@@ -175,10 +176,21 @@ class _CellReader:
         return _Unit(unit, self.fallback.scale or 1, self.on_page or not self.calendar.is_fiscal)
 
 
+def _with_its_section(row: Row) -> Row:
+    """Under "Earnings per share", the row "Diluted" is named by both."""
+    kind = (
+        _kind(row.section) if _KIND_OF_ITS_SECTION.match(row.label) and not _kind(row.label) else ""
+    )
+    has_cents = all(number.step < 1 for number in row.numbers[1:] if number)
+    if (kind == "shares" and not _INCOME.match(row.label)) or (kind == "per share" and has_cents):
+        return replace(row, label=f"{row.section} · {row.label}", section="")
+    return row
+
+
 @lru_cache(maxsize=20_000)
-def _kind(label: str, section: str, column: str) -> Literal["", "per share", "shares", "count"]:
-    """What keeps a row from its table's scale. "Basic" and "Diluted" go by their section."""
-    for text in (label, column, section if _KIND_OF_ITS_SECTION.match(label) else ""):
+def _kind(label: str, column: str = "") -> Literal["", "per share", "shares", "count"]:
+    """What keeps a figure from its table's scale."""
+    for text in (label, column):
         if _MENTIONS_A_PRICE.search(text):
             return ""
         shares, per_share = _SHARES.search(text), _PER_SHARE.search(text)

@@ -10,6 +10,7 @@ from core.study.study import Study
 from core.types import Document, Quote
 
 _MOST_QUOTES = 24
+_BEFORE, _AFTER = 160, 80  # characters of a sentence that are shown around its figure
 
 
 def quotes_of(match: Match, document: Document) -> list[Quote]:
@@ -47,6 +48,14 @@ def described(match: Match, study: Study, also: Sequence[str] = ()) -> str:
 
 
 def stated_as(match: Match, study: Study) -> str:
+    if not match.table and not match.working:
+        figure, text = match.inputs[0], study.document.text
+        start, end = (
+            max(figure.around[0], figure.start - _BEFORE),
+            min(figure.around[1], figure.end + _AFTER),
+        )
+        words = "…" * (start > figure.around[0]) + text[start:end] + "…" * (end < figure.around[1])
+        return with_pages(say("The source says “{words}”", words=words), match, study.document)
     if match.working:
         return say(
             "The source gives {figure}. {working}.",

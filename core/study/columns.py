@@ -18,7 +18,8 @@ _CHANGE = re.compile(
 _PERCENT = re.compile(r"%|percent|比例|比重|占比|幅度|增速|增幅|率(?!变动)", re.IGNORECASE)
 # What is left of "For the fiscal year ended" once the period is taken out.
 _LEFT_OVER = re.compile(
-    r"\(?\b(?:un)?audited\b\)?|\b(?:as (?:of|at)(?: and)?|for(?: the)?|at|fiscal|years?|ended"
+    r"\(?\b(?:un)?audited\b\)?|\b(?:as (?:of|at)(?: and)?|for(?: the)?|at|fiscal|years?"
+    r"|5[23] weeks|ended"
     r"|ending)\b"
     r"|(?<![^\s/])(?:[截至止于比较度]+|余额|发生额|金额|数)(?![^\s/])|\(?未?经审[核计]\)?"
     r"|(?<!\S)/(?!\S)",
@@ -89,7 +90,7 @@ def read_columns(
         role = _ROLE.fullmatch(simple)
         column = Column(
             header,
-            " ".join(words.split()).strip(" ,-"),
+            " ".join(re.sub(r"\(\s*\)", "", words).split()).strip(" ,-"),
             calendar.of_header(simple, above) if index else None,
             declared_in(header),
             is_change=names_a_change and not (has_money and "%" in header),

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from core.study.figure import Figure
 from core.study.measures import Fit
 from core.study.periods import Period
+from core.study.tables import Table
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +26,11 @@ class Match:
     is_formula: bool = False  # other definitions of it may be in use
     period_matches: bool = True
     unit_matches: bool = True
+
+    @property
+    def table(self) -> Table | None:
+        """None for a figure in prose."""
+        return self.inputs[0].measure.table
 
     @property
     def measure_matches(self) -> bool:

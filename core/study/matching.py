@@ -11,11 +11,12 @@ from core.study.match import Match
 from core.study.measures import Fit, MeasureIndex, Series, Span
 from core.study.periods import AT_A_DATE, QUARTER, YEAR, Period
 from core.study.phrases import Phrase
+from core.study.tables import Table
 from core.study.vocabulary import SIGNIFICANT, Term, name_of
 from core.text.units import CURRENCIES, conversion
 
 _BY_FORMULA = 0.6  # what a report states, even in a note, goes before a formula
-_MOST_PARTS = 4  # readings of a share's part that are divided by its whole
+_MOST_READINGS = 4  # of a share's part
 
 
 class Matcher:
@@ -40,7 +41,7 @@ class Matcher:
         found = [
             replace(
                 match,
-                period_matches=self._period_matches(match, phrase),
+                period_matches=self.is_timely(match, phrase),
                 unit_matches=not phrase.amount or _unit_matches(phrase.amount.unit, match.unit),
             )
             for match in found
@@ -54,6 +55,13 @@ class Matcher:
     def cells(self, series: Series) -> list[Match]:
         return list(self._matches_of(series, Fit(), Phrase([])))
 
+    def cells_in(self, table: Table, span: Span | None = None) -> list[Match]:
+        first, last = span or (table.start, table.end)
+        rows = (series for series in self.index.series if series.measure.table is table)
+        return [
+            m for series in rows for m in self.cells(series) if first <= m.inputs[0].start < last
+        ]
+
     def growth_of(self, cell: Match, phrase: Phrase) -> Match | None:
         """The change in percent that led to one cell."""
         series = next((one for one in self.index.series if one.measure == cell.series), None)
@@ -62,13 +70,13 @@ class Matcher:
 
     def beside(self, figure: Figure) -> list[Match]:
         """The other figures in a cell's column."""
+        cells = self.cells_in(figure.measure.table) if figure.measure.table else []
         return [
             match
-            for series in self.index.series
-            if series.measure.table is figure.measure.table and series.measure != figure.measure
-            for match in self.cells(series)
-            if match.inputs[0].header == figure.header and match.period == figure.period
-            if match.unit == figure.unit
+            for match, other in ((match, match.inputs[0]) for match in cells)
+            if (other.header, other.period, other.unit)
+            == (figure.header, figure.period, figure.unit)
+            if other is not figure
         ]
 
     def _rank(self, match: Match, phrase: Phrase) -> tuple[bool, bool, float, int]:
@@ -81,7 +89,7 @@ class Matcher:
         is_near = match.measure_matches and match.entity_matches
         return not match.is_exact, not is_near, cost, match.inputs[0].start
 
-    def _period_matches(self, match: Match, phrase: Phrase) -> bool:
+    def is_timely(self, match: Match, phrase: Phrase) -> bool:
         """A phrase or a figure that names no period is taken for the document's."""
         current = self.calendar.current
         if not phrase.period:
@@ -129,7 +137,9 @@ class Matcher:
                 -figure.value if flips else figure.value,
                 figure.unit,
                 label,
-                figure.period,
+                self._as_a_flow(figure.period)
+                if series.keys & self.vocabulary.flows
+                else figure.period,
                 fit,
                 (figure,),
                 series.measure,
@@ -138,6 +148,13 @@ class Matcher:
                 is_change=is_change,
                 is_signed=bool(signed),
             )
+
+    def _as_a_flow(self, period: Period | None) -> Period | None:
+        """In an annual report, sales under a bare "December 31" are the year's."""
+        current = self.calendar.current
+        is_at_year_end = period and not period.length and period.month == self.calendar.year_end
+        is_annual = self.calendar.is_fiscal and current and current.length == YEAR
+        return replace(period, length=YEAR) if period and is_at_year_end and is_annual else period
 
     def _base(self, period: Period, phrase: Phrase) -> Period:
         if phrase.base:
@@ -176,22 +193,19 @@ class Matcher:
             self.levels(phrase.whole) if any(t.role in SIGNIFICANT for t in phrase.whole) else []
         )
         measures = [term for term in phrase.whole if term.role == "measures"]
-        parts = self.levels(phrase.terms + measures) or self.levels(phrase.terms)
-        kept = list(dict.fromkeys(part.series for part in parts))[:_MOST_PARTS]
+        readings = (self.levels(phrase.terms + measures), self.levels(phrase.terms))
+        parts = next(filter(None, ([m for m in one if m.unit != "%"] for one in readings)), [])
+        kept = list(dict.fromkeys(part.series for part in parts))[:_MOST_READINGS]
         shares = []
         for part in (part for part in parts if part.series in kept):
             alike = [
-                w
-                for w in wholes or self._totals(part)
-                if _same_time(part, w) and w.unit == part.unit
+                one
+                for one in wholes or self._totals(part)
+                if _same_time(part, one) and one.unit == part.unit
             ]
-            table = part.inputs[0].measure.table
-            whole = min(
-                alike, key=lambda one: one.inputs[0].measure.table is not table, default=None
-            )
-            if whole and (share := arithmetic.ratio(part, whole)):
-                shares.append(share)
-        return shares
+            alike.sort(key=lambda whole: whole.table is not part.table)
+            shares += [arithmetic.ratio(part, whole) for whole in alike[:2]]
+        return list(filter(None, shares))
 
     def _totals(self, part: Match) -> list[Match]:
         """The total rows below a part, in its own column."""
@@ -274,9 +288,9 @@ def signed_terms(terms: list[Term], signed: set[str]) -> list[Term]:
 
 def _needs_section(series: Series, phrase: Phrase) -> bool:
     """Whether a row's label says too little without its section."""
-    return not any(term.role == "measures" for term in series.own) or bool(
-        {term.key for term in phrase.significant} - series.keys
-    )
+    asked = {term.key for term in phrase.significant} - series.keys
+    is_asked = any(term.key in asked for term in series.aside)
+    return is_asked or not (series.is_total or any(term.role == "measures" for term in series.own))
 
 
 def _unit_matches(claimed: str, found: str) -> bool:

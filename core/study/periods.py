@@ -70,7 +70,7 @@ _RELATIVE = re.compile(
     r"|(?<=with )|(?<=over ))(?:去年|last year)|same (?:period|quarter) (?:of )?(?:last year"
     r"|a year ago)"
     r"|(?:prior|previous|preceding)[ -](?:fiscal )?(?:year|period)|year[ -](?:before|earlier|ago))"
-    r"|(?P<closing>本?报告期期?末|本?期末|period[ -]end|end of (?:the )?period)"
+    r"|(?P<closing>本?报告期期?末|本?期末|period[ -]end\b|end of (?:the )?period)"
     r"|(?P<now>本?报告期内?|本期|当期|(?:current|reporting) period)"
     r"|(?P<year>本年度?|今年|(?:this|current|latest|most recent) (?:fiscal )?year)"
     r"|(?P<last>去年|last year)",
@@ -80,12 +80,14 @@ _LENGTH = re.compile(
     r"(?:first )?\b(?P<count>three|six|nine|twelve|\d\d?)[ -](?:fiscal )?(?:month"
     r"|(?P<weeks>week))s?"
     r"(?=[ -](?:periods? )?(?:ended|ending|to\b|of\b)|[ /]*(?:[12]\d{3}|$))"
-    r"|止(?P<chinese>三|六|九|十二|\d\d?)个月|(?P<year>\byears? end(?:ed|ing)|full[ -]year|止年度"
-    r"|全年)"
-    r"|(?P<quarter>\bquarters? end(?:ed|ing)|(?<=the )quarter\b|本季度?|单季度?)"
+    r"|(?:(?<=for the )|(?<=in the ))(?:first )?(?P<so_far>three|six|nine)[ -]months?"
+    r"|(?P<half>\bfirst[ -]half\b|\bH1\b|\bhalf[ -]year\b)|止(?P<chinese>三|六|九|十二|\d\d?)个月"
+    r"|(?P<year>\byears? end(?:ed|ing)|full[ -]year|止年度|全年)"
+    r"|(?P<quarter>\bquarters? end(?:ed|ing)|(?<=the |ber |rch |une )quarter\b|本季度?|单季度?)"
     r"|(?P<end>\bend of\b|\b(?:year|quarter)[ -]end\b|(?<=[年月度])[末底]|年[末底])",
     re.IGNORECASE,
 )
+_NAMED_LENGTHS = {"year": YEAR, "half": 6, "quarter": QUARTER}
 _ADJOINS = re.compile(
     r"(?:[\s,/()'-]|\b(?:of|the|in|fiscal|year|period|end\w*|fy)|[度的止财年])*+", re.I
 )
@@ -104,7 +106,11 @@ class Calendar:
     is_fiscal: bool = False
     current: Period | None = None
 
-    def find(self, text: str) -> list[Stated]:
+    @property
+    def now(self) -> Period:
+        return self.current or self.part(UNNAMED_YEAR, YEAR, YEAR)
+
+    def find(self, text: str, spoken_of: Period | None = None) -> list[Stated]:
         """The periods that a sentence names. "A year earlier" counts from the one before it."""
         found: list[Stated] = []
         named: _Piece | None = None
@@ -112,7 +118,7 @@ class Calendar:
             is_bare_year = piece.year and not piece.months and piece.length is None
             if named and is_bare_year and _LISTED.fullmatch(text, named.end, piece.start):
                 piece = named._replace(start=piece.start, end=piece.end, year=piece.year)
-            if period := self._resolve(piece, found[0].period if found else None):
+            if period := self._resolve(piece, found[0].period if found else spoken_of):
                 found.append(
                     Stated(piece.start, piece.end, period, bool(piece.year or piece.anchor))
                 )
@@ -175,7 +181,7 @@ class Calendar:
         return self.part(year, self._position(period), period.length)
 
     def _resolve(self, piece: _Piece, spoken_of: Period | None) -> Period | None:
-        current = self.current or self.part(UNNAMED_YEAR, YEAR, YEAR)
+        current = self.now
         year = piece.year
         if piece.anchor in ("before", "last") and (piece.months or piece.length is not None):
             year = (self.fiscal_year(spoken_of or current) or UNNAMED_YEAR) - 1
@@ -227,8 +233,12 @@ class Calendar:
 def without_periods(text: str) -> str:
     """The text with spaces in place of everything that names a period."""
     for piece in _pieces(text):
-        text = text[: piece.start] + " " * (piece.end - piece.start) + text[piece.end :]
+        text = blanked(text, piece.start, piece.end)
     return text
+
+
+def blanked(text: str, start: int, end: int) -> str:
+    return text[:start] + " " * (end - start) + text[end:]
 
 
 @lru_cache(maxsize=20_000)
@@ -248,9 +258,9 @@ def _pieces(text: str) -> tuple[_Piece, ...]:
 
 
 def _length(match: re.Match[str]) -> int:
-    if number := read_number(match["count"] or match["chinese"] or "0"):
+    if number := read_number(match["count"] or match["so_far"] or match["chinese"] or "0"):
         months = round(number.value * YEAR / 52) if match["weeks"] else int(number.value)
-        return months or (YEAR if match["year"] else QUARTER if match["quarter"] else AT_A_DATE)
+        return months or _NAMED_LENGTHS.get(match.lastgroup or "", AT_A_DATE)
     return AT_A_DATE
 
 

@@ -102,6 +102,7 @@ class Vocabulary:
         self.formulas: dict[str, Formula] = {}
         self.signed: set[str] = set()  # measures whose sign matters, as a profit's does
         self.outflows: set[str] = set()  # measures that some reports print in brackets
+        self.flows: set[str] = set()  # measures that are for a stretch of time
         self._meanings: dict[Name, tuple[Term, ...]] = {}
         self._names: dict[str, list[str]] = defaultdict(list)
         self._within: dict[str, list[str]] = defaultdict(list)
@@ -165,8 +166,10 @@ class Vocabulary:
         names = [name.strip() for name in head.split("=")]
         if section == "formulas":
             self.formulas[self.read(head)[0].key] = Formula(*definition)
-        elif section == "outflows":
-            self.outflows.add(self.read(head)[0].key)
+        elif section in ("inflows", "outflows"):
+            keys = {self.read(name)[0].key for name in head.split(";")}
+            self.flows |= keys
+            self.outflows |= keys if section == "outflows" else set()
         elif section == "compounds":
             parts = tuple(self.read(part)[0] for part in definition[0].split("+"))
             for name in names:

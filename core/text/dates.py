@@ -89,7 +89,7 @@ _PATTERNS = [
         rf"FY ?['’]?{_SHORT_YEAR}",
         rf"(?:Q(?P<quarter>[1-4])(?![a-z\d])|H(?P<half>[12])(?= of )){_IN_YEAR}",
         rf"(?:(?P<quarter>first|second|third|fourth)[ -]quarter"
-        rf"|(?P<half>first|second) half(?= of (?:\d|th|last|fiscal|FY)| [12]\d{{3}})){_IN_YEAR}",
+        rf"|(?P<half>first|second)[ -]half(?= of (?:\d|th|last|fiscal|FY)| [12]\d{{3}})){_IN_YEAR}",
         rf"{_MONTH},? (?:of )?(?:{_YEAR}|(?P<ago>(?:this|last) year))",
         rf"^{_MONTH}$",
         r"(?P<month>January|February|July|September|October|November|December)\b",

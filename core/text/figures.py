@@ -42,7 +42,8 @@ class Amount(NamedTuple):
 _BOUNDS: dict[Bound, str] = {
     "at least": "at least|no less than|no fewer than|至少|不少于|不低于|≥",
     "at most": "at most|up to|no more than|as many as|as much as|最多|至多|不超过|不高于|≤",
-    "over": "more than|over|above|exceed(?:s|ed|ing)?|greater than|超过|超|逾|突破|高于|多于|大于",
+    "over": "more than|over|above|exceed(?:s|ed|ing)?|greater than|top(?:s|ped|ping)"
+    "|surpass(?:es|ed)|超过|超|逾|突破|高于|多于|大于",
     "under": "less than|fewer than|under|below|不到|不足|低于|少于|小于|未满",
     "about": "about|around|approximately|roughly|nearly|almost|some|close to|大?约|[将接]?近|~",
 }
@@ -57,6 +58,7 @@ _UNIT = "|".join(
     for spelling in sorted(UNITS, key=len, reverse=True)
 )
 _SIGN = "|".join(map(re.escape, CURRENCY_SIGNS))
+_HYPHEN_AS_MINUS = r"(?<![^\s(，：\u4e00-\u9fff])(?<![年月日号万亿元岁])-"
 _COUNTED = re.compile(
     "[个人名位家次件起例座所条种层间场项辆只张户颗枚架艘台部本册份届国省市县队级]"
 )
@@ -72,7 +74,7 @@ _FIGURE = re.compile(
     r"(?P<half>一半|半数|half(?= of| the))"
     rf"|(?P<parts>[二三四五六七八九十])分之(?P<share>[一二三四五六七八九])"
     rf"|(?P<shares>one|two|three|a)[ -](?P<part>third|quarter|fifth)s?(?![a-z])"
-    rf"|(?P<between>between )?(?P<percent>百分之)?(?P<minus>(?<![^\s(为是至到])-|minus |负|零下)?"
+    rf"|(?P<between>between )?(?P<percent>百分之)?(?P<minus>{_HYPHEN_AS_MINUS}|minus |负|零下)?"
     rf"(?:(?P<sign>{_SIGN}) ?)?(?P<low>{NUMBER})"
     rf"(?:%?(?(between) and |(?: ?[-~至到] ?| to ))(?:{_SIGN})?(?P<high>{NUMBER}))?"
     r"(?(sign)(?P<short>[kmb](?![a-z]))?)(?P<more>[多余+])?"

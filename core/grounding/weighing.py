@@ -1,0 +1,100 @@
+"""Weighs the figures that one phrase may speak of: does one agree, and is a difference certain?"""
+
+from dataclasses import replace
+
+from core.grounding.agreement import compare
+from core.messages import say
+from core.study.match import Match
+from core.study.matching import Matcher
+from core.study.phrases import Phrase
+
+_DEFINITIONS_DIFFER = 0.2  # how far apart two definitions of one ratio may come out
+_NEARLY_AS_GOOD = 0.15  # of a fit's cost
+
+
+class Weighing:
+    def __init__(self, phrase: Phrase, matcher: Matcher) -> None:
+        self.phrase, self.matcher = phrase, matcher
+        matches = matcher.find(phrase)
+        self._verdicts = [(match, compare(phrase, match, matcher.vocabulary)) for match in matches]
+        self.exact = [match for match in matches if match.is_exact]
+        self.best = self.exact[0] if self.exact else None
+        # Those with the claimed value, whatever they measure.
+        self.same = [match for match, verdict in self._verdicts if verdict == "same"]
+
+    @property
+    def agreeing(self) -> Match | None:
+        return next((match for match in self.same if self._may_be_meant(match)), None)
+
+    @property
+    def is_borderline(self) -> bool:
+        """A figure that may be meant is a digit off, or of unknown scale."""
+        limit = self.best.fit.cost + _NEARLY_AS_GOOD if self.best else 0
+        unsure = (match for match, verdict in self._verdicts if verdict == "unsure")
+        return any(match.fit.cost <= limit and self._may_be_meant(match) for match in unsure)
+
+    @property
+    def differing(self) -> Match | None:
+        """The figure that the phrase certainly speaks of, if its value is certainly another."""
+        best, asked = self.best, self.phrase.period
+        if not best or self.agreeing or self.is_borderline or self._has_another_reading(best):
+            return None
+        if (asked and (asked.assumed or not best.period)) or (best.period and best.period.assumed):
+            return None
+        if self.mistake:
+            return best
+        if best.is_formula and self.phrase.amount:
+            gap = abs(abs(self.phrase.amount.low) - abs(best.value))
+            return best if gap > _DEFINITIONS_DIFFER * abs(best.value) else None
+        if not best.table:
+            alike = (match for match in self.exact if match.unit == best.unit)
+            return best if len({match.value for match in alike}) == 1 else None
+        names_a_measure = any(term.role == "measures" for term in self.phrase.terms)
+        return best if best.fit.is_literal or (best.fit.is_plain and names_a_measure) else None
+
+    @property
+    def mistake(self) -> str:
+        """Where the claimed figure really comes from, if from the best match's row or column."""
+        for match in self.same:
+            is_its_row = self.best and match.series == self.best.series
+            if is_its_row and match.unit_matches and not match.period_matches:
+                period = self.matcher.calendar.name(match.period)
+                return say("The figure given is the one for {period}.", period=period)
+        if row := self._other_row():
+            return say("The figure given is the one for “{label}”.", label=row.label)
+        return ""
+
+    def _other_row(self) -> Match | None:
+        if not self.best or self.best.working or self.phrase.is_change:
+            return None
+        return next(filter(self.has_its_value, self.matcher.beside(self.best.inputs[0])), None)
+
+    def has_its_value(self, match: Match) -> bool:
+        return compare(replace(self.phrase, terms=[]), match, self.matcher.vocabulary) == "same"
+
+    def _has_another_reading(self, best: Match) -> bool:
+        """Whether the words could be loosely meant for a figure that does have the value."""
+        for match in (match for match in self.same if not match.fit.missing and match.unit_matches):
+            if not match.period_matches:
+                if not self.phrase.period and match.measure_matches:
+                    return True
+            elif not (best.fit.is_literal and self._other_row()) and not (
+                best.table and match.measure_matches and not match.period and best.period
+            ):
+                is_its_total = match.table is best.table and match.measure_matches
+                if not (is_its_total and best.fit.is_literal):
+                    return True
+        return False
+
+    def _may_be_meant(self, match: Match) -> bool:
+        """An exact match, unless another figure has a plainly better claim to the words."""
+        best = self.best
+        if not best or not match.is_exact:
+            return False
+        if best.table and best.period and not match.period and match.fit.cost >= best.fit.cost:
+            return False
+        if match.series == best.series or (match.fit.is_literal and match.fit.is_plain):
+            return True
+        if match.table and match.table is best.table and not match.is_formula:
+            return not best.fit.is_literal or match.fit.is_literal or match.fit.is_implied
+        return match.fit.is_plain or match.fit.cost <= best.fit.cost + _NEARLY_AS_GOOD
