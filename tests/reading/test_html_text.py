@@ -32,6 +32,8 @@ def sentence(markup, head=""):
             "3 1/2 of CO2 and 101_2",
         ),
         (POWER, "10^−4"),
+        ("<math><msup><mi>x</mi><mi>n</mi></msup><mi>y</mi></math>", "x^n y"),
+        ("<math><mfrac><mn>1</mn><mrow>(a)(b)</mrow></mfrac></math>", "1/((a)(b))"),
         ("<math><mn>2</mn><mfrac><mn>3</mn><mn>4</mn></mfrac></math>", "2 3/4"),
         ("<math><mfrac><mrow>a+b</mrow><msqrt><mi>n</mi></msqrt></mfrac></math>", "(a+b)/(√n)"),
         (f"<span><span>{POWER}</span><span class='katex-html'>10−4</span></span>", "10^−4"),

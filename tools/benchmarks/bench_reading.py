@@ -7,11 +7,14 @@ sites, so the held-out rows show what to expect of other sites. A heading, code 
 counts where the page marks it up and four fifths of it is in the gold text. It is kept as such when
 four fifths of it is in the output's headings, fences or table rows. Times are CPU times; ours
 include decoding, date and author, and trafilatura's do not. A page that holds no text until its
-scripts run, as two of the forums do, scores 0.
+scripts run, as two of the forums do, scores 0. Each annual report's table in `verify/tables` is
+written as a page of plain cells. A figure is right when it is in its row, under a header with its
+year; those tables were in view while the rules were written.
 """
 
 import re
 import time
+from html import escape
 from itertools import pairwise
 from statistics import fmean
 
@@ -21,11 +24,12 @@ import trafilatura
 from core.errors import SiftdeskError
 from core.reading.parse import parse_document
 from core.settings.general import Limits
-from tools.benchmarks.measure import at_least, figure
+from tools.benchmarks.measure import at_least, figure, read_rows
 from tools.benchmarks.shingles import f1, load_pages, runs, units
 
 _UTF8 = lxml.html.HTMLParser(encoding="utf-8")
 _FENCED = re.compile(r"^[ \t>-]*```.*?\n(.*?)^[ \t>]*```", re.MULTILINE | re.DOTALL)
+_YEAR = re.compile(r"\b20\d\d\b")
 STRUCTURES = {
     "Tables": (
         "//table[not(.//table) and count(.//tr[count(td|th) > 1]) > 1]",
@@ -54,6 +58,7 @@ async def run(data):
     for name in dict.fromkeys(page["set"] for page in pages):
         figures.append(_f1(f"F1, {name}", [p for p in pages if p["set"] == name]))
     figures += [_structure(name, pages) for name in STRUCTURES]
+    figures.append(_figures_in_place(read_rows(data / "verify/tables.jsonl.gz")))
     ours, theirs = (seconds[side] / len(pages) * 1000 for side in seconds)
     times = f"{ours:.0f} ms, {ours / theirs:.2f} times", f"{theirs:.0f} ms"
     return [*figures, figure("Time a page", *times, "1.5 times", ours <= 1.5 * theirs)]
@@ -90,6 +95,34 @@ def _structure(name, pages):
     ours, theirs = (fmean(results) for results in kept.values())
     what = f"{name} kept as such ({len(kept['ours'])})"
     return at_least(what, ours, goal, f"{theirs:.0%}", "{:.0%}")
+
+
+def _figures_in_place(cases):
+    results = []
+    for case in cases:
+        rows = ("".join(f"<td>{escape(cell)}" for cell in row) for row in case["table"])
+        html = "".join(f"<p>{escape(text)}</p>" for text in case["paragraphs"])
+        text = _ours({"html": f"{html}<table><tr>{'<tr>'.join(rows)}</table>", "url": ""})
+        found, header = set(), None
+        for line in text.split("\n"):
+            cells = line.replace(" ", "").split("|")[1:-1]
+            header = (header or line.split("|")[1:-1]) if cells else None
+            for name, cell in zip(header or (), cells, strict=False):
+                found.add((cells[0], *_YEAR.findall(name), cell))
+        results += [cell in found for cell in _dated_figures(case["table"])]
+    what = f"Figures under their row and year ({len(results):,} in {len(cases)} tables)"
+    return at_least(what, fmean(results), 0.95, "", "{:.0%}")
+
+
+def _dated_figures(table):
+    """Each as its row's label, the year that last stood above it, and the figure."""
+    years = {}
+    for row in table:
+        for column, cell in enumerate(row[1:], 1):
+            if year := _YEAR.search(cell):
+                years[column] = year[0]
+            elif column in years and re.search(r"\d", cell):
+                yield "".join(row[0].split()), years[column], "".join(cell.split())
 
 
 def _words(element):

@@ -5,7 +5,7 @@ import re
 from core.reading.cover.front import REPORT, Front
 from core.text.tokens import is_chinese, simplify
 
-_WORD = r"(?:[A-Z\d][\w&.'’-]*|&)"
+_WORD = r"(?:[A-Z\d][\w&.'’-]{0,30}|&)"
 _NAME = rf"{_WORD}(?:,? (?:(?:of|for|and|the|de) ){{0,2}}{_WORD}){{0,8}}"
 _COMPANY = (
     r"(?i:inc|incorporated|corp|corporation|company|co|ltd|limited|llc|llp|l\.p|plc|ag|se|s\.a"
@@ -42,6 +42,7 @@ _AFFILIATION = re.compile(
 )
 _NOTE_MARKS = re.compile(r"\^\S+|\[[\d,]+\]|[∗*†‡§¶\d]+")
 _MOST_AUTHOR_LINES = 60
+_LONGEST_BYLINE = 600
 
 
 def is_organisation(line: str) -> bool:
@@ -71,7 +72,7 @@ def _paper_authors(front: Front, title: str) -> str:
     abstract = next((i for i, line in enumerate(lines) if _ABSTRACT.match(line.text)), 0)
     names: list[str] = []
     for line in lines[:abstract]:
-        if line.text not in title:
+        if line.text not in title and len(line.text) <= _LONGEST_BYLINE:
             byline = (
                 line.text[: found.start()] if (found := re.search(r"\S*@", line.text)) else None
             )

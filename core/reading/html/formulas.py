@@ -13,7 +13,7 @@ _RAISED_STYLE = re.compile(
 )
 _NOTE_MARK = re.compile(r"doc-noteref|footnote-?ref|\bfn-?ref", re.IGNORECASE)
 _BRACKETED = re.compile(r"[\[(（【〔].*[\])）】〕]")
-_ONE_TERM = re.compile(r"[-−+]?[\w.,]+|\(.*\)|.")
+_ONE_TERM = re.compile(r"[-−+]?(?:[\d.,]+|[^\W\d_]+)|\([^()]*\)|.")
 _LONGEST_MARK = 12
 # How each MathML element sets out its children.
 _LAYOUTS = {
@@ -25,7 +25,7 @@ _LAYOUTS = {
     "mfrac": "{}/{}",
     "mroot": "{}^(1/{})",
 }
-_SEPARATORS = {"mtable": "; ", "mtr": ", ", "mfenced": ", "}
+_SEPARATORS = {"mtable": "; ", "mtr": " ", "mfenced": ", "}
 _UNSEEN = ("annotation", "annotation-xml", "mphantom")
 _INVISIBLE_OPERATORS = dict.fromkeys(range(0x2061, 0x2065))
 
@@ -87,6 +87,8 @@ def _linear(formula: HtmlElement) -> str:
     for node in reversed(list(formula.iter())):
         parts = [written[child] for child in node if child.tag not in _UNSEEN]
         layout = _LAYOUTS.get(str(node.tag), "")
+        if node.get("linethickness") in ("0", "0px", "0em", "0pt"):
+            layout = "{} choose {}"
         if layout and layout.count("{}") == len(parts):
             text = layout.format(*map(_grouped, parts))
         else:
@@ -98,10 +100,13 @@ def _linear(formula: HtmlElement) -> str:
 
 
 def _joined(parts: list[str], separator: str) -> str:
-    """Two numbers side by side stay two numbers."""
+    """Two numbers stay apart, and what follows an exponent or a fraction does not join it."""
     pieces = parts[:1]
     for before, part in pairwise(parts):
-        pieces += [separator or " " * (before[-1:].isdigit() and part[:1].isdigit()), part]
+        is_apart = (before[-1:].isdigit() and part[:1].isdigit()) or (
+            part[:1].isalnum() and any(sign in before for sign in "^_/")
+        )
+        pieces += [separator or " " * is_apart, part]
     return "".join(pieces)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from lxml.etree import strip_elements
 from lxml.html import HtmlElement
 
 _HIDES = re.compile(
@@ -10,6 +11,7 @@ _HIDES = re.compile(
     r"|text-decoration(?:-line)?\s*:[^;]*line-through",
     re.IGNORECASE,
 )
+_DROPPED = "dropped"
 _STRUCK = ("del", "s", "strike")
 _CONDITIONAL_RULES = re.compile(
     r"@[^{};]{1,300}\{(?:[^{}]++|\{[^{}]*+\})*+\}|/\*.{0,2000}?\*/", re.S
@@ -55,7 +57,8 @@ def drop_hidden(root: HtmlElement, classes: set[str]) -> None:
         if element.tag in ("td", "th") and not takes_no_place:
             element.text, element[:] = "", []  # the cells after it stay in their columns
         else:
-            element.drop_tree()
+            element.tag = _DROPPED
+    strip_elements(root, _DROPPED, with_tail=False)  # one by one, they would take quadratic time
 
 
 def _is_hidden(element: HtmlElement, classes: set[str]) -> bool:
