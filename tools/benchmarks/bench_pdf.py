@@ -1,49 +1,80 @@
-"""PDF tables.
+"""PDF tables and scans.
 
 Each annual report in `filings/lookups` is read whole. A cell is right when a pipe table on its page
 has a row with its label, and in that row the figure alone, under a header with its year and no
-other. No page of the held-out companies was looked at while the layout rules were written. Times
-are the CPU time of reading every page and laying it out, in one process; the baseline is
-pypdfium2's plain text.
+other. The held-out companies' pages were not used in writing the layout rules. The set gives three
+cells of Johnson & Johnson's under the calendar year, where the page prints the fiscal year; they
+count as wrong. For scans, the held-out pages are drawn at 200 dots an inch, turned by 1 degree and
+saved as JPEG, which is cleaner than most real scans. Times are CPU times, with those of the worker
+processes. The baseline is pypdfium2's plain text.
 """
 
+import os
 import re
-import time
+from io import BytesIO
 
 import pypdfium2
+from PIL import Image
 
 from core.reading.parse import parse_document
+from core.reading.pdf.workers import OCR_WORKERS, TEXT_WORKERS
 from core.settings.general import Limits
-from tools.benchmarks.measure import MS, at_most, figure, read_rows
+from tools.benchmarks.measure import at_most, figure, read_rows
 
 HELD_OUT = ("ACTIVISION", "BLOCK", "COSTCO", "KRAFTHEINZ", "MGM", "NETFLIX", "VERIZON")
 
 
 async def run(data):
     lookups = [row for row in read_rows(data / "filings/lookups.jsonl.gz") if row.get("printed")]
-    documents, ours, plain = {}, 0, 0
-    for name in sorted({lookup["file"] for lookup in lookups}):
-        content = (data / "filings/pdf" / name).read_bytes()
-        started = time.process_time()
-        documents[name] = parse_document(content, name=name, limits=Limits())
-        between = time.process_time()
+    files = {row["file"]: (data / "filings/pdf" / row["file"]).read_bytes() for row in lookups}
+    held_out = [lookup for lookup in lookups if lookup["file"].startswith(HELD_OUT)]
+    started = _cpu_seconds()
+    documents = {name: _read(content) for name, content in files.items()}
+    between = _cpu_seconds()
+    for content in files.values():
         for page in pypdfium2.PdfDocument(content):
             page.get_textpage().get_text_range()
-        ours, plain = ours + between - started, plain + time.process_time() - between
     pages = sum(len(document.page_starts) for document in documents.values())
-    held_out = [lookup for lookup in lookups if lookup["file"].startswith(HELD_OUT)]
-    style = MS.replace(",.0f", ".1f")
+    ours, plain = (
+        1000 * seconds / pages for seconds in (between - started, _cpu_seconds() - between)
+    )
     return [
         _cells("Cells under their row and year, held-out companies", held_out, documents),
         _cells("The same, all companies", lookups, documents),
-        at_most(
-            f"Time a page, over {pages:,} pages",
-            1000 * ours / pages,
-            12,
-            style.format(1000 * plain / pages),
-            style,
-        ),
+        at_most(f"Time a page, over {pages:,} pages", ours, 12, f"{plain:.1f} ms", "{:.1f} ms"),
+        *_scans(held_out, files),
     ]
+
+
+def _scans(lookups, files):
+    """The first page that each report is asked about."""
+    first = {lookup["file"]: lookup["page"] for lookup in reversed(lookups)}
+    pictures = {name: _scanned(files[name], page) for name, page in first.items()}
+    started = _cpu_seconds()
+    documents = {name: _read(picture) for name, picture in pictures.items()}
+    seconds = (_cpu_seconds() - started) / len(pictures)
+    asked = [row | {"page": 1} for row in lookups if row["page"] == first[row["file"]]]
+    return [
+        _cells("Cells under their row and year in scans, held-out companies", asked, documents),
+        figure(f"Time a scanned page, over {len(pictures)} pages", f"{seconds:.1f} s"),
+    ]
+
+
+def _scanned(content, page):
+    picture = pypdfium2.PdfDocument(content)[page - 1].render(200 / 72).to_pil().convert("L")
+    picture.rotate(1, Image.Resampling.BICUBIC, fillcolor=255).save(file := BytesIO(), "JPEG")
+    return file.getvalue()
+
+
+def _read(content):
+    return parse_document(content, name="report", limits=Limits())
+
+
+def _cpu_seconds():
+    """A worker's time is counted once it has ended."""
+    TEXT_WORKERS.close()
+    OCR_WORKERS.close()
+    return sum(os.times()[:4])
 
 
 def _cells(what, lookups, documents):

@@ -1,11 +1,13 @@
 """Finds where on a page a part of its text is printed."""
 
+import re
 from collections.abc import Sequence
 
 from rapidfuzz.distance import Levenshtein
 
 from core.reading.layout.spans import Glyph
 
+_SEPARATOR = re.compile(r"^\|(?: --- \|)+$", re.MULTILINE)
 _LEAST_FOUND = 0.6  # of the quote's letters; with fewer, a box could mislead
 
 
@@ -15,6 +17,7 @@ def boxes_of(glyphs: Sequence[Glyph], text: str, start: int, end: int) -> list[G
     The page's whole text is aligned with the glyphs, which are in its order, so a figure that
     occurs twice is boxed in the right place.
     """
+    text = _SEPARATOR.sub(lambda row: " " * len(row[0]), text)
     offsets = [offset for offset, character in enumerate(text) if _is_printed(character)]
     glyphs = [glyph for glyph in glyphs if _is_printed(glyph.character)]
     letters, printed = "".join(text[i] for i in offsets), "".join(g.character for g in glyphs)
@@ -43,4 +46,4 @@ def boxes_of(glyphs: Sequence[Glyph], text: str, start: int, end: int) -> list[G
 
 def _is_printed(character: str) -> bool:
     """Not a space, and not what Markdown adds."""
-    return not character.isspace() and character not in "|#^\\-"
+    return not character.isspace() and character not in "|#^\\"

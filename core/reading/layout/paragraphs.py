@@ -101,13 +101,14 @@ def _joint(numbered: list[tuple[int, Block]], index: int, pitch: float, body: fl
         return _PARAGRAPH
     is_chinese = bool(WIDE.match(line.text[-1]) or WIDE.match(below.text))
     is_apart = drop > max(pitch, line.size * 1.2) * 1.3 and next_page == page
-    if is_apart and (has_ended or drop > line.size * (2.6 if is_chinese else 0)):
+    if is_apart and (has_ended or drop > line.size * (3 if is_chinese else 0)):
         return _PARAGRAPH
-    if line.size > body * _LARGER and drop > 0:  # a heading on two lines
-        return _PARAGRAPH if is_apart or _UNIT_NOTE.fullmatch(below.text) else " "
     nearby = (block for _, block in numbered[max(0, index - 4) : index + 5])
-    column = [o for o in nearby if isinstance(o, Span) and abs(o.left - line.left) < 40]
+    column = [o for o in nearby if isinstance(o, Span) and abs(o.left - line.left) < 4 * line.size]
     is_full = _is_full(line, below, column)
+    if line.size > body * _LARGER and drop > 0 and not (is_full and is_chinese):
+        is_cut = is_apart or line.text.endswith("。") or _UNIT_NOTE.fullmatch(below.text)
+        return _PARAGRAPH if is_cut else " "  # a heading on two lines
     if line.bold != below.bold and not (is_full and not has_ended):
         return _PARAGRAPH
     is_item = _ITEM.match(below.text) and (not is_full or has_ended or _is_listed(line, below))
@@ -134,7 +135,8 @@ def _is_full(line: Span, below: Span, column: list[Span]) -> bool:
     # The longest row of a list is full too, but its neighbours end elsewhere.
     is_flush = sum(abs(other.right - line.right) < line.size * 4.5 for other in column) >= 4
     is_flush |= sum(abs(other.right - line.right) < line.size * 2 for other in column) >= 3
-    return room < word * line.size and (width > 28 or (width > 10 and is_flush))
+    is_long = width > (20 if WIDE.match(line.text[-1]) and "，" in line.text else 28)
+    return room < word * line.size and (is_long or (width > 10 and is_flush))
 
 
 def _is_continued(table: Table, following: Table) -> bool:

@@ -14,7 +14,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
-from core.reading.layout.spans import WORD_GAP, Glyph, Rule, Span, joined_rules
+from core.reading.layout.spans import WIDE, WORD_GAP, Glyph, Rule, Span, joined_rules
 from core.reading.pdf.native import character_boxes
 from core.reading.symbols import symbol
 
@@ -71,7 +71,7 @@ class Characters:
         ys = sin * boxes[:, ::2] - cos * boxes[:, 1::2]
         self._left, self._right = np.minimum(*xs.T), np.maximum(*xs.T)
         self._top, self._bottom = np.minimum(*ys.T), np.maximum(*ys.T)
-        self._shown = self.text
+        self._shown, self._has_chinese = self.text, bool(WIDE.search(self.text))
         self._close_up()
         left, top, right, bottom = self.upright.on_rect(*page.get_bbox())
         is_outside = (self._right < left) | (self._left > right)
@@ -91,8 +91,7 @@ class Characters:
 
     def is_invisible(self) -> bool:
         """Whether the text is only there to be searched, as over a scan."""
-        objects = [raw.FPDFText_GetTextObject(self._handle, index) for index in self._sample(5)]
-        modes = [raw.FPDFTextObj_GetTextRenderMode(handle) for handle in objects]
+        modes = [self._mode(index) for index in self._sample(5)]
         return modes.count(raw.FPDF_TEXTRENDERMODE_INVISIBLE) * 2 > len(modes)
 
     def drop_struck_out(self, rules: list[Rule]) -> None:
@@ -239,7 +238,14 @@ class Characters:
         return self._font.value
 
     def _is_bold(self, index: int) -> bool:
-        return bool(_BOLD.search(self._font_name(index)) or self._flags.value & _FORCE_BOLD)
+        if _BOLD.search(self._font_name(index)) or self._flags.value & _FORCE_BOLD:
+            return True
+        # Chinese fonts often have no bold face, and are outlined instead.
+        return self._has_chinese and self._mode(index) == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
+
+    def _mode(self, index: int) -> int:
+        text_object = raw.FPDFText_GetTextObject(self._handle, index)
+        return int(raw.FPDFTextObj_GetTextRenderMode(text_object))
 
     def _words(self, start: int, end: int) -> str:
         text = self._shown[start : end + 1]

@@ -19,6 +19,7 @@ from core.reading.pdf.workers import IDLE_SECONDS
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+_MOST_MEMORY = 4 << 30
 _TURN_SECONDS = 0.25  # after which a task hands back the pages that it has
 
 
@@ -92,6 +93,11 @@ def serve() -> None:
     """Answer requests until the pipe closes. A watchdog ends the process if it hangs or idles."""
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # what libraries print is no reply
+    if sys.platform == "linux":  # a small file can describe an endless page
+        import resource
+
+        with suppress(ValueError):  # the limit is lower already
+            resource.setrlimit(resource.RLIMIT_DATA, (_MOST_MEMORY, _MOST_MEMORY))
     tasks = Tasks(b"")
     while True:
         faulthandler.dump_traceback_later(IDLE_SECONDS, exit=True)
