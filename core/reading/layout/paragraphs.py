@@ -13,6 +13,7 @@ _ITEM = re.compile(
     r"|[（(]?[一二三四五六七八九十\d]{1,2}[、）]"
 )
 _SENTENCE_END = re.compile(r"[.!?:。！？：][\"'”’)）」』]?$")
+_CHINESE_STOP = re.compile("[，。；]")
 _COMPOUND = re.compile(r"\b[a-z]{1,30}-[a-z]{1,30}")
 _LEADER = re.compile(r"(?: ?\.){6,}+")  # the dots that lead to a page number
 _UNIT_NOTE = re.compile(r"[(（].*[)）]|.{0,12}[单單]位[:：].*")
@@ -106,7 +107,8 @@ def _joint(numbered: list[tuple[int, Block]], index: int, pitch: float, body: fl
     nearby = (block for _, block in numbered[max(0, index - 4) : index + 5])
     column = [o for o in nearby if isinstance(o, Span) and abs(o.left - line.left) < 4 * line.size]
     is_full = _is_full(line, below, column)
-    if line.size > body * _LARGER and drop > 0 and not (is_full and is_chinese):
+    is_prose = is_full and bool(_CHINESE_STOP.search(line.text + below.text))
+    if line.size > body * _LARGER and drop > 0 and not is_prose:
         is_cut = is_apart or line.text.endswith("。") or _UNIT_NOTE.fullmatch(below.text)
         return _PARAGRAPH if is_cut else " "  # a heading on two lines
     if line.bold != below.bold and not (is_full and not has_ended):
