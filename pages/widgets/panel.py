@@ -15,7 +15,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
   if (root.drawn !== data.html) {
     root.innerHTML = root.drawn = data.html;
     const box = root.querySelector(".sd-source"), mark = box?.querySelector("mark");
-    if (mark) box.scrollTop = mark.offsetTop - box.clientHeight / 3;
+    const top = (element) => element.getBoundingClientRect().top;
+    if (mark) box.scrollTop = top(mark) - top(box) - box.clientHeight / 3;
   }
   root.onclick = (event) => {
     const button = event.target.closest("button[data-action]");

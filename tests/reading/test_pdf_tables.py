@@ -177,3 +177,12 @@ def test_no_layout_loses_a_figure(spans, horizontal, vertical):
     assert starts == (0,)
     for figure in ("12", "5.5", "7"):
         assert (figure in text) >= any(figure in span.text for span in spans)
+
+
+def test_a_header_that_opens_many_pages_is_no_running_head():
+    pages = [
+        rows([("", "2025", "2024"), (name, "10", "11"), ("Rest", "12", "13")], 60)
+        + at(60, 200, f"So much for {name}.")
+        for name in ("Cash", "Debt", "Tax")
+    ]
+    assert read(*pages).text.count("| | 2025 | 2024 |") == 3

@@ -19,6 +19,7 @@ _YEAR = re.compile(r"(?:FY ?)?(?:19|20)\d\d(?: ?年度?)?(?:\s?(?:\^\S++|\(\w\)|
 _OPENER = re.compile(rf"{_CURRENCY}\s?\(?|\(")
 _CLOSER = re.compile(r"[)）%％]+|\)?\s?(?:bps|pts?)|\^\S+|\[\w{1,3}\]")
 _MARKER = re.compile(r"[^\w\s$€£¥]|o|\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{1,4})[.)]|\[\w{1,3}\]|\^\S+")
+_UNIT_NOTE = re.compile(r"[(（].*[^\W\d].*[)）]|.{0,12}[单單]位[:：].*")
 _LEADER = re.compile(r"(?:\s?[.·…_]){4,}+\s?")
 _CELL_GAP = 1.0  # ems between two cells of words
 _FIGURE_GAP = 0.3  # and between two figures
@@ -38,6 +39,11 @@ def is_split_figure(left: str, right: str) -> bool:
 
 def is_year(text: str) -> bool:
     return bool(_YEAR.fullmatch(text))
+
+
+def is_unit_note(text: str) -> bool:
+    """A line such as "(In millions)" or 单位：万元."""
+    return len(text) < 120 and bool(_UNIT_NOTE.fullmatch(text))
 
 
 def is_amount(text: str) -> bool:

@@ -4,11 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
+from core.reading.layout.cells import cells_of, is_unit_note, is_year
 from core.reading.layout.spans import Page, Span, by_baseline, merged, usual_size
 
 _NUMBER = re.compile(r"\d(?:[\d,.]*\d)?|\b[ivxlc]+$")
 _FEWEST_PAGES = 3
 _SET_APART = 1.6  # ems between the margin's line and the text
+_ROW_PITCH = 2.6  # ems, at most
 _MOST_LINES = 2
 
 
@@ -55,6 +57,16 @@ def _edge_lines(spans: Sequence[Span]) -> list[list[Span]]:
         for depth in range(1, min(_MOST_LINES + 1, len(ordered))):
             outer, inner = ordered[depth - 1][0], ordered[depth][0]
             if abs(inner.y - outer.y) > _SET_APART * outer.size:
-                found += ordered[:depth]
+                found += [
+                    line for line in ordered[:depth] if not _is_of_a_table(line, ordered[depth])
+                ]
                 break
     return found
+
+
+def _is_of_a_table(line: list[Span], inner: list[Span]) -> bool:
+    """A header or a unit opens many pages alike, and each needs its own."""
+    cells, neighbours = cells_of(line), cells_of(inner)
+    is_close = abs(inner[0].y - line[0].y) < _ROW_PITCH * line[0].size
+    is_row = len(cells) > 1 and len(neighbours) > 1 and is_close
+    return is_row or sum(is_year(cell.text) for cell in cells) > 1 or is_unit_note(cells[0].text)

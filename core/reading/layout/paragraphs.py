@@ -6,6 +6,7 @@ from itertools import pairwise
 from statistics import median_low
 
 from core.reading.layout.blocks import Block
+from core.reading.layout.cells import is_unit_note
 from core.reading.layout.spans import WIDE, Page, Span, Table, usual_size
 
 _ITEM = re.compile(
@@ -16,7 +17,6 @@ _SENTENCE_END = re.compile(r"[.!?:。！？：][\"'”’)）」』]?$")
 _CHINESE_STOP = re.compile("[，。；]")
 _COMPOUND = re.compile(r"\b[a-z]{1,30}-[a-z]{1,30}")
 _LEADER = re.compile(r"(?: ?\.){6,}+")  # the dots that lead to a page number
-_UNIT_NOTE = re.compile(r"[(（].*[)）]|.{0,12}[单單]位[:：].*")
 _LARGER = 1.18  # times the body's size
 _LONGEST_HEADING = 120
 _PARAGRAPH = "\n\n"
@@ -79,7 +79,7 @@ def _heading_mark(blocks: list[Block], joints: list[str], start: int, body: floa
         end += 1
     lines = [line for line in blocks[start : end + 1] if isinstance(line, Span)]
     text = " ".join(line.text for line in lines)
-    if not 1 < len(text) < _LONGEST_HEADING or joints[end] == " " or _UNIT_NOTE.fullmatch(text):
+    if not 1 < len(text) < _LONGEST_HEADING or joints[end] == " " or is_unit_note(text):
         return ""
     if not any(map(str.isalpha, text)) or text.endswith(("。", "，", "；")):
         return ""
@@ -109,7 +109,7 @@ def _joint(numbered: list[tuple[int, Block]], index: int, pitch: float, body: fl
     is_full = _is_full(line, below, column)
     is_prose = is_full and bool(_CHINESE_STOP.search(line.text + below.text))
     if line.size > body * _LARGER and drop > 0 and not is_prose:
-        is_cut = is_apart or line.text.endswith("。") or _UNIT_NOTE.fullmatch(below.text)
+        is_cut = is_apart or line.text.endswith("。") or is_unit_note(below.text)
         return _PARAGRAPH if is_cut else " "  # a heading on two lines
     if line.bold != below.bold and not (is_full and not has_ended):
         return _PARAGRAPH
