@@ -34,9 +34,9 @@ def inert(cell: Cell) -> Cell:
     return cell
 
 
-def write_csv(table: Table, file: BinaryIO, separator: str = ",") -> None:
+def write_csv(table: Table, file: BinaryIO) -> None:
     """UTF-8 with a byte order mark, without which Excel garbles Chinese."""
-    writer = csv.writer(codecs.getwriter("utf-8-sig")(file, "replace"), delimiter=separator)
+    writer = csv.writer(codecs.getwriter("utf-8-sig")(file, "replace"))
     writer.writerows([inert(cell) for cell in row] for row in table)
 
 

@@ -36,7 +36,7 @@ def verdict_sheet(audit: Audit, format: str, translate: Translate = str) -> byte
         for table in tables
         if format == "xlsx" or table.name in additions
     }
-    return _file(widened, format, tables[0].separator)
+    return _file(widened, format)
 
 
 def _is_xlsx(file: Upload) -> bool:
@@ -98,13 +98,13 @@ def _widened(
         yield [*cells, *[""] * (width - len(cells)), *additions.get(number, ())]
 
 
-def _file(tables: dict[str, Table], format: str, separator: str = ",") -> bytes:
+def _file(tables: dict[str, Table], format: str) -> bytes:
     file = BytesIO()
     if format == "xlsx":
         write_xlsx(tables, file)
     elif len(tables) == 1:
-        write_csv(next(iter(tables.values())), file, separator)
+        write_csv(next(iter(tables.values())), file)
     else:
         rows = (row for name, table in tables.items() for row in ([name], *table, []))
-        write_csv(rows, file, separator)
+        write_csv(rows, file)
     return file.getvalue()

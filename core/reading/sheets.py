@@ -44,7 +44,6 @@ class SheetTable(NamedTuple):
 
     records: Records
     name: str = ""  # the worksheet's
-    separator: str = ","
 
 
 @dataclass(frozen=True)
@@ -152,7 +151,7 @@ def _text_table(text: str, name: str, finder: HeaderFinder) -> SheetTable:
     if not separator:
         return SheetTable(lines)
     check_quotes(text, separator)
-    return SheetTable(partial(split_records, text, separator), separator=separator)
+    return SheetTable(partial(split_records, text, separator))
 
 
 def _worksheets(content: bytes) -> list[SheetTable]:

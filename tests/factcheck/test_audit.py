@@ -33,7 +33,7 @@ async def test_a_stored_sheet_comes_back_with_each_rows_verdict(make_desk):
     desk = make_desk()
     plan = plan_sheet(Upload(name="a.csv", content=SHEET.encode()), desk.settings)
     audit = desk.history.load((await desk.audit(plan, evidence=[SOURCE])).id)
-    lines = verdict_sheet(audit, "csv").decode().replace(";", ",").splitlines()
+    lines = verdict_sheet(audit, "csv").decode().splitlines()
     assert "核查清单" in lines[0]
     assert [line.split(",")[:4] for line in lines[-4:]] == [
         ["编号", "说法", "verdict", "siftdesk_verdict"],

@@ -46,9 +46,9 @@ def audited(content, name="claims.xlsx", edits=None):
     return Audit(plan=plan, cases=[Case(claim=c.claim, refusal=c.claim) for c in plan.claims])
 
 
-def csv_rows(audit, separator=",", **options):
+def csv_rows(audit, **options):
     text = verdict_sheet(audit, "csv", **options).decode("utf-8-sig")
-    return list(csv.reader(text.splitlines(), delimiter=separator))
+    return list(csv.reader(text.splitlines()))
 
 
 def test_every_worksheet_that_has_claims_is_planned():
@@ -85,9 +85,9 @@ def test_a_workbook_as_csv_has_each_sheet_with_claims():
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "gbk", "utf-16"])
-def test_a_csv_keeps_its_title_rows_separator_and_every_row(encoding):
+def test_a_csv_keeps_its_title_rows_and_every_row(encoding):
     text = "核查清单;;\n\n编号;说法;verdict\n007;临江图书馆于2018年开馆。;旧\n009;;空\n"
-    rows = csv_rows(audited(text.encode(encoding), "a.csv"), ";")
+    rows = csv_rows(audited(text.encode(encoding), "a.csv"))
     assert [row[:4] for row in rows] == [
         ["核查清单", "", ""],
         ["", "", ""],
