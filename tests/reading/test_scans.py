@@ -1,3 +1,4 @@
+import sys
 from io import BytesIO
 
 import numpy as np
@@ -90,3 +91,11 @@ async def test_a_figure_that_is_printed_twice_is_boxed_in_the_right_cell(make_de
         await desk.printed_page(document, page=3)
     with pytest.raises(SiftdeskError, match="not stored"):
         await desk.printed_page(document.model_copy(update={"file_hash": ""}))
+
+
+async def test_where_ocr_is_not_installed_a_scan_is_refused_with_that_reason(
+    make_desk, monkeypatch
+):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    [problem] = (await read(make_desk(), saved_as("PNG", note(FACTS[0])))).problems
+    assert problem.kind is Cause.SCANNED and "no build for this system" in problem.message

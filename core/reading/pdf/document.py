@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from importlib.util import find_spec
 from itertools import groupby
 from typing import Any
 
@@ -47,7 +48,7 @@ async def read_pages(content: bytes, limits: Limits, cache: Cache) -> Document:
         [Extract(state="scan")] * count if is_picture(content) else await _extract(file, count)
     )
     wanted = _needing_ocr(extracts)
-    scans = await _recognize(file, wanted, limits.ocr_pages, cache)
+    scans = await _recognize(file, wanted, limits.ocr_pages if _has_ocr() else 0, cache)
     gaps = _gaps(extracts, scans, [index for index in wanted if index not in scans], limits)
     scans = {index: scan for index, scan in scans.items() if _is_better(scan, extracts[index])}
     text, starts = await _lay_out(_pages(extracts, scans))
@@ -118,6 +119,10 @@ async def _extract(file: File, count: int) -> list[Extract]:
 
     await gather_all(map(read, range(shares)))
     return [extract for stretch in stretches for extract in stretch]
+
+
+def _has_ocr() -> bool:
+    return all(map(find_spec, ("rapidocr", "onnxruntime")))
 
 
 def _needing_ocr(extracts: list[Extract]) -> list[int]:
@@ -191,7 +196,13 @@ def _gaps(
         or (extracts[index].state == "garbled" and not scan.page.spans)
     ]
     gaps = []
-    if unread:
+    if unread and not _has_ocr():
+        message = say(
+            "Pages not read: {pages}. They need OCR, which has no build for this system.",
+            pages=_ranges(unread),
+        )
+        gaps.append(Gap(kind=Cause.SCANNED, message=message))
+    elif unread:
         message = say(
             "Pages not read yet: {pages}. They need OCR, which reads {limit} pages of a file at a "
             "time. Retry to go on, or raise that limit in Settings.",
