@@ -93,7 +93,7 @@ async def test_what_scripts_load_is_held_to_the_download_limit(web, services):
     web.serve("/big", b"x" * 2_000_000)
     url = web.serve("/a", app(f"await fetch('/big'); {DRAW}"))
     with pytest.raises(SiftdeskError, match="over the limit of 1 MB"):
-        await read_url(url, services(limits={"download_mb": 1}, readers={"script_seconds": 2}))
+        await read_url(url, services(limits={"download_mb": 1}))
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ from core.services import Services
 _LOOK_EVERY = 0.2  # seconds
 _SETTLED_SECONDS = 0.6  # without a change or a request
 _PATIENCE_SECONDS = 3  # for a timer to draw the text, or for requests that never stop
+_OPENING_SECONDS = 30  # for a tab to open, which the page has no part in
 _GRACE_SECONDS = 3  # past the deadline, to copy the page
 _FEW_CHARACTERS = 200
 _TEXT_LENGTH = "document.body ? document.body.innerText.length : 0"
@@ -38,8 +39,9 @@ async def render(response: httpx.Response, services: Services) -> Rendered:
     relay = Relay(response, services)
     async with open_browser() as browser:
         try:
-            async with asyncio.timeout(seconds + _GRACE_SECONDS):
+            async with asyncio.timeout(_OPENING_SECONDS) as deadline:
                 page = await _load(browser, relay)
+                deadline.reschedule(asyncio.get_running_loop().time() + seconds + _GRACE_SECONDS)
                 is_settled = await _settle(page, relay, seconds)
                 most = int(services.settings.limits.download_mb * 1e6)
                 html = await page.evaluate(files(__name__).joinpath("copy.js").read_text(), most)
