@@ -186,3 +186,14 @@ def test_a_header_that_opens_many_pages_is_no_running_head():
         for name in ("Cash", "Debt", "Tax")
     ]
     assert read(*pages).text.count("| | 2025 | 2024 |") == 3
+
+
+def test_a_label_that_runs_across_the_figures_does_not_end_the_table():
+    page = rows([("", "2025", "2024"), ("Debt", "10", "11"), ("Leases", "12", "13")], 100)
+    page += at(
+        60, 154, "Common stock of $0.01 par value, of which 5,000 million shares are allowed"
+    )
+    page += at(60, 172, "Issued shares, 511 million") + rows([("Total equity", "14", "15")], 190)
+    lines = read(page).text.splitlines()
+    assert all(line.startswith("|") for line in lines)
+    assert lines[-1] == "| Total equity | 14 | 15 |"

@@ -69,7 +69,7 @@ def name_columns(
     rows: Sequence[list[Span]],
 ) -> tuple[list[str], list[Column]]:
     """Each column's headings from top to bottom as one name, and the columns that they show."""
-    heads = [_headings(line, columns) for line in lines]
+    heads = [cells_of(line, _HEADING_GAP if len(columns) > 2 else 1) for line in lines]
     columns = _as_headed(columns, heads, rows)
     names = [""] * len(columns)
     widths = list(columns)  # with the headings that belong to one column alone
@@ -84,17 +84,15 @@ def name_columns(
             if len(places) == 1 and not names[places[0]]:
                 old = widths[places[0]]
                 widths[places[0]] = Column(min(old.left, cell.left), max(old.right, cell.right))
+        shared = {name for name in names if names.count(name) > 1}  # such as a unit
         for place, parts in texts.items():
             text = " ".join(parts)
-            is_wrapped = [place] in reaches and not _PERIOD.search(text)
+            is_wrapped = [place] in reaches and names[place] not in shared
+            is_wrapped &= not _PERIOD.search(text)
             is_tight = is_wrapped and WIDE.match(text[-1]) and WIDE.match(names[place])
             joint = "" if is_tight or re.search(r"[a-z]-$", text) else " "
             names[place] = f"{text}{joint}{names[place]}".strip()
     return names, columns
-
-
-def _headings(line: list[Span], columns: list[Column]) -> list[Span]:
-    return cells_of(line, _HEADING_GAP if len(columns) > 2 else 1)
 
 
 def _is_corner(cell: Span, columns: list[Column]) -> bool:
