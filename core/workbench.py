@@ -114,11 +114,14 @@ class Workbench:
         follows: str = "",
         on_event: OnEvent | None = None,
     ) -> Summary:
-        """Quoted findings and a cited brief. `pinned` replays findings of earlier runs."""
+        """Answers, quoted findings and a cited brief; with an empty request, an overview.
+
+        `pinned` replays findings of earlier runs.
+        """
         if depth not in (None, "full", "quick"):
             raise SiftdeskError(Cause.BAD_INPUT, say("Depth is “full” or “quick”."))
         spec = specs.SummarizeSpec(
-            request=check_request(request, self.settings.limits),
+            request=check_request(request, self.settings.limits, may_be_empty=True),
             sources=await self._given(sources, may_be_empty=bool(pinned)),
             depth=depth,
             pinned=tuple(pinned),
@@ -212,8 +215,7 @@ class Workbench:
     async def rewrite_brief(self, run: Summary, *, on_event: OnEvent | None = None) -> Summary:
         """Write the brief again, in place, from the findings now shown."""
         async with recording.amending(run, self.history, self.services, on_event) as report:
-            ranker = Ranker(run.request, self.services, report)
-            await write_brief(run, ranker, self.services, report, fresh=True)
+            await write_brief(run, self.services, report, fresh=True)
         return run
 
     async def find_relations(self, run: Summary, *, on_event: OnEvent | None = None) -> Summary:

@@ -34,7 +34,9 @@ with jobs.explained():
 with st.form("summarize", border=False):
     request = st.text_input(
         t("What do you want to know?"),
-        placeholder=t("For example: how fast is the market growing, and why?"),
+        placeholder=t(
+            "For example: how fast is the market growing? Leave it empty for an overview."
+        ),
         key="summarize-request",
         persist_state="session",
     ).strip()
@@ -100,15 +102,13 @@ if wants_summary or wants_text:
         st.warning(t("Add a link, a file or some text. To look on the web, use the Search page."))
     elif wants_text:
         jobs.start(lambda desk, notify: desk.read(sources, on_event=notify), t("Raw text"))
-    elif not request:
-        st.warning(t("Type what you want to know, so that Siftdesk can tell what matters."))
     else:
         pinned = desk.history.citations(pins)
         jobs.start(
             lambda desk, notify: desk.summarize(
                 request, sources, depth=depth, pinned=pinned, on_event=notify
             ),
-            request,
+            request or t("Overview"),
         )
 
 recent_runs(latest)

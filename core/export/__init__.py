@@ -60,4 +60,6 @@ def export(run: Run, format: str, translate: Translate = str) -> bytes:
 
 def result_of(run: Run) -> dict[str, Any]:
     """The run's fields and rows, without the candidates that its controls choose from."""
-    return run.model_dump(mode="json", exclude={"candidates"}) | {"rows": run.rows()}
+    return run.model_dump(mode="json", exclude={"candidates", "answer_candidates"}) | {
+        "rows": run.rows()
+    }

@@ -2,22 +2,23 @@
 
 from collections.abc import Sequence
 
-from core.summary.result import Finding, Summary
+from core.messages import Message, say
+from core.summary.result import BriefSentence
 
 
-def subheadings(summary: Summary, findings: Sequence[Finding]) -> list[str]:
-    """For each sentence that still stands, the question whose answer starts there, or nothing.
-
-    Only a quoted brief goes question by question. A model's follows its own argument.
-    """
-    cited = summary.cited(findings)
-    if not all(sentence.quoted for sentence, _ in cited):
-        return [""] * len(cited)
-    questions = [_titled(findings[numbers[0] - 1].question) for _, numbers in cited]
-    return [now * (now != before) for before, now in zip(["", *questions], questions, strict=False)]
+def subheadings(lines: Sequence[BriefSentence]) -> list[str]:
+    """For each line, the question or the topic that starts there, or nothing."""
+    has_headings = any(line.heading for line in lines)
+    starts, current = [], ""
+    for line in lines:
+        heading = line.heading or (say("More from the sources") if has_headings else "")
+        starts.append(_titled(heading) if heading != current else "")
+        current = heading
+    return starts
 
 
 def _titled(question: str) -> str:
     """It may be the second half of a sentence. A name such as iPhone keeps its case."""
     first, space, rest = question.partition(" ")
-    return (first.capitalize() if first.islower() else first) + space + rest
+    is_lower = first.islower() and not isinstance(question, Message)
+    return first.capitalize() + space + rest if is_lower else question

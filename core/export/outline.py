@@ -116,16 +116,14 @@ def _conclusion(run: Run, rows: list[Row], translate: Translate) -> Iterator[Blo
 
 
 def _brief(run: Summary, translate: Translate) -> Iterator[Block]:
-    """It is in its sources' words or the request's language, so it is not translated."""
+    """The answers come first. Quotes and a model's sentences stay in their own language."""
     findings = run.findings
     numbers = {str(number) for number in range(1, len(findings) + 1)}
-    for question, paragraph in zip(subheadings(run, findings), run.prose(), strict=True):
-        if question:
-            yield _block("claim", question)
-        yield _cited(paragraph, numbers)
-    for question in run.unanswered(findings):
-        message = say("No finding shown answers: {question}", question=question)
-        yield _block("remark", translate(message))
+    cited = run.cited(findings)
+    for heading, line in zip(subheadings([sentence for sentence, _ in cited]), cited, strict=True):
+        if heading:
+            yield _block("claim", translate(heading))
+        yield _cited(translate(run.line(*line)), numbers)
 
 
 def _entries(run: Run, rows: list[Row], translate: Translate) -> Iterator[Block]:

@@ -84,8 +84,9 @@ class _Tools:
         return self._result(pages, [source], 1, **source, **facts, **part)
 
     async def summarize(self, request: str, urls: list[str], ctx: Context) -> CallToolResult:
-        """Read web pages and answer a request from them. Gives a brief, in which [n] cites the
-        finding with that number, and findings with exact quotes.
+        """Read web pages and answer a request from them. Gives an answer to each question, or
+        `found` false; a brief, in which [n] cites the finding with that number; and findings with
+        exact quotes. An empty request gives an overview.
         """
         self._check_input(request, urls)
         summary = await _run(ctx, self._desk.summarize, request, urls)
@@ -93,7 +94,9 @@ class _Tools:
         numbers = {row["number"] for row in rows}
         lines = zip(summary.prose(), summary.cited(summary.findings), strict=True)
         brief = "\n".join(line for line, (_, cited) in lines if numbers.issuperset(cited))
-        return self._result(summary, rows, len(summary.findings), brief=brief, findings=rows)
+        answers = [one.model_dump(exclude={"quotes", "document_id"}) for one in summary.answers]
+        fields = {"answers": answers, "brief": brief, "findings": rows}
+        return self._result(summary, rows, len(summary.findings), **fields)
 
     async def search(
         self,

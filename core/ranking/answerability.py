@@ -51,6 +51,10 @@ class Question:
         """The share of the question's terms that the text holds."""
         return len(term_set(text) & self._wanted) / max(1, len(self._wanted))
 
+    def lacks_figure(self, text: str) -> bool:
+        """Whether a number or a date is asked for, and the text has none but the question's."""
+        return self._wants_figure and not set(_FIGURE.findall(fold(text))) - self._figures
+
     def answerability(self, text: str, relevance: float | None) -> float:
         """With no model's `relevance`, the share of the question's terms stands in for it."""
         score = self.share_in(text) if relevance is None else relevance
@@ -62,7 +66,7 @@ class Question:
             return score
         comparable = is_chinese(text) == self._is_chinese
         best = max(sentences, key=self.share_in) if comparable else text
-        if self._wants_figure and not set(_FIGURE.findall(fold(best))) - self._figures:
+        if self.lacks_figure(best):
             score *= _NO_FIGURE
         if self._is_negated and not _NEGATION.search(fold(best)):
             score *= _NEGATED

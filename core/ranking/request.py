@@ -19,13 +19,16 @@ _ASKING = re.compile(
     r"|(?:this|these|the(?: following)?) (?:page|article|document|text|file|source|pdf|link)s?"
     r"(?: says?)?)\b"
     r"|请问|请(?=[帮你给总概介说列分简用])|帮我|帮忙|告诉我|总结|概括|概述|归纳|摘要|简述|简要|介绍|列出|提炼|一下"
-    r"|用[中英]文|[这该此本][篇些个份几]{0,2}(?:文章|网页|页面|文档|文件|材料|资料|链接)|本文|全文"
+    r"|用[中英]文|[这该此本][篇些个份几]{0,2}(?:文章|网页|页面|文档|文件|材料|资料|链接|报告|论文|新闻|[年季财]报)|本文|全文"
     r"|(?:主要|核心|关键)(?:内容|观点|信息|要点)|要点|[讲说]了?些?什么|为什么|什么|哪些|哪个|哪里|怎么样"
     r"|怎么|怎样|如何|多少|是否|有没有"
 )
 # Nouns that name the material and not a subject, when they are all that is left.
 _MATERIAL = frozenset(
-    terms("all everything content report paper news point 内容 报告 论文 新闻 重点")
+    terms(
+        "all everything content report paper news point filing story annual "
+        "内容 报告 论文 新闻 重点"
+    )
 )
 _QUESTION = re.compile(
     r"\?|^\W*(?:wh(?:at|o|om|ose|en|ere|ich|y)|how)\b|什么|哪|怎[么样]|如何|多少|多[久大长高远]|是否|谁|吗"
@@ -43,14 +46,23 @@ _NEXT_QUESTION = re.compile(
     re.IGNORECASE,
 )
 
+_ORDER = re.compile(
+    r"(?:please )?(?:explain|describe|list) (?!why\W*$|your\b)|请?(?:列出|说明)", re.IGNORECASE
+)
+_ASIDE = re.compile(r"\s?[(（][^()（）]*\s[^()（）]*[)）]")
+_AFTER_LEAD_IN = re.compile(r"[:：,](?= ?(?:wh(?:at|o|en|ere|ich|y)|how)\b)", re.IGNORECASE)
+_LEANS_ON_THE_REST = re.compile(
+    r"\b(?:it|they|them|this|that|he|she)\W*$|\b(?:is|does|did|can) it\b|^[它这那]"
+)
 
-def check_request(request: str, limits: Limits) -> str:
+
+def check_request(request: str, limits: Limits, *, may_be_empty: bool = False) -> str:
     if len(request) > limits.request_characters:
         message = say(
             "The request is over the limit of {limit} characters.", limit=limits.request_characters
         )
         raise SiftdeskError(Cause.TOO_LARGE, message)
-    if not request.strip():
+    if not (request.strip() or may_be_empty):
         raise SiftdeskError(Cause.BAD_INPUT, say("Type a request or a question first."))
     return storable(request.strip())
 
@@ -80,8 +92,33 @@ def split_questions(request: str) -> list[str]:
         for sentence in split_sentences(request)
         for piece in _NEXT_QUESTION.split(request[sentence.start : sentence.end])
     ]
-    asked = [piece for piece in pieces if is_question(piece) and terms(subject(piece))]
+    asked = [piece for piece in pieces if _asks(piece) and terms(subject(piece))]
     return asked[:MOST_PARTS] if len(pieces) > 1 else []
+
+
+def questions_of(request: str) -> list[str]:
+    """What needs an answer each: the request's questions, or else the whole of it."""
+    parts = list(dict.fromkeys(split_questions(request)))
+    return parts if len(parts) > 1 else [request] * names_a_subject(request)
+
+
+def split_instructions(question: str) -> tuple[str, str]:
+    """What is asked, and the rest: how to answer it, where to look, what to assume."""
+    bare = _ASIDE.sub("", question)
+    pieces = [
+        piece.strip()
+        for sentence in split_sentences(bare)
+        for piece in _AFTER_LEAD_IN.split(bare[sentence.start : sentence.end])
+    ]
+    asked = next((piece for piece in reversed(pieces) if _asks(piece)), "")
+    if not names_a_subject(asked) or (_LEANS_ON_THE_REST.search(asked) and len(pieces) > 1):
+        return question, ""
+    asides = _ASIDE.findall(question)
+    return asked, " ".join([*(piece for piece in pieces if piece != asked), *asides])
+
+
+def _asks(sentence: str) -> bool:
+    return is_question(sentence) or bool(_ORDER.match(sentence))
 
 
 def in_context(question: str, request: str) -> str:

@@ -10,8 +10,8 @@ from core.models.chat import Chat
 from core.net.masking import outgoing
 from core.progress import Reporter
 from core.settings import Settings
-from core.summary.packing import one_line
 from core.summary.result import Summary
+from core.text.sentences import one_line
 
 LONGEST_QUERY = 200
 _FINDINGS_SHOWN = 10

@@ -7,6 +7,7 @@ from core.concurrency import gather_all
 from core.messages import say
 from core.progress import Reporter
 from core.ranking.fusion import take_turns
+from core.ranking.ranker import Ranker
 from core.research.planning import plan_queries
 from core.search.evidence import read_hits
 from core.search.result import Hit
@@ -15,7 +16,10 @@ from core.search.searcher import collect_hits
 from core.services import Services
 from core.summary.result import Summary
 from core.summary.summarizer import summarizing
-from core.types import Outcome
+from core.types import Outcome, Scores
+
+LEAST_PRIVATE_RERANK = 0.35
+LEAST_PRIVATE_SCORE = 0.3
 
 
 async def research(
@@ -63,7 +67,32 @@ async def _best_first(
     found = await collect_hits(query, services, report, **options)
     # Earlier findings are our own words about other sources, so they are not evidence.
     hits = [hit for hit in found if hit.source_type != "experience"]
+    hits = await _without_strays(query, hits, services, report)
     return sorted(await rank(query, hits, services, report), key=lambda hit: -hit.final_score)
+
+
+async def _without_strays(
+    query: str, hits: Sequence[Hit], services: Services, report: Reporter
+) -> list[Hit]:
+    """Drop the analyst's own files that are on another subject, and do not name them.
+
+    What enters a run goes whole into its run file, so a passing score is not enough for these.
+    """
+    private = [hit for hit in hits if hit.source_type != "web"]
+    texts = [f"{hit.title}\n{hit.snippet}" for hit in private]
+    scores = await Ranker(query, services, report).score(texts) if private else []
+    strays = {hit.id for hit, own in zip(private, scores, strict=True) if not _is_on_subject(own)}
+    if strays:
+        reason = say("Your files that are on another subject: {count}", count=len(strays))
+        report.outcome(Outcome(stage="plan", source=query, state="skipped", reason=reason))
+    return [hit for hit in hits if hit.id not in strays]
+
+
+def _is_on_subject(scores: Scores) -> bool:
+    """Chinese texts share characters by chance, so the reranker decides where there is one."""
+    if scores.rerank_score is not None:
+        return scores.rerank_score >= LEAST_PRIVATE_RERANK
+    return scores.final_score >= LEAST_PRIVATE_SCORE
 
 
 def _unread(rankings: Sequence[Sequence[Hit]], read: set[str]) -> list[Hit]:

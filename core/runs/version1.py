@@ -6,7 +6,7 @@ from functools import cache
 from string import Formatter
 from typing import Any
 
-from core.messages import Message, catalog
+from core.messages import Message, catalog, say
 from core.types import digest
 
 Fields = dict[str, Any]
@@ -34,7 +34,24 @@ def upgrade(fields: Fields) -> tuple[Fields, Fields]:
     else:
         spec |= {**options, "sources": list(_sources(fields, urls))}
         result |= options
+    if result.get("questions") and result.get("sentences"):
+        _file_under_questions(result)
     return spec, result
+
+
+def _file_under_questions(summary: Fields) -> None:
+    """A quoted brief went question by question, and named those that no finding met."""
+    findings = summary.get("candidates", [])
+    asked = {finding["id"]: finding.get("question", "") for finding in findings}
+    for sentence in summary["sentences"]:
+        if sentence.get("quoted", True):
+            sentence["heading"] = asked.get(next(iter(sentence["finding_ids"]), ""), "")
+    met = {aspect for finding in findings for aspect in finding.get("covers_aspects", [])}
+    summary["answer_candidates"] = [
+        {"answer": {"question": question, "text": say("Not found in the sources.")}}
+        for question in summary["questions"]
+        if question not in met
+    ]
 
 
 def _sources(fields: Fields, urls: list[str]) -> Iterator[object]:

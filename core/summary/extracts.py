@@ -1,86 +1,168 @@
-"""The brief with no chat model: the sources' own sentences, chosen for relevance and variety."""
+"""The brief after its answers, with no chat model: the sources' sentences that add something."""
 
-import math
+import asyncio
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from core.ranking.fusion import take_turns
-from core.ranking.ranker import Ranker
-from core.ranking.request import names_a_subject
-from core.summary.points import LEANS_BACK, as_quoted, statements, table_row
-from core.summary.result import BriefSentence, Finding
+from core.answers.finder import Finder
+from core.answers.statements import statements
+from core.answers.text import Candidate, TextAnswers, gives_reason
+from core.progress import Reporter
+from core.ranking.answerability import Question
+from core.ranking.encoders import Encoders
+from core.ranking.fusion import Table, take_turns
+from core.settings import Settings
+from core.study.passages import Passage, Passages
+from core.study.study import study_of
+from core.summary.overview import overview_of
+from core.summary.result import BriefSentence, Finding, Summary
+from core.summary.scoring import finders_for
 from core.text.tokens import term_set
+from core.types import Answer, Scores
 
-BRIEF_SENTENCES = 7
-_CONSIDERED = 12  # findings
+MOST_SENTENCES = 5
+MOST_AFTER_FACT = 1  # after an answer to "how many", "when" and the like
+SHORTEST_OVERVIEW = 5
+_FINDINGS_READ, _SENTENCES_RATED = 10, 12
+_WORTH_SAYING = 0.8  # of the best sentence's confidence
+_RELEVANT_ALONE = 0.4
 _NOVELTY = 0.35  # what a sentence loses for saying the same as one already chosen
-_CROWDING = 0.03  # and for each chosen one from its source, or on its question
-_SAME_POINT = 0.95
-_SHORTEST_BRIEF = 4  # with fewer findings than this, one may give several sentences
-_WORTH_SAYING = 0.6  # of the best sentence's score
+_SAME_POINT = 0.9
 _POINTS_AWAY = re.compile(
     r"\b(?:below|above)\W*$|\bthe following\b|\bthis (?:article|guide|post|page)\b|```|如下|本文"
+    r"|^(?:See|Refer to)\b|详见"
     # A study's aim repeats the question and does not answer it.
     r"|^(?i:objectives?|aims?|purpose|methods?|design)\b|^To \w+ (?:whether|the)\b|旨在|^目的"
     r"|\b[Ww]e (?:\w+ )?(?:studied|assessed|examined|investigated|aimed|sought|evaluated)\b"
 )
 
 
-async def extract_brief(findings: Sequence[Finding], ranker: Ranker) -> list[BriefSentence]:
-    """Maximal marginal relevance (Carbonell and Goldstein, 1998) over the findings' sentences."""
-    if not findings:
-        return []
-    considered = take_turns(findings, lambda finding: finding.question)[:_CONSIDERED]
+async def extract_brief(
+    run: Summary, encoders: Encoders, settings: Settings, report: Reporter
+) -> list[BriefSentence]:
+    findings = run.findings
+    documents = {
+        id_: await asyncio.to_thread(study_of(run.document(id_)).passages, settings)
+        for id_ in dict.fromkeys(finding.document_id for finding in findings)
+    }
+    if not (finders := finders_for(run.request, encoders, settings, report)):
+        return await asyncio.to_thread(_overview, findings, documents, settings)
+    answers = {answer.question: answer for answer in run.answers}
+    said, sentences = [answer.text for answer in answers.values() if answer.found], []
+    for question, finder in finders.items():
+        if run.is_not_found(question):
+            continue
+        own = [finding for finding in findings if finding.question in ("", question)]
+        answer = answers.get(question, Answer(question=question))
+        options = await _rated(finder, own, documents, answer, settings)
+        is_fact = answer.value is not None or Question(question).lacks_figure("")
+        count = MOST_AFTER_FACT if is_fact else max(1, MOST_SENTENCES // len(finders))
+        chosen = await _varied(options, said, count, encoders)
+        said += [sentence.text for sentence in chosen]
+        sentences += _other_figures(run, answer) + chosen
+    return sentences
+
+
+def _other_figures(run: Summary, answer: Answer) -> list[BriefSentence]:
+    """What each other source gives for the same figure, which may differ."""
+    rivals = [one for one in run.answer_candidates if one.answer.question == answer.question]
+    best = {one.answer.document_id: one for one in reversed(rivals) if one.answer.value is not None}
+    return [one.sentence() for id_, one in reversed(best.items()) if id_ != answer.document_id]
+
+
+async def _rated(
+    finder: Finder,
+    findings: Sequence[Finding],
+    documents: Mapping[str, Passages],
+    answer: Answer,
+    settings: Settings,
+) -> list[tuple[BriefSentence, float]]:
+    """The findings' sentences that bear on the question. A figure is followed only by reasons."""
+    spans: dict[Passage, Finding] = {
+        documents[finding.document_id].span(finding.start, finding.end): finding
+        for finding in findings[:_FINDINGS_READ]
+    }
+    is_figure, longest = answer.value is not None, settings.limits.citation_characters
     options = [
-        (finding, text)
-        for finding in considered
-        for text in statements(finding) or table_row(finding, ranker.questions[0])
-    ] or [(finding, as_quoted(finding)) for finding in considered]
-    worth, alike = await _worth(options, ranker), await _likeness(options, ranker)
-    same_finding, same_source, same_part = (
-        (keys := np.array([getattr(finding, name) for finding, _ in options]))[:, None] == keys
-        for name in ("id", "document_id", "question")
-    )
-    # Each question of the request is held to its own best answer, so that none goes unanswered.
-    relative = worth / np.maximum((same_part * worth).max(axis=1), 1e-9)
-    gain = np.where(relative >= _WORTH_SAYING, (worth + relative) / 2, -np.inf)
-    most_from_one = math.ceil(_SHORTEST_BRIEF / len(findings))
-    chosen: list[int] = []
-    while len(chosen) < BRIEF_SENTENCES and np.isfinite(gain).any():
-        repeats = _NOVELTY * alike[:, chosen].max(axis=1, initial=0)
-        crowding = _CROWDING * (1 * same_source[:, chosen] + same_part[:, chosen]).sum(axis=1)
-        chosen.append(int(np.argmax(gain - repeats - crowding)))
-        gain[same_finding[:, chosen].sum(axis=1) >= most_from_one] = -np.inf
-        gain[alike[chosen[-1]] >= _SAME_POINT] = gain[chosen[-1]] = -np.inf
-    # Question by question, the best answer leads; the rest keep to their sources, in order.
-    asked = {part: number for number, part in enumerate(ranker.parts)}
-
-    def place(row: int) -> tuple[int, ...]:
-        finding = options[row][0]
-        source = int((same_part & same_source)[row, chosen].argmax())
-        is_best = row == chosen[int(same_part[row, chosen].argmax())]
-        return asked.get(finding.question, 0), not is_best, source, finding.start, row
-
-    chosen = sorted(chosen, key=place)
-    return [BriefSentence(text=options[r][1], finding_ids=[options[r][0].id]) for r in chosen]
+        Candidate(span, one)
+        for span, finding in spans.items()
+        for one in statements(span.document.text, finding.start, finding.end)
+        if not _POINTS_AWAY.search(one.text) and (gives_reason(one.text) or not is_figure)
+    ]
+    texts = TextAnswers(finder, list(documents.values()), longest, is_figure)
+    scored: Mapping[Passage, Scores] = spans
+    rated = await texts.rate(texts.likeliest(options, scored, _SENTENCES_RATED), scored)
+    best = max((one.confidence for one in rated), default=0)
+    return [
+        (
+            BriefSentence(text=one.statement.text, finding_ids=[spans[one.passage].id]),
+            one.confidence,
+        )
+        for one in rated
+        if one.confidence >= max(texts.least_confidence, _WORTH_SAYING * best)
+        and (one.relevance is None or one.relevance >= _RELEVANT_ALONE)
+    ]
 
 
-async def _worth(options: Sequence[tuple[Finding, str]], ranker: Ranker) -> np.ndarray:
-    """Half the finding's score and half the sentence's own; less if it reads badly alone."""
-    worth = np.array([finding.final_score for finding, _ in options])
-    if names_a_subject(ranker.questions[0]):
-        cheap = await ranker.prescore([text for _, text in options])
-        scores = await ranker.examine(cheap, range(len(options)))
-        worth = (worth + np.array([score.final_score for score in scores])) / 2
-    dangles = [bool(LEANS_BACK.match(text) or _POINTS_AWAY.search(text)) for _, text in options]
-    return np.where(dangles, worth * 0.65, worth)
+async def _varied(
+    options: Sequence[tuple[BriefSentence, float]],
+    said: Sequence[str],
+    count: int,
+    encoders: Encoders,
+) -> list[BriefSentence]:
+    """Maximal marginal relevance (Carbonell and Goldstein, 1998), after what is already said."""
+    if not options:
+        return []
+    alike = await _likeness([*(sentence.text for sentence, _ in options), *said], encoders)
+    worth = np.array([confidence for _, confidence in options])
+    chosen = list(range(len(options), len(alike)))
+    while len(chosen) < len(said) + count:
+        repeats = alike[: len(options), chosen].max(axis=1, initial=0)
+        if (repeats >= _SAME_POINT).all():
+            break
+        chosen.append(int(np.where(repeats < _SAME_POINT, worth - _NOVELTY * repeats, -1).argmax()))
+    return [options[row][0] for row in chosen[len(said) :]]
 
 
-async def _likeness(options: Sequence[tuple[Finding, str]], ranker: Ranker) -> np.ndarray:
-    texts = [text for _, text in options]
-    if (vectors := await ranker.embed(texts)) is not None:
-        return np.asarray(np.einsum("ad,bd->ab", vectors, vectors))
+async def _likeness(texts: Sequence[str], encoders: Encoders) -> Table:
+    """By meaning, or by one text's holding the other's words."""
     sets = [term_set(text) for text in texts]
-    return np.array([[len(a & b) / max(1, min(len(a), len(b))) for b in sets] for a in sets])
+    alike = np.array([[len(a & b) / max(1, min(len(a), len(b))) for b in sets] for a in sets])
+    if (vectors := await encoders.embed(texts)) is not None:
+        alike = np.maximum(alike, np.einsum("ad,bd->ab", vectors, vectors))
+    np.fill_diagonal(alike, 1)
+    return alike
+
+
+def _overview(
+    findings: Sequence[Finding], documents: Mapping[str, Passages], settings: Settings
+) -> list[BriefSentence]:
+    """Each source's points. Where those are few, the most typical passages fill them out."""
+    sentences = []
+    for passages in documents.values():
+        for point in overview_of(passages, settings):
+            if all(any(f.overlaps(quote) for f in findings) for quote in point.quotes):
+                ids = [f.id for f in findings if any(map(f.overlaps, point.quotes))]
+                sentences.append(
+                    BriefSentence(
+                        text=point.text,
+                        finding_ids=ids,
+                        heading=point.topic,
+                        working=point.working,
+                        quoted=point.is_quoted,
+                    )
+                )
+    if any(sentence.heading for sentence in sentences):
+        return sentences
+    cited = {id_ for sentence in sentences for id_ in sentence.finding_ids}
+    rest = [f for f in findings if f.key_points and f.id not in cited]
+    more = take_turns(rest, lambda f: f.document_id)[: max(0, SHORTEST_OVERVIEW - len(sentences))]
+    sentences += [BriefSentence(text=f.key_points[0], finding_ids=[f.id]) for f in more]
+    order, by_id = list(documents), {finding.id: finding for finding in findings}
+    places = [by_id[sentence.finding_ids[0]] for sentence in sentences]
+    keys = [(order.index(finding.document_id), finding.start) for finding in places]
+    return [sentences[row] for row in sorted(range(len(keys)), key=keys.__getitem__)] or [
+        finding.as_sentence() for finding in findings[:1]
+    ]

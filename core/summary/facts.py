@@ -12,11 +12,10 @@ from core.net.masking import outgoing
 from core.progress import Reporter
 from core.services import Services
 from core.summary.checking import check_statements
-from core.summary.packing import one_line
 from core.summary.result import Finding, Relation, Summary
 from core.text.dates import find_dates
 from core.text.figures import find_figures
-from core.text.sentences import split_sentences
+from core.text.sentences import one_line, split_sentences
 from core.text.tokens import fold
 from core.types import Cell, Row
 

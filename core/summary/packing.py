@@ -11,7 +11,7 @@ from core.net.masking import outgoing
 from core.ranking.fusion import Table
 from core.settings import Settings
 from core.study.passages import Passage
-from core.text.sentences import Sentence
+from core.text.sentences import Sentence, one_line
 
 # An answer tends to run on after the words that announce it, so reach is longer forwards.
 _REACH_BACK, _REACH_ON = 3.5, 7.0  # passages
@@ -51,15 +51,12 @@ class Pack:
             text = [f"Source: {send(one_line(document.title))[:200]}"]
             for number, (passage, sentence) in own:
                 if passage.chunk.header and passage.chunk.header != shown_header:
+                    text.append(f"Table: {send(one_line(passage.context))}")
                     text.append(f"Table columns: {send(one_line(passage.chunk.header))[:500]}")
                 shown_header = passage.chunk.header
                 text.append(f"[{number}] {send(one_line(passage.slice(sentence)))}")
             parts.append("\n".join(text))
         return "\n\n".join(parts)
-
-
-def one_line(text: str) -> str:
-    return " ".join(text.split())
 
 
 def cost(passage: Passage) -> int:

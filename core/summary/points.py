@@ -4,38 +4,33 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from core.grounding.denials import frame
+from core.answers.statements import Statement, statements
 from core.ranking.answerability import Question
 from core.ranking.request import subject_terms
-from core.summary.packing import one_line
 from core.summary.result import Finding
-from core.text.sentences import split_sentences
-from core.text.tokens import HAN, count_tokens, fold, term_set, terms
+from core.text.tokens import HAN, fold, term_set, terms
 
-_SHORTEST = 8  # tokens
-LEANS_BACK = re.compile(
-    r"(?:It|Its|They|Their|This|These|That|Those|He|She|His|Her|Such|But|However|Also|Instead)\b"
-    r"|[这该其它他她]|此外|但|然而|因此|同时"
-)
-# Not a fragment after a code block, a line of code, a question or a lead-in.
-_WHOLE = re.compile(
-    r"(?![a-z]+\b|>>>|#).*(?:[.!…。！；][\"'”’」)）*]*(?:\[\d+\])*|[\u4e00-\u9fff])|[A-Z].{60,}\w"
-)
-_BULLET = re.compile(r"^(?:[-*+•>]|\d{1,3}[.)])\s+")
+KEY_POINTS = 2
+MEETS_QUESTION = 0.6  # of its terms
 
 
 def describe(finding: Finding, request: str, parts: Sequence[str]) -> Finding:
     """Fill in the key points and the parts of the request that the finding meets."""
     whole, text = Question(request), f"{finding.details} {finding.quote} {finding.text}"
-    points = statements(finding)
-    best = sorted(points, key=whole.share_in, reverse=True)[:2]
+    best: list[Statement] = []
+    points = statements(finding.quote, 0, len(finding.quote))
+    for point in sorted(points, key=lambda one: whole.share_in(one.text), reverse=True):
+        if len(best) < KEY_POINTS and not any(point.overlaps(b.start, b.end) for b in best):
+            best.append(point)
     aspects = [
-        part for part in parts if part == finding.question or Question(part).share_in(text) >= 0.6
+        part
+        for part in parts
+        if part == finding.question or Question(part).share_in(text) >= MEETS_QUESTION
     ]
     if not aspects:
         shared = set(subject_terms(request)) & term_set(text)
         aspects = _words_among(request, shared)
-    key_points = [point for point in points if point in best]
+    key_points = [point.text for point in sorted(best)]
     return finding.model_copy(update={"key_points": key_points, "covers_aspects": aspects})
 
 
@@ -54,40 +49,3 @@ def _term_spans(request: str) -> list[tuple[str, int, int]]:
         (term, *w.span()) for w in re.finditer(r"\w+", request, re.ASCII) for term in terms(w[0])
     ]
     return words + [(fold(m[1]), *m.span(1)) for m in re.finditer(f"(?=([{HAN}]{{2}}))", request)]
-
-
-def statements(finding: Finding) -> list[str]:
-    """The quote's sentences that can stand alone; one that leans on the last is joined to it."""
-    found: list[str] = []
-    for sentence in split_sentences(finding.quote):
-        text = _BULLET.sub("", one_line(finding.quote[sentence.start : sentence.end]))
-        if sentence.kind != "prose":
-            continue
-        if found and (LEANS_BACK.match(text) or _is_open(found[-1])) and len(found[-1]) < 300:
-            found[-1] += (" " if found[-1][-1].isascii() else "") + text
-        else:
-            found.append(text)
-    # Out of its context, a rumour that the page goes on to deny would read as the page's word.
-    asserted = (t for t, own in zip(found, frame(found), strict=True) if own.voice == "asserted")
-    return [text for text in asserted if count_tokens(text) >= _SHORTEST and _WHOLE.fullmatch(text)]
-
-
-def _is_open(sentence: str) -> bool:
-    return sentence[-1] in ":：；" or sentence.count("“") > sentence.count("”")
-
-
-def table_row(finding: Finding, request: str) -> list[str]:
-    """The row that best fits the request, with each value after its column's name."""
-    lines = [line for line in f"{finding.header}\n{finding.quote}".splitlines() if line[:1] == "|"]
-    if len(lines) < 3 or lines[1].strip("|-: "):
-        return []
-    best = max(lines[2:], key=Question(request).share_in)
-    names, values = (re.split(r"(?<!\\)\|", line)[1:-1] for line in (lines[0], best))
-    cells = zip(map(str.strip, names), map(str.strip, values), strict=False)
-    return ["; ".join(f"{name}: {value}" if name else value for name, value in cells if value)]
-
-
-def as_quoted(finding: Finding) -> str:
-    """The whole quote on one line, beneath its table's column names."""
-    columns = finding.header.partition("\n")[0]
-    return one_line(f"{columns} {finding.quote}")

@@ -1,15 +1,13 @@
-"""From a passage to the finding that quotes it, and back."""
+"""From a passage to the finding that quotes it."""
 
 from core.study.passages import Passage, quote_of
 from core.summary.result import Finding
-from core.text.chunks import Chunk
-from core.text.sentences import Sentence
-from core.types import Document, Scores, digest
+from core.types import Scores, digest
 
 
-def finding_of(passage: Passage, scores: Scores, sentences: tuple[Sentence, ...] = ()) -> Finding:
-    """Quote the passage's body, or only these neighbouring sentences of it."""
-    document, sentences = passage.document, sentences or passage.body or passage.chunk.sentences
+def finding_of(passage: Passage, scores: Scores) -> Finding:
+    """Quote the passage's body."""
+    document, sentences = passage.document, passage.body or passage.chunk.sentences
     quote = quote_of(document, sentences[0].start, sentences[-1].end)
     return Finding(
         id=digest(document.id, quote.start, quote.end),
@@ -22,9 +20,3 @@ def finding_of(passage: Passage, scores: Scores, sentences: tuple[Sentence, ...]
         **dict(quote),
         **dict(scores),
     )
-
-
-def quoted_passage(finding: Finding, document: Document) -> Passage:
-    """An earlier finding as a passage, to be scored against another request."""
-    span = Sentence(finding.start, finding.end, "prose", 0)
-    return Passage(document, Chunk((span,), finding.details, finding.header, 0))

@@ -13,9 +13,9 @@ from core.net.masking import outgoing
 from core.progress import Reporter
 from core.services import Services
 from core.summary.checking import check_statements
-from core.summary.packing import one_line
-from core.summary.points import as_quoted
+from core.summary.mapping import OVERVIEW_REQUEST
 from core.summary.result import BriefSentence, Finding, Summary
+from core.text.sentences import one_line
 from core.text.tokens import count_tokens
 
 MOST_SENTENCES = 8
@@ -84,7 +84,8 @@ class Reducer:
         return [self._findings[finding_id] for finding_id in sentence.finding_ids]
 
     async def _reduce(self, notes: Sequence[BriefSentence], fresh: bool) -> list[BriefSentence]:
-        asked = outgoing(one_line(self._run.request), self._services.settings, private=False)
+        request = one_line(self._run.request) or OVERVIEW_REQUEST
+        asked = outgoing(request, self._services.settings, private=False)
         lines = [f"[{number}] {self._line(note)}" for number, note in enumerate(notes, 1)]
         material = "\n".join([f"Request: {asked}", "", *lines])
         usage = self._run.usage
@@ -115,4 +116,4 @@ class Reducer:
 
 
 def _quoted(finding: Finding) -> BriefSentence:
-    return BriefSentence(text=as_quoted(finding), finding_ids=[finding.id])
+    return BriefSentence(text=finding.quote_on_one_line, finding_ids=[finding.id])

@@ -4,29 +4,28 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Sequence
 from contextlib import aclosing, asynccontextmanager
 
-from core.concurrency import gather_all, running
+from core.concurrency import running
 from core.errors import SiftdeskError
 from core.messages import say
 from core.progress import Reporter
-from core.ranking.fusion import final_scores, select, signal_table
-from core.ranking.ranker import Ranker
+from core.ranking.encoders import Encoders
+from core.ranking.fusion import select
+from core.ranking.request import questions_of
 from core.reading.reader import read_each
 from core.search.evidence import read_hits
 from core.search.result import Hit
 from core.services import Services
-from core.study.passages import Passage
+from core.study.passages import Passages
 from core.study.study import study_of
+from core.summary.combining import answer_candidates, calculations, combine
+from core.summary.extractive_strategy import Extraction, ExtractiveStrategy
 from core.summary.extracts import extract_brief
-from core.summary.model_reading import ModelReading
+from core.summary.model_strategy import ModelStrategy
 from core.summary.points import describe
-from core.summary.quoting import quoted_passage
-from core.summary.reducing import Reducer
+from core.summary.reducing import MOST_SENTENCES, Reducer
 from core.summary.result import Finding, Summary
-from core.summary.scoring import scorer_for, starting_threshold
-from core.summary.variety import merge_copies, quote_once
-from core.types import Document, Mark, Outcome, Scores, Source
-
-PATIENCE_SECONDS = 0.5
+from core.summary.scoring import starting_threshold
+from core.types import Answer, Document, Mark, Outcome, Source
 
 Pinned = Sequence[tuple[Finding, Document]]
 
@@ -62,6 +61,8 @@ async def summarizing(
 
 
 class Summarizer:
+    """Hands each document to both strategies, and puts what they yield into the run."""
+
     def __init__(
         self,
         run: Summary,
@@ -70,48 +71,57 @@ class Summarizer:
         pinned: Pinned,
         checks: list[asyncio.Future[None]],
     ) -> None:
-        self._run, self._services, self._report, self._checks = run, services, report, checks
-        self.ranker = Ranker(run.request, services, report)
-        run.questions = self.ranker.parts if len(self.ranker.parts) > 1 else []
-        self._scorer = scorer_for(self.ranker, services, report)
-        without_models = Ranker(run.request, services, report, use_models=False)
-        self._by_keywords = scorer_for(without_models, services, report)
-        chat = services.models.chat
-        self._model = chat and ModelReading(run, chat, self._scorer, services, report, checks)
-        self._passages: dict[str, list[Passage]] = {}
-        self._pinned = pinned
-        self._lead_scores: list[Scores] = []
-        self._others: list[Finding] = []
+        self._run, self._services, self._report, self._pinned = run, services, report, pinned
+        self._questions = questions_of(run.request)
+        run.questions = self._questions if len(self._questions) > 1 else []
+        self._extractive = ExtractiveStrategy(run.request, services, report, self._keep)
+        chat, self._checks = services.models.chat, checks
+        self._model = chat and ModelStrategy(run, chat, services, report, self._keep, checks)
+        self._documents: dict[str, Passages] = {}
+        self._extraction = Extraction([], [], [])
         self._replayed: list[Finding] = []
-        self._arrived = self._studied = 0
+        self._arrived = self._scored = 0
 
     async def take(self, documents: AsyncIterator[Document]) -> None:
-        """Chunk, score and map these documents, and rank all findings so far."""
-        waiting: list[str] = []
+        """Score and map these documents, and rank all findings so far."""
         async with (
             aclosing(documents),  # type: ignore[type-var]
-            running(list[Awaitable[None]]()) as tasks,
             running(list[Awaitable[None]]()) as intakes,
+            running(list[Awaitable[None]]()) as scoring,
+            running(list[Awaitable[None]]()) as mapping,
         ):
             async for document in documents:
                 if self._is_quotable(document):
                     self._arrived += 1
-                    intakes.append(asyncio.ensure_future(self._take_one(document, waiting, tasks)))
+                    intakes.append(
+                        asyncio.ensure_future(self._take_one(document, scoring, mapping))
+                    )
             await asyncio.gather(*intakes)
-            if self._model and (passages := self._in_order(waiting)):
-                await self._model.read_best(passages)
-            await asyncio.gather(*tasks)
-        await self._rank()
+            if self._model:
+                mapping.append(asyncio.ensure_future(self._model.read_best_of_the_rest()))
+            await asyncio.gather(*scoring)
+            self._extraction = await self._extractive.extract(self._in_order())
+            await asyncio.gather(*mapping)
+        await self._replay_pins()
+        await self._publish(self._extraction.answers)
+        if not self._model:
+            await self._report.status("map", say("Scored the passages"), 1, 1)
 
     async def finish(self) -> None:
-        # The brief is written from quotes, so the statements' checks run alongside.
-        fatal = self._model and self._model.fatal
-        await write_brief(self._run, self.ranker, self._services, self._report, extract=bool(fatal))
-        if self._checks:
-            await asyncio.gather(*self._checks)
-            await self._publish()
-        self._run.replaced += sum(f.extract_method == "replaced" for f in self._run.candidates)
-        for finding in self._run.findings:
+        """The brief is written from quotes, so the checks of statements can run alongside."""
+        run, model = self._run, self._model
+        if not run.answer_candidates:  # no document was ever taken
+            await self._publish([])
+        may_find_more = model is not None and any(map(run.is_not_found, self._questions))
+        if may_find_more:
+            await self._publish_checked()
+        encoders, is_down = self._extractive.encoders, bool(model and model.fatal)
+        await write_brief(run, self._services, self._report, encoders=encoders, extract=is_down)
+        if not may_find_more:
+            await self._publish_checked()
+        run.sentences[:0] = calculations(model.computed, run) if model else []
+        run.replaced += sum(finding.extract_method == "replaced" for finding in run.candidates)
+        for finding in run.findings:
             await self._report.finding(finding)
             await self._report.citation(finding.url, finding.title, finding.quote)
 
@@ -120,126 +130,129 @@ class Summarizer:
             reason = say("A retelling cannot be quoted as the page.")
             outcome = Outcome(stage="chunk", source=document.name, state="skipped", reason=reason)
             self._report.outcome(outcome)
-        return document.fidelity != "retelling" and document.id not in self._passages
+        return document.fidelity != "retelling" and document.id not in self._documents
 
     async def _take_one(
-        self, document: Document, waiting: list[str], tasks: list[asyncio.Future[None]]
+        self,
+        document: Document,
+        scoring: list[asyncio.Future[None]],
+        mapping: list[asyncio.Future[None]],
     ) -> None:
-        """Ends once the chat model could be given the document. Slower work joins `tasks`."""
-        passages = list(
-            await asyncio.to_thread(study_of(document).passages, self._services.settings)
-        )
-        self._passages[document.id] = passages
+        passages = await asyncio.to_thread(study_of(document).passages, self._services.settings)
         self._run.coverage.total += len(document.text)
-        message = say("Passages: {count}", count=sum(map(len, self._passages.values())))
-        await self._report.status("chunk", message, len(self._passages), self._arrived)
         if not passages:
             return
-        tasks.append(looking := asyncio.ensure_future(self._extract_early(passages)))
+        self._documents[document.id] = passages
+        message = say("Passages: {count}", count=sum(map(len, self._documents.values())))
+        await self._report.status("chunk", message, len(self._documents), self._arrived)
+        scoring.append(asyncio.ensure_future(self._score(passages)))
         if self._model and self._model.takes_at_once(passages):
-            tasks.append(asyncio.ensure_future(self._model.read(passages)))
-        elif self._model:
-            waiting.append(document.id)
-            if await self._scorer.needs_first_look(passages):
-                await looking
+            mapping.append(asyncio.ensure_future(self._model.read_whole(passages)))
 
-    async def _extract_early(self, passages: Sequence[Passage]) -> None:
-        async with running([self._scorer.first_look(passages)]) as looking:
-            done, _ = await asyncio.wait(looking, timeout=PATIENCE_SECONDS)
-            if not done:  # the models are loading or busy, so keywords go first
-                await self._show(quote_once(await self._by_keywords.first_look(passages)))
-            findings = quote_once(await looking[0])
-        self._run.candidates.extend(findings)
-        await self._show(findings)
-        if not self._model:
-            await self._show_scoring()
-            await self._scorer.study(passages)
-            self._studied += 1
-
-    async def _show_scoring(self) -> None:
+    async def _score(self, passages: Passages) -> None:
         """With no chat model, scoring is the map step. Ranking them together is its last part."""
+        await self._extractive.add(passages)
+        self._scored += 1
         if not self._model:
             message = say("Scoring the passages")
-            await self._report.status("map", message, self._studied, self._arrived + 1)
+            await self._report.status("map", message, self._scored, self._arrived + 1)
 
-    async def _show(self, findings: Sequence[Finding]) -> None:
+    async def _keep(self, findings: Sequence[Finding]) -> None:
+        """Store and show a strategy's findings as they come, so that a stopped run has them."""
+        kept = {finding.id: finding for finding in self._run.candidates}
+        for finding in findings:
+            if (
+                finding.text != finding.quote
+                or finding.id not in kept
+                or kept[finding.id].text == finding.quote
+            ):
+                kept[finding.id] = finding
+        self._run.candidates = list(kept.values())
         for finding in select(findings, self._run.controls, {}).kept:
             if finding.final_score >= self._services.settings.summary.off_topic_score:
                 await self._report.finding(finding)
 
-    def _in_order(self, document_ids: Sequence[str]) -> list[Passage]:
+    def _in_order(self) -> list[Passages]:
         """By id, not by arrival, so that the same sources always give the same result."""
-        return [passage for id_ in sorted(document_ids) for passage in self._passages[id_]]
+        return [self._documents[id_] for id_ in sorted(self._documents)]
 
-    async def _rank(self) -> None:
-        model, passages = self._model, self._in_order(list(self._passages))
-        await self._show_scoring()
-        unread = set(model.unread if model else ())
-        # Where the model found nothing at all, extraction supplies the near misses.
-        open_to_extraction = [p for p in passages if not (model and model.leads) or p in unread]
-        if model:
-            stumped = dict.fromkeys(passage.document.id for passage in model.unread)
-            await gather_all(self._scorer.study(self._passages[id_]) for id_ in stumped)
-        scored = await self._scorer.shortlist(open_to_extraction, passages)
-        self._others = quote_once(scored)
-        fallen_back = unread & scored.keys()
-        for finding in self._others:
-            if any(passage.holds(finding) for passage in fallen_back):
-                finding.extract_method = "fallback"
-        if model:
-            self._lead_scores = await self._scorer.quotes(
-                [x.passage for x in model.leads], passages
-            )
-        await self._replay_pins(passages)
-        await self._publish()
-        if not model:
-            await self._report.status("map", say("Scored the passages"), 1, 1)
-
-    async def _replay_pins(self, passages: Sequence[Passage]) -> None:
-        quotes = [quoted_passage(finding, document) for finding, document in self._pinned]
-        scores = await self._scorer.quotes(quotes, passages)
+    async def _replay_pins(self) -> None:
         self._replayed = []
-        for (finding, document), score in zip(self._pinned, scores, strict=True):
-            self._replayed.append(finding.model_copy(update={**dict(score), "also_in": []}))
+        for finding, document in self._pinned:
+            own = await asyncio.to_thread(study_of(document).passages, self._services.settings)
+            among = {**self._documents, document.id: own}
+            span = own.span(finding.start, finding.end)
+            [scores] = await self._extractive.scorer.score([span], list(among.values()))
+            self._replayed.append(finding.model_copy(update={**dict(scores), "also_in": []}))
             self._run.marks[finding.id] = Mark(pinned=True)
             if all(known.id != document.id for known in self._run.documents):
                 self._run.documents.append(document)
 
-    async def _publish(self) -> None:
-        findings = list(self._others)
-        if model := self._model:
-            findings += map(model.finding, model.leads, self._lead_scores)
-        finals = final_scores(signal_table(findings), self._run.controls.weights)
-        for finding, final in zip(findings, finals.tolist(), strict=True):
-            finding.final_score = final
-        least = starting_threshold(finals.max(initial=0), self._services.settings)
-        self._run.controls.thresholds.final_score = least
-        findings.sort(key=lambda finding: (-finding.final_score, finding.id))
+    async def _publish_checked(self) -> None:
+        """Where extraction found no answer, what the model proposes may give one."""
+        if not (self._model and self._checks):
+            return
+        await asyncio.gather(*self._checks)
+        answers, proposals = list(self._extraction.answers), self._model.proposals()
+        for question in filter(self._run.is_not_found, self._questions):
+            answers += await self._extractive.accepted(question, self._in_order(), proposals)
+        await self._publish(answers)
+
+    async def _publish(self, answers: Sequence[Answer]) -> None:
+        run, model = self._run, self._model
+        modelled, unread = (model.findings(), model.unread) if model else ([], [])
 
         def arrange() -> list[Finding]:
-            merged = merge_copies([*self._replayed, *findings])
-            return [describe(finding, self._run.request, self.ranker.parts) for finding in merged]
+            findings = combine(
+                self._replayed,
+                modelled,
+                self._extraction,
+                unread,
+                self._documents,
+                run.controls.weights,
+            )
+            return [describe(finding, run.request, run.questions) for finding in findings]
 
-        self._run.candidates = await asyncio.to_thread(arrange)
+        run.candidates = await asyncio.to_thread(arrange)
+        pins = {finding.id for finding in self._replayed}
+        best = max((f.final_score for f in run.candidates if f.id not in pins), default=0)
+        run.controls.thresholds.final_score = starting_threshold(best, self._services.settings)
+        run.answer_candidates = answer_candidates(self._questions, answers, run)
 
 
 async def write_brief(
     run: Summary,
-    ranker: Ranker,
     services: Services,
     report: Reporter,
     *,
+    encoders: Encoders | None = None,
     extract: bool = False,
     fresh: bool = False,
 ) -> None:
-    """Write the brief from the findings now shown. With none, nothing is written."""
+    """Write what follows the answers, from the findings now shown.
+
+    A chat model's sentences come first. Quotes follow from the findings that it left out.
+    """
     await report.status("reduce", say("Writing the brief"), 0, 1)
-    findings, sentences = run.findings, None
-    if findings and services.models.chat and not extract:
-        try:
-            sentences = await Reducer(run, services.models.chat, services, report).write(fresh)
-        except SiftdeskError as error:
-            await report.failed("reduce", say("Brief"), error)
-    run.sentences = sentences or await extract_brief(findings, ranker)
-    message = say("Wrote the brief") if findings else say("Nothing relevant found")
+    questions, chat = questions_of(run.request), services.models.chat
+    is_unanswered = questions and all(map(run.is_not_found, questions))
+    has_material = any(f.extract_method == "model" or not is_unanswered for f in run.findings)
+    extracting = extract_brief(
+        run, encoders or Encoders(services, report), services.settings, report
+    )
+    written = []
+    async with running([extracting]) as (extracted,):
+        if has_material and chat and not extract:
+            try:
+                written = await Reducer(run, chat, services, report).write(fresh)
+            except SiftdeskError as error:
+                await report.failed("reduce", say("Brief"), error)
+        quoted = await extracted
+    cited = {id_ for sentence in written for id_ in sentence.finding_ids}
+    headline = [one for one in quoted if not one.quoted]
+    more = [one for one in quoted if one.quoted and cited.isdisjoint(one.finding_ids)]
+    room = max(0, MOST_SENTENCES - len(written))
+    run.sentences = [*headline, *written, *more[:room]] if written else quoted
+    run.takes_pins = True
+    message = say("Wrote the brief") if run.findings else say("Nothing relevant found")
     await report.status("reduce", message if run.documents else say("Nothing was read"), 1, 1)

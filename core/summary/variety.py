@@ -1,27 +1,55 @@
 """Keeps findings from saying one thing twice."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 
+from core.answers.statements import statements
 from core.grounding.wording import is_negated
-from core.study.passages import Passage
+from core.study.passages import Passages
 from core.summary.quoting import finding_of
-from core.summary.result import Finding
+from core.summary.result import Finding, QuestionScores
 from core.text.duplicates import overlaps, shingles
-from core.types import Scores
+from core.types import Quote
 
 _SAME_TEXT = 0.8
 
 
-def quote_once(scored: Mapping[Passage, Scores]) -> list[Finding]:
-    """Best first. A sentence that two passages share goes to the better one."""
-    findings, quoted = [], set[tuple[str, int]]()
-    for passage, scores in sorted(scored.items(), key=lambda pair: -pair[1].final_score):
-        own = tuple(s for s in passage.body if (passage.document.id, s.start) not in quoted)
-        if own:
-            quoted.update((passage.document.id, sentence.start) for sentence in own)
-            findings.append(finding_of(passage, scores, own))
-    return findings
+def quote_once(
+    findings: Sequence[Finding],
+    taken: Sequence[Quote],
+    needed: Sequence[Quote],
+    documents: Mapping[str, Passages],
+) -> list[Finding]:
+    """Give each sentence that is not yet `taken` to the first finding that has it.
+
+    What is left of a finding goes if it says nothing by itself, unless it is `needed`.
+    """
+    kept: list[Finding] = []
+    for finding in findings:
+        earlier = [quote for quote in (*taken, *kept) if finding.overlaps(quote)]
+        if not earlier:
+            kept.append(finding)
+            continue
+        passages = documents[finding.document_id]
+        for rest in _remainders(finding, earlier, passages):
+            says_something = rest.header or statements(passages.document.text, rest.start, rest.end)
+            if says_something or any(map(rest.overlaps, needed)):
+                kept.append(rest)
+    return kept
+
+
+def _remainders(finding: Finding, taken: Sequence[Quote], passages: Passages) -> Iterator[Finding]:
+    scores = QuestionScores(
+        **{name: getattr(finding, name) for name in QuestionScores.model_fields}
+    )
+    sentences = passages.span(finding.start, finding.end).chunk.sentences
+    for is_taken, group in groupby(
+        sentences, lambda s: any(q.start <= s.start < q.end for q in taken)
+    ):
+        if not is_taken:
+            own = list(group)
+            yield finding_of(passages.span(own[0].start, own[-1].end), scores)
 
 
 def merge_copies(findings: Sequence[Finding]) -> list[Finding]:

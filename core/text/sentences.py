@@ -57,6 +57,10 @@ def split_sentences(text: str) -> list[Sentence]:
     return [sentence for sentence in found if sentence.start < sentence.end]
 
 
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
 def trim(text: str, start: int, end: int) -> tuple[int, int]:
     """The span without white space at either end."""
     piece = text[start:end]

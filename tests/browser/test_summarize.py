@@ -161,8 +161,12 @@ def test_a_question_that_nothing_answers_is_named(app, visit):
     app.configure(**NO_MODELS)
     page = visit(app.url)
     ask(page, f"{REQUEST} Who designed the lighthouse?", text=FARES)
-    expect(page.get_by_text("No finding shown answers")).to_contain_text("the lighthouse")
-    expect(page.locator(".sd-brief h4")).to_have_text([REQUEST])
+    expect(page.locator(".sd-answer")).to_contain_text(["$12 million", "Not found"])
+    expect(page.locator(".sd-brief h4")).to_contain_text([REQUEST, "the lighthouse"])
+    page.get_by_text("Nearest passages").click()
+    expect(
+        page.get_by_test_id("stExpanderDetails").get_by_text("Show in source").first
+    ).to_be_visible()
 
 
 def test_a_quoted_table_is_drawn_as_a_table(app, visit):
@@ -217,7 +221,6 @@ def test_the_form_says_what_it_lacks(app, visit):
     for request, links, text, message in [
         (REQUEST, "", "", "Add a link, a file or some text"),
         (REQUEST, "the ferry page", "", "There is no web address under Links"),
-        ("", "", FARES, "Type what you want to know"),
         ("why " * 2000, "", FARES, "over the limit of 4000 characters"),
     ]:
         ask(page, request, links, text=text)

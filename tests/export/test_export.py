@@ -17,7 +17,8 @@ from core.export import FORMATS, export, write_csv, write_xlsx
 from core.export.charts import CHARTS, score_distribution, signal_shares
 from core.factcheck.case import Case, Evidence, Origin
 from core.factcheck.result import Audit
-from core.summary.result import Summary
+from core.summary.result import AnswerCandidate, Summary
+from core.types import Answer
 from tests.support.reports import PRICES, RAIN, SALES, large_summary, market_summary, summary_of
 
 MARKUP = (
@@ -176,16 +177,13 @@ def test_an_audits_report_lists_the_verdicts_then_the_quotes_that_take_a_side():
 def test_a_report_goes_question_by_question_and_names_those_with_no_answer(format):
     run = market_summary()
     run.questions = ["what do packs cost?", "How many were sold?", "Who makes them?"]
-    for finding, question in zip(run.candidates, run.questions[:2], strict=False):
-        finding.question, finding.covers_aspects = question, [question]
-    text = report_text(run, format)
-    order = ["How many were sold?", SALES, "What do packs cost?", "Packs cost $115"]
-    assert sorted(order, key=text.index) == order
-    assert text.count("No finding shown answers") == 1
-    assert "No finding shown answers: Who makes them?" in text
-
-    run.sentences[0].quoted = False  # a model's brief keeps its own order, with no subheadings
-    assert "How many were sold?" not in report_text(run, format)
+    run.answer_candidates = [
+        AnswerCandidate(answer=Answer(question=asked, found=True, text=f.text), finding_ids=[f.id])
+        for f, asked in zip(run.candidates, run.questions[:2], strict=False)
+    ] + [AnswerCandidate(answer=Answer(question=run.questions[2], text="Not found."))]
+    order = ["What do packs cost?", "Packs cost $115", "How many were sold?", SALES]
+    order += ["Who makes them?", "Not found."]
+    assert sorted(order, key=report_text(run, format).index) == order
 
 
 def test_source_text_stays_text_in_markdown():

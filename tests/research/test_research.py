@@ -1,5 +1,6 @@
 import pytest
 
+from core import Document
 from core.errors import Cause
 from tests.support.chat import careful_model, chat_settings, prompt_of
 from tests.support.isolation import NO_DEFAULT_PROVIDERS, NO_MODELS
@@ -70,5 +71,18 @@ async def test_nested_queries_are_refused_and_the_question_itself_is_searched(de
 @pytest.mark.parametrize(("search", "problems"), [(results(), 0), (Reply("", 500), 1)])
 async def test_with_no_evidence_nothing_is_written(desk_with, web, search, problems):
     summary = await desk_with(search, chat=chat_settings(web, planner([]))).research("tidal pilot")
-    assert (summary.brief, summary.findings, len(summary.problems)) == ("", [], problems)
+    assert (summary.findings, len(summary.problems)) == ([], problems)
+    assert summary.brief == "No answer: no source was read."
     assert summary.usage.chat_calls == 1
+
+
+async def test_a_private_file_on_another_subject_stays_out_of_the_run(make_desk):
+    desk = make_desk(providers=NO_DEFAULT_PROVIDERS)
+    payroll = Document(
+        title="薪酬方案", text="试点部门今年的调薪方案：成本由总部承担，发放日期另行通知。"
+    )
+    notes = Document(title="潮汐电站笔记", text="潮汐发电试点的建设成本为3.4亿元，比预算高出12%。")
+    await desk.index("Files", [payroll, notes])
+    summary = await desk.research("潮汐发电试点的建设成本是多少？", types=["knowledge"])
+    assert [document.text for document in summary.documents] == [notes.text]
+    assert "薪" not in summary.model_dump_json()

@@ -27,14 +27,18 @@ async def test_the_brief_answers_each_part_of_the_request_in_exact_quotes(
         assert (
             summary.document(finding.document_id).text[finding.start : finding.end] == finding.quote
         )
-    for sentence, [number] in summary.cited(summary.findings):
-        assert sentence.text in " ".join(summary.findings[number - 1].quote.split())
+    for sentence, numbers in summary.cited(summary.findings):
+        quoted = " ".join(summary.findings[numbers[0] - 1].quote.split())
+        assert sentence.text in quoted or not sentence.quoted
 
 
 async def test_a_question_that_the_sources_do_not_answer_is_named(make_desk):
     request = "What did the tidal pilot cost, and who won the football league?"
     summary = await make_desk().summarize(request, DOCUMENTS)
-    assert summary.unanswered(summary.findings) == ["who won the football league?"]
+    assert [(answer.question, answer.found) for answer in summary.answers] == [
+        ("What did the tidal pilot cost", True),
+        ("who won the football league?", False),
+    ]
 
 
 async def test_a_chinese_request_finds_english_passages(make_desk):
@@ -45,7 +49,7 @@ async def test_a_chinese_request_finds_english_passages(make_desk):
 @pytest.mark.parametrize("models", [{}, NO_MODELS])
 async def test_off_topic_sources_give_nothing_but_keep_their_near_misses(make_desk, models):
     summary = await make_desk(**models).summarize("Who won the 2018 World Cup?", DOCUMENTS)
-    assert (summary.findings, summary.brief) == ([], "")
+    assert (summary.findings, summary.brief) == ([], "Not found in the sources.")
     assert summary.selection().dropped
 
 
@@ -172,7 +176,7 @@ async def test_the_facts_table_gives_figures_and_dates_with_their_quotes(make_de
 
 @pytest.mark.parametrize(
     ("request_", "sources", "named"),
-    [("", DOCUMENTS, "request"), ("x" * 4001, DOCUMENTS, "4000"), ("tides", [], "at least one")],
+    [("x" * 4001, DOCUMENTS, "4000"), ("tides", [], "at least one")],
 )
 async def test_bad_input_is_refused_with_its_reason(make_desk, request_, sources, named):
     with pytest.raises(SiftdeskError, match=named):

@@ -1,6 +1,7 @@
 """Summaries written by a chat model, which is faked at the wire. The judge is the real one."""
 
 import asyncio
+import re
 import threading
 
 import pytest
@@ -9,6 +10,7 @@ from core import Document
 from core.errors import Cause
 from core.summary.facts import facts_table
 from core.summary.samples import samples
+from core.types import Mark
 from tests.support.chat import CHAT_PATH, careful_model, chat_settings, is_reduce, prompt_of
 from tests.support.isolation import NO_MODELS
 from tests.support.web import Reply, completion
@@ -46,7 +48,7 @@ async def test_a_faithful_statement_is_kept_beside_its_exact_quote(desk_with, st
     summary = await desk.summarize("tidal pilot cost", [Document(text=f"Welcome. {QUOTE} Bye.")])
     [finding] = summary.findings
     assert (finding.text, finding.quote, finding.extract_method) == (statement, QUOTE, "model")
-    assert (finding.answerability, summary.brief) == (0.9, f"{statement} [1]")
+    assert finding.answerability >= 0.9 and summary.sentences[0].text == statement
     assert (summary.replaced, summary.usage.chat_calls, summary.usage.prompt_tokens) == (0, 2, 40)
 
 
@@ -78,7 +80,7 @@ async def test_a_derived_figure_in_the_brief_shows_its_working(desk_with):
     text = "The pilot's output rose from 14 turbines in 2024 to 21 turbines in 2025."
     desk = desk_with(saying("The pilot's output rose by 50%."), **JUDGE_ONLY)
     summary = await desk.summarize("pilot output", [Document(text=text)])
-    assert summary.brief == "The pilot's output rose by 50%. [1] ((21 - 14) / 14 * 100 = 50)"
+    assert summary.prose()[-1] == "The pilot's output rose by 50%. [1] ((21 - 14) / 14 * 100 = 50)"
     assert summary.findings[0].text == text
 
 
@@ -101,7 +103,7 @@ async def test_a_failure_costs_one_chunk_which_falls_back_to_extraction(desk_wit
     desk = desk_with(reply, chat={"timeout": 2 if cause is Cause.TIMEOUT else 60})
     summary = await desk.summarize(REQUEST, DOCUMENTS)
     methods = {(f.document_id == DOCUMENTS[1].id, f.extract_method) for f in summary.candidates}
-    assert methods == {(True, "fallback"), (False, "model")}
+    assert methods - {(False, "extractive")} == {(True, "fallback"), (False, "model")}
     assert [problem.kind for problem in summary.problems] == [cause]
 
 
@@ -115,7 +117,7 @@ async def test_a_bad_key_ends_the_calls_and_the_run_completes_by_extraction(desk
 
 async def test_with_no_evidence_no_brief_is_asked_for(desk_with, web):
     summary = await desk_with().summarize("Who won the World Cup?", DOCUMENTS)
-    assert (summary.findings, summary.brief) == ([], "")
+    assert (summary.findings, summary.brief) == ([], "Not found in the sources.")
     assert not any(map(is_reduce, web.requests))
 
 
@@ -192,7 +194,7 @@ async def test_cancelling_stops_all_further_calls_and_resuming_pays_only_for_the
     chunks = sum(outcome.stage == "map" for outcome in resumed.outcomes)
     assert (stopped.state, resumed.findings[0].quote) == ("cancelled", QUOTE)
     assert paid < chunks
-    assert resumed.usage.chat_calls <= chunks + 1 - 3
+    assert len(web.received(CHAT_PATH)) - paid <= chunks + 1 - 3
 
 
 async def test_relations_are_kept_only_where_the_quote_states_them(desk_with, web):
@@ -226,3 +228,85 @@ async def test_quick_calls_the_chat_model_without_waiting_for_the_reranker(make_
     source = Document(text="The harbour ferry cost $12 million to build.")
     summary = await desk.summarize("What did the ferry cost?", [source], depth="quick")
     assert not summary.problems and summary.findings[0].rerank_score == 0.9
+
+
+def picking(sentence, statement):
+    """A model that cites this one sentence whatever is asked, and is sure of it."""
+
+    def reply(request):
+        if is_reduce(request):
+            return completion({"sentences": [{"text": statement, "quotes": [1]}]})
+        [number] = re.findall(rf"\[(\d+)\] {sentence}", prompt_of(request))
+        pick = {"sentences": [int(number)], "statement": statement, "answerability": 1}
+        return completion({"findings": [pick]})
+
+    return reply
+
+
+ASIDE = "The harbour café reopened in May after a long winter of repairs."
+TWO_SECTIONS = Document(text=f"## Cost\n\n{QUOTE}\n\n## Other news\n\n{ASIDE}")
+
+
+async def test_a_model_that_picks_badly_takes_nothing_from_the_answer(make_desk, desk_with):
+    request = "Who approved the tidal pilot?"
+    alone = await make_desk(**NO_MODELS).summarize(request, [TWO_SECTIONS])
+    helped = await desk_with(picking(ASIDE, ASIDE)).summarize(request, [TWO_SECTIONS])
+    assert helped.answers == alone.answers and helped.answers[0].text == QUOTE
+    assert {f.quote for f in helped.findings} >= {f.quote for f in alone.findings}
+
+
+@pytest.mark.parametrize(("statement", "votes"), [(ASIDE, True), ("It cost $9 million.", False)])
+async def test_a_statement_that_fails_its_check_loses_the_models_vote(desk_with, statement, votes):
+    desk = desk_with(picking(ASIDE, statement))
+    summary = await desk.summarize("Who approved the tidal pilot?", [TWO_SECTIONS])
+    [aside] = [finding for finding in summary.candidates if finding.quote == ASIDE]
+    assert (aside.answerability == 1) is votes
+
+
+async def test_a_cancelled_run_keeps_the_models_findings(desk_with):
+    desk, runs = desk_with(saying("The tidal pilot cost $48 million."), **JUDGE_ONLY), []
+
+    def cancel_at_statement(event):
+        if event.finding and event.finding.extract_method == "model":
+            runs.append(event.run_id)
+            job.cancel()
+
+    job = asyncio.ensure_future(
+        desk.summarize("tidal pilot cost", [long_report()], on_event=cancel_at_statement)
+    )
+    with pytest.raises(asyncio.CancelledError):
+        await job
+    stopped = desk.history.load(runs[0])
+    assert "The tidal pilot cost $48 million." in [finding.text for finding in stopped.findings]
+
+
+async def test_a_sentence_does_not_keep_an_excluded_findings_figure(desk_with):
+    texts = [
+        "The north pilot cost $48 million to build.",
+        "The south pilot cost $31 million to run.",
+    ]
+
+    def reply(request):
+        both = {"sentences": [{"text": " ".join(texts), "quotes": [1, 2]}]}
+        return completion(both) if is_reduce(request) else careful_model()(request)
+
+    summary = await desk_with(reply).summarize("pilot", [Document(text=text) for text in texts])
+    assert len(summary.sentences[0].finding_ids) == 2
+    [north] = [finding for finding in summary.findings if "$48" in finding.quote]
+    summary.marks[north.id] = Mark(excluded=True)
+    assert "$48" not in summary.brief and "$31" in summary.brief
+
+
+@pytest.mark.parametrize(("printed", "is_computed"), [("30", True), ("33", False)])
+async def test_code_computes_from_the_cells_that_the_model_names(desk_with, printed, is_computed):
+    table = "| Tonnes | 2025 |\n|---|---|\n| Fish landed | 120 |\n| Fish thrown back | 30 |"
+
+    def reply(request):
+        if is_reduce(request):
+            return careful_model()(request)
+        assert "calculation" in request.json["messages"][0]["content"]
+        cells = [{"sentence": 4, "value": printed}, {"sentence": 3, "value": "120"}]
+        return completion({"findings": [], "calculation": {"operation": "ratio", "cells": cells}})
+
+    summary = await desk_with(reply).summarize("Is much fish wasted?", [Document(text=table)])
+    assert ("25.0%" in summary.brief and "÷" in summary.brief) is is_computed

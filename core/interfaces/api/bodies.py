@@ -52,9 +52,12 @@ class ReadBody(Body):
 
 
 class SummarizeBody(Body):
-    request: str
+    request: str = Field("", description="Empty asks for an overview.")
     sources: Sources
     depth: Literal["full", "quick"] | None = None
+
+    def arguments(self) -> dict[str, Any]:
+        return {"request": self.request} | super().arguments()
 
 
 class _Searching(Body):

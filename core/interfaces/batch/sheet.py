@@ -62,14 +62,14 @@ class SheetBatch:
         address, has_claims = value("url"), "claim" in roles
         text = value("claim") if has_claims else value("request") or value("question")
         text = text or ("" if has_claims else self.request)
-        if not text or ("url" in roles and not has_claims and not address):
+        if not (address if "url" in roles and not has_claims else text):
             raise SiftdeskError(Cause.EMPTY, say("A cell that this row needs is empty."))
         if not (urls := tuple(find_urls(address))) and address:
             message = say("{name} holds no web address.", name=f"“{address[:100]}”")
             raise SiftdeskError(Cause.BAD_INPUT, message)
         if has_claims:
             return CheckSpec(request=text.strip(), sources=urls, searches=not urls)
-        request = check_request(text, self.limits)
+        request = check_request(text, self.limits, may_be_empty=bool(urls))
         if urls:
             return SummarizeSpec(request=request, sources=urls)
         return ResearchSpec(request=request)

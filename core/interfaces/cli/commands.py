@@ -42,7 +42,9 @@ def open_app(
 
 @app.command()
 def summarize(
-    request: Annotated[str, Argument(metavar="REQUEST", help="What you want to know.")],
+    request: Annotated[
+        str, Argument(metavar="REQUEST", help='What you want to know; "" for an overview.')
+    ],
     sources: o.Sources = None,
     urls: o.UrlFile = None,
     depth: Annotated[
@@ -98,7 +100,9 @@ def search(
 
 @app.command()
 def research(
-    question: Annotated[str, Argument(metavar="QUESTION", help="What you want to know.")],
+    question: Annotated[
+        str, Argument(metavar="QUESTION", help='What you want to know; "" for an overview.')
+    ],
     types: o.Types = None,
     providers: o.Providers = None,
     sites: o.Sites = None,

@@ -1,5 +1,6 @@
 """A finished summary: the brief, the findings, the facts and a box for the next question."""
 
+from collections.abc import Mapping
 from functools import partial
 
 import streamlit as st
@@ -8,7 +9,7 @@ from markupsafe import Markup
 from core.export.brief import subheadings
 from core.export.outline import quoted
 from core.ranking.fusion import Selection
-from core.summary.result import Finding, Summary
+from core.summary.result import BriefSentence, Finding, Summary
 from pages.widgets import jobs
 from pages.widgets.panel import button, panel
 from pages.widgets.results.cards import act
@@ -17,8 +18,10 @@ from pages.widgets.results.source import page_of
 from pages.widgets.results.view import heading, results
 from pages.widgets.summarize.facts import facts
 from pages.widgets.table import table_html
-from pages.widgets.text import Style, badge, block, dotted, link, notice, shortened, site
-from pages.widgets.translate import t
+from pages.widgets.text import Style, badge, block, dotted, link, shortened, site
+from pages.widgets.translate import t, translated
+
+NEAREST_PASSAGES = 3
 
 
 def summary_view(summary: Summary, new: str) -> None:
@@ -30,6 +33,7 @@ def summary_view(summary: Summary, new: str) -> None:
         t("{count} characters", count=f"{total:,}") if total else None,
         t("the chat model read {share}", share=f"{read / total:.0%}") if read else None,
         new=new,
+        unnamed=t("Overview"),
     )
     _way_back(summary)
     problems(summary)
@@ -44,34 +48,61 @@ def summary_view(summary: Summary, new: str) -> None:
 
 def _brief(summary: Summary, selection: Selection[Finding]) -> None:
     cited = summary.cited(selection.kept)
-    sentences = [
-        Markup('{}<p dir="auto">{}{}{}</p>').format(
-            Markup('<h4 dir="auto">{}</h4>').format(question) if question else "",
-            sentence.text,
-            Markup().join(button("open", selection.kept[n - 1].id, str(n)) for n in numbers),
-            Markup(' <span class="sd-caption">{}</span>').format(sentence.working),
-        )
-        for (sentence, numbers), question in zip(
-            cited, subheadings(summary, selection.kept), strict=True
-        )
+    headings = subheadings([sentence for sentence, _ in cited])
+    lines = [
+        _line(summary, sentence, {n: selection.kept[n - 1] for n in numbers}, heading)
+        for (sentence, numbers), heading in zip(cited, headings, strict=True)
     ]
-    if sentences:
-        is_quoted = all(sentence.quoted for sentence, _ in cited)
+    if lines:
+        is_quoted = all(sentence.quoted and numbers for sentence, numbers in cited)
         title = t("Brief, in the sources' own words") if is_quoted else t("Brief")
         brief = Markup('<section class="sd-brief">{}{}</section>')
-        action, target = panel(
-            brief.format(block(title, "heading"), Markup().join(sentences)), key="brief"
+        _act(
+            summary, panel(brief.format(block(title, "heading"), Markup().join(lines)), key="brief")
         )
-        for finding in selection.kept:
-            if finding.id == target:
-                act(summary, finding, action)
-    for question in summary.unanswered(selection.kept) if selection.kept else ():
-        notice(t("No finding shown answers: {question}", question=question), "warning")
-    hidden = len(summary.sentences) - len(cited)
+    for number, (sentence, numbers) in enumerate(cited):
+        if not numbers:
+            _nearest(summary, selection, sentence.heading, f"nearest-{number}")
+    shown = {finding.id for finding in selection.kept}
+    hidden = sum(not shown.issuperset(sentence.finding_ids) for sentence in summary.sentences)
     if hidden or (selection.kept and not cited):
         _offer_rewrite(summary, hidden, possible=bool(selection.kept))
     if summary.documents:
         _follow_up(summary)
+
+
+def _line(
+    summary: Summary, sentence: BriefSentence, findings: Mapping[int, Finding], heading: str
+) -> Markup:
+    notes = filter(None, [summary.sources_of(sentence), translated(sentence.working)])
+    return Markup('{}<p dir="auto" class="{}">{}{}{}</p>').format(
+        Markup('<h4 dir="auto">{}</h4>').format(translated(heading)) if heading else "",
+        "sd-answer" if sentence.is_answer else "",
+        translated(sentence.text),
+        Markup().join(button("open", finding.id, str(n)) for n, finding in findings.items()),
+        Markup(' <span class="sd-caption">{}</span>').format(" · ".join(notes)),
+    )
+
+
+def _nearest(summary: Summary, selection: Selection[Finding], question: str, key: str) -> None:
+    """Where there is no answer, the passages that came closest, whether shown or hidden."""
+    hidden = [finding for finding, reason in selection.dropped if reason != "excluded"]
+    nearest = sorted([*selection.kept, *hidden], key=lambda one: one.question not in ("", question))
+    if nearest:
+        with st.expander(t("Nearest passages")):
+            parts = [
+                _finding(summary, one) + button("open", one.id, t("Show in source"))
+                for one in nearest[:NEAREST_PASSAGES]
+            ]
+            _act(summary, panel(block(question, "heading") if question else "", *parts, key=key))
+
+
+def _act(summary: Summary, clicked: tuple[str, str]) -> None:
+    action, target = clicked
+    for finding in summary.candidates:
+        if finding.id == target:
+            act(summary, finding, action)
+            return
 
 
 def _offer_rewrite(summary: Summary, hidden: int, possible: bool) -> None:

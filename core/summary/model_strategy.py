@@ -1,23 +1,26 @@
-"""Has the chat model read a run's passages, within the budget. A failure costs one chunk."""
+"""Findings from a chat model, which reads passages within a budget. A failure costs one chunk."""
 
 import asyncio
 import time
-from collections.abc import Sequence
+from bisect import insort
+from collections.abc import Iterable, Sequence
 
 from core.concurrency import gather_all
 from core.errors import Cause, SiftdeskError
 from core.messages import say
 from core.models.chat import Chat
 from core.progress import Reporter
+from core.ranking.encoders import Encoders
 from core.services import Services
-from core.study.passages import Passage
+from core.study.passages import Passage, Passages
 from core.summary.checking import check_statements
-from core.summary.mapping import Lead, read_pack, room_for_sources
+from core.summary.extractive_strategy import OnFindings
+from core.summary.mapping import Pick, read_pack, room_for_sources
 from core.summary.packing import Pack, choose, pack
 from core.summary.quoting import finding_of
 from core.summary.result import Finding, Summary
-from core.summary.scoring import Scorer
-from core.types import Outcome, Scores
+from core.summary.scoring import scorer_for
+from core.types import Answer, Outcome, Quote, Scores
 
 STAGE = "map"
 QUICK_SHARE = 1 / 3
@@ -25,19 +28,20 @@ SMALLEST_QUICK = 600  # tokens; less than this is simply read whole
 _ENDS_ALL_CALLS = (Cause.BAD_KEY, Cause.FORBIDDEN, Cause.NO_BALANCE, Cause.LOCAL_ONLY)
 
 
-class ModelReading:
+class ModelStrategy:
     def __init__(
         self,
         run: Summary,
         chat: Chat,
-        scorer: Scorer,
         services: Services,
         report: Reporter,
-        tasks: list[asyncio.Future[None]],
+        on_findings: OnFindings,
+        checks: list[asyncio.Future[None]],
     ) -> None:
-        self._run, self._chat, self._scorer = run, chat, scorer
+        self._run, self._chat, self._on_findings = run, chat, on_findings
         self._services, self._settings, self._report = services, services.settings, report
-        self._checks = tasks
+        self._scorer = scorer_for(run.request, Encoders(services, report), self._settings, report)
+        self._checks = checks
         self._is_quick = (run.depth or self._settings.summary.depth) == "quick"
         self._room = room_for_sources(run.request, chat, self._settings)
         self._budget = self._settings.summary.budget_tokens
@@ -47,23 +51,35 @@ class ModelReading:
         self._computing = asyncio.Lock()
         self._done = self._total = 0
         self.fatal: SiftdeskError | None = None
-        self.leads: list[Lead] = []
-        self.passed: dict[Lead, bool] = {}
+        self._documents: dict[str, Passages] = {}
+        self._waiting: list[str] = []
+        self._scores: dict[Pick, Scores] = {}
+        self._passed: dict[Pick, bool] = {}
+        self.computed: list[Answer] = []
         self.unread: list[Passage] = []  # the model failed on these
 
-    def takes_at_once(self, passages: Sequence[Passage]) -> bool:
+    def takes_at_once(self, passages: Passages) -> bool:
         """Half of the budget is held back, so that early pages cannot crowd out better ones."""
+        self._documents[passages.document.id] = passages
         half = self._settings.summary.budget_tokens / 2
         if self._is_quick or self._budget - _tokens(passages) < half:
+            self._waiting.append(passages.document.id)
             return False
         self._budget -= _tokens(passages)
         return True
 
-    async def read_best(self, passages: Sequence[Passage]) -> None:
+    async def read_whole(self, passages: Passages) -> None:
+        await self._read(list(passages))
+
+    async def read_best_of_the_rest(self) -> None:
+        """Choose across the documents that were not taken at once."""
+        documents, self._waiting = [self._documents[id_] for id_ in sorted(self._waiting)], []
+        if not (passages := [passage for own in documents for passage in own]):
+            return
         allowed = float(self._budget)
         if self._is_quick:
             allowed = min(allowed, max(SMALLEST_QUICK, _tokens(passages) * QUICK_SHARE))
-        chosen = choose(passages, await self._scorer.prescore(passages), allowed)
+        chosen = choose(passages, await self._scorer.prescores(documents), allowed)
         self._budget -= _tokens(chosen)
         if left := len(passages) - len(chosen):
             source = say("Passages: {count}", count=left)
@@ -74,21 +90,39 @@ class ModelReading:
             self._report.outcome(
                 Outcome(stage=STAGE, source=source, state="skipped", reason=reason)
             )
-        await self.read(chosen)
+        await self._read(chosen)
 
-    async def read(self, passages: Sequence[Passage], room: int = 0) -> None:
+    async def _read(self, passages: Sequence[Passage], room: int = 0) -> None:
         packs = list(pack(passages, room or self._room))
         self._total += len(packs)
         await self._show_progress()
         await gather_all(self._read_one(one, may_split=not room) for one in packs)
 
-    def finding(self, lead: Lead, scores: Scores) -> Finding:
-        """The quote stands in for the statement until that has passed its check."""
-        finding = finding_of(lead.passage, scores)
-        finding.answerability = round(lead.answerability, 3)
-        if self.passed.get(lead):
-            finding.text, finding.extract_method = lead.statement, "model"
-        elif lead in self.passed:
+    def findings(self) -> list[Finding]:
+        return sorted(map(self._finding, self._scores), key=lambda one: (one.id, one.text))
+
+    def proposals(self) -> list[Answer]:
+        """What might answer a question: its calculations, and the statements that passed."""
+        passed = [one for one in self.findings() if one.extract_method == "model"]
+        return self.computed + [
+            Answer(
+                question="",
+                found=True,
+                text=one.text,
+                document_id=one.document_id,
+                quotes=[Quote(**dict(one))],
+            )
+            for one in passed
+        ]
+
+    def _finding(self, pick: Pick) -> Finding:
+        """The quote stands in for an unchecked statement. One that fails loses its vote."""
+        finding = finding_of(pick.passage, self._scores[pick])
+        if self._passed.get(pick, True):
+            finding.answerability = max(finding.answerability or 0, round(pick.answerability, 3))
+        if pick.statement and self._passed.get(pick):
+            finding.text, finding.extract_method = pick.statement, "model"
+        elif pick in self._passed:
             finding.extract_method = "replaced"
         return finding
 
@@ -99,19 +133,22 @@ class ModelReading:
                 if self.fatal:
                     raise self.fatal
                 usage = self._run.usage
-                leads = await read_pack(self._run.request, one, self._chat, self._settings, usage)
+                picks, computed = await read_pack(
+                    self._run.request, one, self._chat, self._settings, usage
+                )
         except SiftdeskError as error:
             if error.kind is Cause.PROMPT_TOO_LONG and may_split and len(one.passages) > 1:
-                await self.read(one.passages, _tokens(one.passages) // 2)
+                await self._read(one.passages, _tokens(one.passages) // 2)
             else:
                 await self._fall_back(one, error, time.monotonic() - started)
         else:
-            self._record(one, bool(leads), time.monotonic() - started)
-            self.leads.extend(leads)
-            if leads:
-                async with self._computing:
-                    scores = await self._scorer.quotes([x.passage for x in leads], one.passages)
-                self._checks.append(asyncio.ensure_future(self._check(leads, scores)))
+            self._record(one, bool(picks), time.monotonic() - started)
+            if picks:
+                await self._score(picks)
+                if computed:
+                    insort(self.computed, computed, key=lambda answer: answer.text)
+                statements = [pick for pick in picks if pick.statement is not None]
+                self._checks.append(asyncio.ensure_future(self._check(statements)))
         self._done += 1
         await self._show_progress()
 
@@ -125,15 +162,22 @@ class ModelReading:
         self.fatal = error if error.kind in _ENDS_ALL_CALLS else None
         await self._report.failed(STAGE, one.name, error, seconds)
 
-    async def _check(self, leads: Sequence[Lead], scores: Sequence[Scores]) -> None:
+    async def _score(self, picks: Sequence[Pick]) -> None:
+        ids = sorted({pick.passage.document.id for pick in picks})
+        async with self._computing:
+            spans, documents = [x.passage for x in picks], [self._documents[id_] for id_ in ids]
+            self._scores.update(zip(picks, await self._scorer.score(spans, documents), strict=True))
+        await self._on_findings([self._finding(pick) for pick in picks])
+
+    async def _check(self, picks: Sequence[Pick]) -> None:
         entailer = await self._services.models.entailer(self._report)
         async with self._computing:
-            cited = [(lead.statement, [finding_of(lead.passage, Scores())]) for lead in leads]
+            cited = [(pick.statement or "", [finding_of(pick.passage, Scores())]) for pick in picks]
             workings = await check_statements(cited, entailer)
-        for lead, score, working in zip(leads, scores, workings, strict=True):
+        for pick, working in zip(picks, workings, strict=True):
             # A finding has no place to show a working, so its figures must all be quoted.
-            self.passed[lead] = working == ""
-            await self._report.finding(self.finding(lead, score))
+            self._passed[pick] = working == ""
+        await self._on_findings([self._finding(pick) for pick in picks])
 
     def _record(self, one: Pack, found: bool, seconds: float) -> None:
         coverage = self._run.coverage
@@ -160,7 +204,7 @@ class ModelReading:
         await self._report.status(STAGE, message, self._done, self._total)
 
 
-def _tokens(passages: Sequence[Passage]) -> int:
+def _tokens(passages: Iterable[Passage]) -> int:
     return sum(passage.chunk.tokens for passage in passages)
 
 

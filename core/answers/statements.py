@@ -1,0 +1,140 @@
+"""The pieces of a text that can be read alone: sentences with what they lean on, lists and rows."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby, takewhile
+from typing import Literal, NamedTuple
+
+from core.grounding.denials import frame
+from core.text.sentences import Sentence, one_line, split_sentences
+from core.text.tokens import count_tokens
+
+SHORTEST = 6  # tokens
+MOST_SENTENCES = 3
+MOST_ITEMS = 12
+LONGEST_LEAD_IN = 80  # characters, for one without a colon
+
+_LEANS_BACK = re.compile(
+    r"(?:It|Its|They|Their|That|Those|He|She|His|Her|But|However|Instead|Together|Therefore|Thus"
+    r"|As a result|(?:\w+,? ){0,2}(?:[Tt]hese|[Ss]uch(?! as))"
+    r"|(?:\w+ ){0,2}[Tt]his(?! (?:paper|work|study|report|year|quarter|month|week)))\b"
+    r"|[这這该該其它他她]|但|然而|因此|对此|對此"
+)
+# Not a fragment after a code block, a line of code, a question or a lead-in.
+_WHOLE = re.compile(
+    r"(?![a-z]+\b|>>>|#).*(?:[.!…。！；][\"'”’」)）*]*(?:\[\d+\])*|[\u4e00-\u9fff])|[A-Z].{60,}\w"
+)
+_BULLET = re.compile(r"(?:[-*+]\s|[•●▪◦·]|\(?\d{1,2}[.)]\s|[（(]\d{1,2}[）)]|\d{1,2}、)\s*")
+_MARKER = re.compile(rf"^(?:{_BULLET.pattern}|>\s|#+\s)")
+_CELL_BORDER = re.compile(r"(?<!\\)\|")
+
+
+class Statement(NamedTuple):
+    start: int
+    end: int
+    text: str  # on one line, without Markdown's markers
+    kind: Literal["prose", "list", "row"] = "prose"
+
+    def overlaps(self, start: int, end: int) -> bool:
+        return self.start < end and start < self.end
+
+
+def statements(text: str, start: int, end: int) -> list[Statement]:
+    """Each sentence of the span, joined to the earlier ones that it needs and what it opens."""
+    sentences = _sentences(text, start, end)
+    prose = [one for one in sentences if one.kind == "prose"]
+    said = [_said(text, one) for one in prose]
+    # Out of its context, a rumour that the page goes on to deny would read as the page's word.
+    asserted = [framing.voice == "asserted" for framing in frame(said)]
+    found = {}
+    for row in range(len(prose)):
+        first = last = row
+        while first and (_LEANS_BACK.match(said[first]) or _is_open(said[first - 1])):
+            if row - first + 1 == MOST_SENTENCES or not _adjoin(
+                text, *prose[first - 1 : first + 1]
+            ):
+                break
+            first -= 1
+        while _is_open(_join(said[first : last + 1])) and last - first + 1 < MOST_SENTENCES:
+            if last + 1 == len(prose) or not _adjoin(text, *prose[last : last + 2]):
+                break
+            last += 1
+        whole = _join(said[first : last + 1])
+        stands = all(asserted[first : last + 1]) and not _LEANS_BACK.match(whole)
+        if stands and count_tokens(whole) >= SHORTEST and _WHOLE.fullmatch(whole):
+            found[first, last] = Statement(prose[first].start, prose[last].end, whole)
+    return list(found.values())
+
+
+def lists(text: str, start: int, end: int, longest: int) -> Iterator[Statement]:
+    """Each list in the span, after what introduces it, and cut to about `longest` characters."""
+    sentences = _sentences(text, start, end)
+    blocks: dict[int, list[Sentence]] = {}
+    for sentence in sentences:
+        blocks.setdefault(sentence.block, []).append(sentence)
+    ordered = list(blocks.values())
+
+    def is_item(block: Sequence[Sentence]) -> bool:
+        return block[0].kind == "prose" and bool(_BULLET.match(text, block[0].start))
+
+    for row, lead_in in enumerate(ordered):
+        whole = list(takewhile(is_item, ordered[row + 1 : row + 2 + MOST_ITEMS]))
+        items = [one for one in whole[:MOST_ITEMS] if one[0].end - lead_in[-1].start <= longest]
+        if len(items) > 1 and not is_item(lead_in) and _introduces(text, lead_in):
+            named = [_said(text, item[0]).rstrip(".;,:。；，：") for item in items]
+            opening = _said(text, lead_in[-1]).rstrip(".:。：")
+            colon, separator = (": ", "; ") if opening[-1:].isascii() else ("：", "；")
+            listed = opening + colon + separator.join(named + ["…"] * (items != whole))
+            yield Statement(lead_in[-1].start, items[-1][0].end, listed, "list")
+
+
+def row_in_words(header: str, row: str) -> str:
+    """A table's row with each value after its column's name."""
+    names, values = (_CELL_BORDER.split(line)[1:-1] for line in (header.partition("\n")[0], row))
+    cells = zip(map(str.strip, names), map(str.strip, values), strict=False)
+    return "; ".join(f"{name}: {value}" if name else value for name, value in cells if value)
+
+
+def in_words(text: str) -> str:
+    """The text on one line, with the rows of its tables in words."""
+    parts: list[str] = []
+    for is_table, group in groupby(text.splitlines(), lambda line: line.startswith("|")):
+        lines = list(group)
+        if is_table and len(lines) > 2 and not lines[1].strip("|-: "):
+            lines = [f"{row_in_words(lines[0], row)}." for row in lines[2:]]
+        parts += lines
+    return one_line(" ".join(parts))
+
+
+def joined_statements(text: str, first: Statement, second: Statement) -> Statement:
+    """Two neighbours as one. They may overlap."""
+    said = [_said(text, one) for one in _sentences(text, first.start, second.end)]
+    return Statement(first.start, second.end, _join(said))
+
+
+def _sentences(text: str, start: int, end: int) -> list[Sentence]:
+    own = split_sentences(text[start:end])
+    return [one._replace(start=start + one.start, end=start + one.end) for one in own]
+
+
+def _introduces(text: str, block: Sequence[Sentence]) -> bool:
+    """A heading, a colon or a short line of its own. Footnotes follow any old paragraph."""
+    last, said = block[-1], _said(text, block[-1])
+    is_short = len(block) == 1 and len(said) <= LONGEST_LEAD_IN
+    return last.kind in ("prose", "heading") and (is_short or said.endswith((":", "：")))
+
+
+def _said(text: str, sentence: Sentence) -> str:
+    return _MARKER.sub("", one_line(text[sentence.start : sentence.end]))
+
+
+def _adjoin(text: str, first: Sentence, second: Sentence) -> bool:
+    return not text[first.end : second.start].strip()
+
+
+def _join(sentences: Sequence[str]) -> str:
+    return "".join(one + " " * one[-1:].isascii() for one in sentences).strip()
+
+
+def _is_open(sentence: str) -> bool:
+    return sentence.endswith((":", "：", "；")) or sentence.count("“") > sentence.count("”")

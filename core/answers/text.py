@@ -1,0 +1,217 @@
+"""Answers in the source's own words: the sentences, the list or the row that says it."""
+
+import asyncio
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from core.answers.boilerplate import is_boilerplate
+from core.answers.finder import SHORT_DOCUMENT, Finder
+from core.answers.query import Query, wants_reason
+from core.answers.statements import (
+    MOST_SENTENCES,
+    Statement,
+    joined_statements,
+    lists,
+    row_in_words,
+    statements,
+)
+from core.ranking.answerability import Question
+from core.ranking.request import is_question, split_instructions
+from core.study.passages import Passage, Passages, quote_of
+from core.text.sentences import one_line, split_sentences
+from core.text.tokens import fold
+from core.types import Answer, Scores
+
+PASSAGES_READ = 6
+RERANKED, RERANKED_ACROSS_LANGUAGES = 10, 16  # statements
+MOST_ANSWERS = 3
+_PASSAGES_AROUND = 1, 3  # before and after, for what a sentence leans on and a list runs into
+
+# Confidence is a weighted mean. The models' part: the reranker on the statement and on its passage,
+# and the passage's similarity. The words' part: the share of the question that each holds.
+_MODEL_WEIGHTS, _COVERAGE_WEIGHTS = (0.3, 0.2, 0.15), (0.15, 0.2)
+_MODELS_ALONE = 0.85  # across languages, where no missing word can hold them back
+_LONG_DOCUMENT = 0.9  # in which some sentence or other fits by chance
+LEAST_CONFIDENCE = 0.4
+LEAST_FOR_TOPIC = 0.3  # a topic, or a yes or no, is met by what is said on its subject
+LEAST_FOR_FIGURE = 0.55  # where the document's figures, read as such, did not answer
+_NO_FIGURE, _NO_NAME = 0.5, 0.6  # what each doubt leaves
+_RIGHT_FORM = 0.08  # added in choosing, for a reason where "why" is asked, or a list for "which"
+_WORTH_ADDING = 0.9  # of the answer's confidence, for the sentence after it
+
+_GIVES_REASON = re.compile(
+    r"\b(?:because|due to|driven by|caused?|result(?:ed|ing)? (?:of|from)|reflect\w+|attribut\w+ to"
+    r"|owing to|thanks to|in order|to (?:avoid|prevent|counteract))\b|因为|由于|原因|导致|所致|为了"
+)
+_WANTS_LIST = re.compile(r"\b(?:which|wh(?:at|o) (?:are|were)|what is in|list)\b|哪些|哪几|列出")
+_YES_OR_NO = re.compile(
+    r"^(?:is|are|was|were|do|does|did|has|have|can|could|should|will)\b|是否|吗"
+)
+_WANTS_EXTREME = re.compile(
+    r"\b(?:(?:high|low|larg|small|bigg|few|fast|slow|great)est|most|least|best|worst)\b|最"
+)
+_WANTS_ACCOUNT = re.compile(r"\bhow (?!many|much|long|old|big|far)|如何|怎么|怎样")
+
+
+class Candidate(NamedTuple):
+    passage: Passage
+    statement: Statement
+    confidence: float = 0.0
+    relevance: float | None = None  # the reranker's, of the statement alone
+
+    @property
+    def text(self) -> str:
+        """What is judged. The sentence that opens a section leaves its subject to the heading."""
+        chunk, body, said = self.passage.chunk, self.passage.body, self.statement
+        opens = body and chunk.sentences[0].kind == "heading" and body[0].start == said.start
+        return f"{chunk.heading}: {said.text}" if opens else said.text
+
+    def answer(self, question: str) -> Answer:
+        document, said = self.passage.document, self.statement
+        quotes = [quote_of(document, said.start, said.end)]
+        return Answer(
+            question=question, found=True, text=said.text, document_id=document.id, quotes=quotes
+        )
+
+
+class TextAnswers:
+    """`wants_figure` says that a figure is asked for, and that the tables do not give it."""
+
+    def __init__(
+        self, finder: Finder, documents: Sequence[Passages], longest: int, wants_figure: bool
+    ) -> None:
+        self._finder, self._longest, self._wants_figure = finder, longest, wants_figure
+        self._documents = {passages.document.id: passages for passages in documents}
+        asked = fold(split_instructions(finder.question)[0])
+        self._asked, is_open = asked, is_question(asked) and not _YES_OR_NO.search(asked)
+        least = LEAST_CONFIDENCE if is_open else LEAST_FOR_TOPIC
+        self.least_confidence = LEAST_FOR_FIGURE if wants_figure else least
+
+    async def best(self, scored: Mapping[Passage, Scores]) -> list[Candidate]:
+        """The answers in these passages, best first, or none if they do not say."""
+        options = await asyncio.to_thread(self._options, scored)
+        rated = await self.rate(options, scored)
+        chosen: list[Candidate] = []
+        for one in sorted(rated, key=lambda one: -one.confidence - self._form(one.statement)):
+            is_new = not any(_overlap(one, earlier) for earlier in chosen)
+            if is_new and one.confidence >= self.least_confidence and len(chosen) < MOST_ANSWERS:
+                chosen.append(self._completed(one, rated))
+        return chosen
+
+    def likeliest(
+        self, options: Sequence[Candidate], scored: Mapping[Passage, Scores], count: int
+    ) -> list[Candidate]:
+        def prescore(one: Candidate) -> float:
+            coverage = self._query(one.passage).coverage(one.text)
+            return coverage / 2 + scored[one.passage].final_score + self._form(one.statement)
+
+        return sorted(options, key=prescore, reverse=True)[:count]
+
+    async def rate(
+        self, options: Sequence[Candidate], scored: Mapping[Passage, Scores]
+    ) -> list[Candidate]:
+        pairs = [(self._query(one.passage).text, one.text) for one in options]
+        relevances = await self._finder.encoders.rerank(pairs)
+        return [
+            one._replace(
+                confidence=self._confidence(one, relevance, scored[one.passage]),
+                relevance=relevance,
+            )
+            for one, relevance in zip(options, relevances, strict=True)
+        ]
+
+    def _options(self, scored: Mapping[Passage, Scores]) -> list[Candidate]:
+        ranked = sorted(scored, key=lambda passage: -scored[passage].final_score)
+        useful = [one for one in ranked if not is_boilerplate(one, self._finder.question)]
+        options: dict[str, Candidate] = {}
+        for passage in useful[:PASSAGES_READ]:
+            for statement in self._statements(passage):
+                options.setdefault(statement.text, Candidate(passage, statement))
+
+        is_foreign = any(self._query(one.passage).is_foreign for one in options.values())
+        count = RERANKED_ACROSS_LANGUAGES if is_foreign else RERANKED
+        return self.likeliest(list(options.values()), scored, count)
+
+    def _statements(self, passage: Passage) -> list[Statement]:
+        passages, text, chunk = (
+            self._documents[passage.document.id],
+            passage.document.text,
+            passage.chunk,
+        )
+        row, (before, after) = passages.row_at(chunk.start), _PASSAGES_AROUND
+        start = passages[max(0, row - before)].chunk.start
+        end = passages[min(len(passages) - 1, row + after)].chunk.end
+        around = [*statements(text, start, end), *lists(text, start, end, self._longest)]
+        own = [one for one in around if one.overlaps(chunk.start, chunk.end)]
+        found = [one for one in own if one.end - one.start <= self._longest]
+        rows = [
+            Statement(one.start, one.end, row_in_words(header, passage.slice(one)), "row")
+            for one in chunk.sentences
+            if (header := passage.header_above(one))
+        ]
+        # The likeliest row by its words is seldom the highest or the lowest.
+        if rows and not (self._wants_figure or _WANTS_EXTREME.search(self._asked)):
+            found.append(max(rows, key=lambda one: self._query(passage).coverage(one.text)))
+        if own and not found:  # one sentence runs on past the cap on a citation
+            return [Statement(chunk.start, chunk.end, one_line(passage.slice(chunk)))]
+        return found
+
+    def _confidence(self, one: Candidate, relevance: float | None, scores: Scores) -> float:
+        query, text = self._query(one.passage), one.text
+        around = f"{one.passage.text} {text}"
+        opinions = relevance, scores.rerank_score, scores.rag_similarity
+        parts = [(w, v) for w, v in zip(_MODEL_WEIGHTS, opinions, strict=True) if v is not None]
+        words = zip(_COVERAGE_WEIGHTS, map(query.coverage, (text, around)), strict=True)
+        confidence = _weighted_mean([*parts, *words])
+        if query.is_foreign and parts:  # words then match only through the vocabulary
+            confidence = max(confidence, _MODELS_ALONE * _weighted_mean(parts))
+        if len(query.passages) > SHORT_DOCUMENT:
+            confidence *= _LONG_DOCUMENT
+        if Question(query.text).lacks_figure(one.statement.text):
+            confidence *= _NO_FIGURE
+        # A figure for another place or year is no answer, however alike the sentence reads.
+        if self._wants_figure and query.lacks_name(around):
+            return 0
+        return confidence * (_NO_NAME if query.lacks_name() else 1)
+
+    def _form(self, statement: Statement) -> float:
+        is_reason = wants_reason(self._asked) and gives_reason(statement.text)
+        is_list = _WANTS_LIST.search(self._asked) and statement.kind == "list"
+        return _RIGHT_FORM * bool(is_reason or is_list)
+
+    def _completed(self, best: Candidate, rated: Sequence[Candidate]) -> Candidate:
+        """A why or a how may take the next sentences too, if they answer nearly as well."""
+        asked = self._asked
+        wants_more = (
+            wants_reason(asked) or _WANTS_ACCOUNT.search(asked) or _WANTS_LIST.search(asked)
+        )
+        if best.statement.kind != "prose" or not wants_more:
+            return best
+        said, document = best.statement, best.passage.document
+        for one in sorted(rated, key=lambda one: one.statement.end):
+            more = one.statement
+            is_next = more.end > said.end and not document.text[said.end : more.start].strip()
+            if is_next and more.kind == "prose" and one.passage.document is document:
+                longer = joined_statements(document.text, said, more)
+                fits = len(split_sentences(longer.text)) <= MOST_SENTENCES
+                is_useful = one.confidence >= _WORTH_ADDING * best.confidence
+                if fits and is_useful and longer.end - longer.start <= self._longest:
+                    said = longer
+        return best._replace(statement=said)
+
+    def _query(self, passage: Passage) -> Query:
+        return self._finder.query(self._documents[passage.document.id])
+
+
+def gives_reason(text: str) -> bool:
+    return bool(_GIVES_REASON.search(fold(text)))
+
+
+def _weighted_mean(parts: Sequence[tuple[float, float]]) -> float:
+    return sum(weight * value for weight, value in parts) / sum(weight for weight, _ in parts)
+
+
+def _overlap(first: Candidate, second: Candidate) -> bool:
+    is_same_source = first.passage.document is second.passage.document
+    return is_same_source and first.statement.overlaps(second.statement.start, second.statement.end)

@@ -1,0 +1,113 @@
+"""Findings with no chat model: the sources' own passages, and the answers that they hold."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from typing import NamedTuple
+
+from core.answers.finder import SHORT_DOCUMENT
+from core.concurrency import gather_all, running
+from core.progress import Reporter
+from core.ranking.encoders import Encoders
+from core.services import Services
+from core.study.passages import Passage, Passages
+from core.summary.answering import Answerer
+from core.summary.overview import overview_of
+from core.summary.quoting import finding_of
+from core.summary.result import Finding, QuestionScores
+from core.summary.scoring import Relevance, by_best_question, finders_for, scorer_for
+from core.types import Answer, Quote, Scores
+
+FIRST_LOOK = 3  # passages of each document that are reranked as it arrives
+POOL = 48  # passages that are embedded to choose a short list, where keywords are unsure
+SHORTEST_SHORTLIST = 10
+PATIENCE_SECONDS = 0.5
+
+OnFindings = Callable[[Sequence[Finding]], Awaitable[None]]
+
+
+class Extraction(NamedTuple):
+    findings: list[Finding]  # they may overlap
+    answers: list[Answer]  # those found; each question's are best first
+    needed: list[Quote]  # what the answers or the overview cite, most important first
+
+
+class ExtractiveStrategy:
+    def __init__(
+        self, request: str, services: Services, report: Reporter, on_findings: OnFindings
+    ) -> None:
+        self._settings, self._report, self._on_findings = services.settings, report, on_findings
+        self.encoders = Encoders(services, report)
+        finders = finders_for(request, self.encoders, self._settings, report)
+        self._answerers = [
+            Answerer(question, finder, self._settings, report.ledger.controls.weights)
+            for question, finder in finders.items()
+        ]
+        self._by_keywords = scorer_for(
+            request, Encoders(services, report, enabled=False), self._settings, report
+        )
+        self.scorer = (
+            Relevance(finders)
+            if finders
+            else scorer_for(request, self.encoders, self._settings, report)
+        )
+        self._first_looks: dict[str, dict[Passage, Scores]] = {}
+
+    async def add(self, passages: Passages) -> None:
+        """Show a document's likeliest passages at once, then do what needs no other document."""
+        async with running([self.scorer.best([passages], FIRST_LOOK)]) as looking:
+            done, _ = await asyncio.wait(looking, timeout=PATIENCE_SECONDS)
+            if not done:  # the models are loading or busy, so keywords go first
+                early = await self._by_keywords.best([passages], FIRST_LOOK)
+                await self._on_findings([finding_of(*pair) for pair in early.items()])
+            self._first_looks[passages.document.id] = best = await looking[0]
+        await self._on_findings([finding_of(*pair) for pair in best.items()])
+        for answerer in self._answerers:
+            await answerer.look_up_figures(passages)
+
+    async def extract(self, documents: Sequence[Passages]) -> Extraction:
+        """Rank the passages of all documents together."""
+        if not self._answerers:
+            return await self._overview(documents)
+        results = await gather_all(self._answer(one, documents) for one in self._answerers)
+        scored = {a.question: own for a, (_, own) in zip(self._answerers, results, strict=True)}
+        answers = [answer for own, _ in results for answer in own]
+        findings = [finding_of(*pair) for pair in by_best_question(scored).items() if pair[0].body]
+        return Extraction(findings, answers, [quote for one in answers for quote in one.quotes])
+
+    async def accepted(
+        self, question: str, documents: Sequence[Passages], proposals: Sequence[Answer]
+    ) -> list[Answer]:
+        [answerer] = [one for one in self._answerers if one.question == question]
+        return await answerer.accepted(documents, proposals)
+
+    async def _answer(
+        self, answerer: Answerer, documents: Sequence[Passages]
+    ) -> tuple[list[Answer], dict[Passage, Scores]]:
+        shortlist = self._settings.rerank.shortlist
+        # In a long report, headings and row labels find the place better than the models do.
+        is_report = all(len(passages) > SHORT_DOCUMENT for passages in documents)
+        shares = len(self._answerers) * (2 if is_report else 1)
+        count = min(shortlist, max(SHORTEST_SHORTLIST, shortlist // shares))
+        seen = [
+            passage
+            for passages in documents
+            for passage, scores in self._first_looks[passages.document.id].items()
+            if getattr(scores, "question", "") in ("", answerer.question)
+        ]
+        scored = await answerer.finder.best(documents, count, pool=POOL // shares, also=seen)
+        return await answerer.answer(documents, scored)
+
+    async def _overview(self, documents: Sequence[Passages]) -> Extraction:
+        scored = await self.scorer.best(documents, self._settings.rerank.shortlist)
+        findings, needed = [finding_of(*pair) for pair in scored.items() if pair[0].body], []
+        for passages in documents:
+            points = await asyncio.to_thread(overview_of, passages, self._settings)
+            quotes = [(point.topic, quote) for point in points for quote in point.quotes]
+            spans = [passages.span(quote.start, quote.end) for _, quote in quotes]
+            signals = await self.scorer.score(spans, [passages])
+            for (topic, quote), span, scores in zip(quotes, spans, signals, strict=True):
+                # Topics take turns for the places shown, as questions do.
+                own = QuestionScores(**{**dict(scores), "answerability": 1}, question=topic)
+                findings.append(finding_of(span, own))
+                needed.append(quote)
+        return Extraction(findings, [], needed)
