@@ -19,6 +19,7 @@ def frame() -> None:
         pages = {
             "summarize": (t("Summarize"), ":material/summarize:"),
             "search": (t("Search"), ":material/search:"),
+            "compare": (t("Compare"), ":material/table_chart:"),
             "fact_check": (t("Fact-check"), ":material/fact_check:"),
             "library": (t("Library"), ":material/history:"),
             "settings": (t("Settings"), ":material/settings:"),

@@ -33,6 +33,7 @@ class Job:
     page: str
     id: str = field(default_factory=new_id)
     run_id: str = ""  # empty until a run exists, and for work that is kept in no history
+    run: Run | None = None  # as it grows, until the job ends
     stages: dict[str, Event] = field(default_factory=dict)
     findings: dict[str, Scored] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
@@ -50,7 +51,7 @@ class Job:
 
     def note(self, event: Event) -> None:
         if isinstance(event.run, Run) and event.run.kind in KINDS:
-            self.run_id = event.run_id
+            self.run_id, self.run = event.run_id, event.run
         if event.kind == "status" and event.stage:
             self.stages[event.stage] = event
         elif event.finding:
@@ -115,7 +116,7 @@ class Runner:
                 log.exception("A job failed")
                 job.error = error
             finally:
-                job.findings = {}
+                job.findings, job.run = {}, None
                 job.ended.set()
                 job.reported.set()
 

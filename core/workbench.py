@@ -1,7 +1,7 @@
 """The facade: wires the parts, with one short method for each job."""
 
 import asyncio
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, cast
 
@@ -14,6 +14,10 @@ from core.factcheck.checker import chosen_mode
 from core.factcheck.plan import Plan
 from core.factcheck.planning import addressed, plan_draft, plan_sheet
 from core.factcheck.result import Audit, Check
+from core.grid.editing import cell_edit
+from core.grid.members import members
+from core.grid.result import Grid
+from core.grid.templates import Templates
 from core.library.collections import Collection, Collections
 from core.library.index import read_match
 from core.library.indexing import Indexing, index
@@ -24,6 +28,7 @@ from core.ranking.ranker import Ranker
 from core.ranking.request import check_request
 from core.reading.reader import Texts
 from core.runs import recording, specs
+from core.runs.grids import start_grid
 from core.runs.history import History
 from core.search.result import Found, Hit
 from core.search.searcher import parse_options
@@ -35,7 +40,7 @@ from core.store.cache import looking_again
 from core.summary.facts import find_relations
 from core.summary.result import Summary
 from core.summary.summarizer import Pinned, write_brief
-from core.types import Document, Ledger, OnEvent, Run, Scores, Source, Spec, Upload
+from core.types import Answer, Document, Ledger, OnEvent, Run, Scores, Source, Spec, Upload
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -53,6 +58,7 @@ class Workbench:
         self.collections = Collections(self.services)
         self.ratings = Ratings(self.services)
         self.presets = Presets(self.services)
+        self.templates = Templates(self.services)
 
     async def __aenter__(self) -> Self:
         return self
@@ -128,6 +134,21 @@ class Workbench:
             follows=follows,
         )
         return cast(Summary, await self.run(spec, on_event=on_event))
+
+    async def compare(
+        self,
+        questions: Sequence[str],
+        sources: Sequence[Source | Hit | Collection],
+        *,
+        extends: Grid | None = None,
+        on_event: OnEvent | None = None,
+    ) -> Grid:
+        """A grid of each source's answer to each question.
+
+        `extends` adds them to an earlier grid, whose cells and edits the new one starts with.
+        """
+        listed = _listed(sources, may_be_empty=bool(extends))
+        return await start_grid(questions, listed, extends, self.history, self.services, on_event)
 
     async def research(
         self, question: str, *, on_event: OnEvent | None = None, **options: Any
@@ -245,6 +266,20 @@ class Workbench:
         """Overrule the judge on one quote. None hands it back."""
         await self.tune(run_id, corrections={evidence_id: stance})
 
+    async def edit_cell(
+        self,
+        grid: Grid,
+        cell_id: str,
+        answer: Answer | str | None,
+        translate: Callable[[str], str] = str,
+    ) -> None:
+        """Pick a candidate or type an answer; None undoes it.
+
+        A bare number is in the unit that `grid.table(translate)` shows for the cell.
+        """
+        await self.tune(grid.id, edits=cell_edit(grid, cell_id, answer, translate))
+        await asyncio.to_thread(self.history.refresh, grid)
+
     async def describe(self, run_id: str, document_id: str, **details: str | date) -> None:
         """Correct a source's title, author, published date or period. An empty one clears it."""
         await self.tune(run_id, details={document_id: details})
@@ -270,6 +305,10 @@ class Workbench:
             message = say("The original file is not stored here. Read it again to see its pages.")
             raise SiftdeskError(Cause.NOT_FOUND, message)
         return await print_page(content, document, start, end, page, self.services.cache)
+
+    def members(self, collection: Collection) -> list[Hit]:
+        """A collection's files and pages, as sources."""
+        return members(collection, self.services.database)
 
     async def library_text(self, hit: Hit) -> Document:
         """The whole stored text behind a hit from the Library."""
@@ -301,7 +340,9 @@ def _as_json(value: Any) -> Any:
 
 def _listed(sources: Any, may_be_empty: bool = False) -> list[Any]:
     """A single source, such as one URL, stands for a list of one."""
-    is_many = isinstance(sources, Iterable) and not isinstance(sources, Source | Hit | bytes)
+    is_many = isinstance(sources, Iterable) and not isinstance(
+        sources, Source | Hit | Collection | bytes
+    )
     listed = list(sources) if is_many else [sources] * (sources is not None)
     if not listed and not may_be_empty:
         raise SiftdeskError(Cause.BAD_INPUT, say("Give at least one address, file or text."))

@@ -5,11 +5,13 @@ import json
 from typing import Any, NamedTuple
 
 from core.errors import Cause, SiftdeskError
+from core.export.grid import GRID_WRITERS
 from core.export.markdown import to_markdown
 from core.export.outline import Translate, outline
 from core.export.sheets import sheets
 from core.export.tables import table_of, write_csv, write_xlsx
 from core.export.webpage import to_html
+from core.grid.result import Grid
 from core.messages import say
 from core.types import Run
 
@@ -37,6 +39,8 @@ def export(run: Run, format: str, translate: Translate = str) -> bytes:
     """The run under its current controls. `translate` puts headings into the reader's language."""
     file = io.BytesIO()
     match format:
+        case _ if isinstance(run, Grid) and format in GRID_WRITERS:
+            GRID_WRITERS[format](run.table(translate), file)
         case "csv":
             write_csv(table_of(run.rows()), file)
         case "xlsx":

@@ -53,7 +53,9 @@ def write_xlsx(sheets: Mapping[str, Table], file: BinaryIO) -> None:
             sheet, rows = book.add_worksheet(name), iter(table)
             sample = list(islice(rows, _SAMPLED_ROWS))
             for column, cells in enumerate(zip(*sample, strict=False)):
-                sheet.set_column(column, column, 2 + min(_WIDEST_COLUMN, max(map(_width, cells))))
+                sheet.set_column(
+                    column, column, 2 + min(_WIDEST_COLUMN, max(map(text_width, cells)))
+                )
             sheet.freeze_panes(1, 0)
             sheet.set_landscape()
             sheet.fit_to_pages(1, 0)
@@ -62,21 +64,21 @@ def write_xlsx(sheets: Mapping[str, Table], file: BinaryIO) -> None:
                 for column, cell in enumerate(row):
                     style = day if isinstance(cell, date) else body if number else heading
                     if isinstance(cell, str):
-                        sheet.write_string(number, column, _storable(cell), style)
+                        sheet.write_string(number, column, cell_text(cell), style)
                     else:
                         sheet.write(number, column, cell, style)
 
 
-def _storable(text: str) -> str:
+def cell_text(text: str) -> str:
     text = text.encode(errors="replace").decode()
     # xlsxwriter would copy text wrapped in <r>…</r> into the file as its own markup.
     return text[: LONGEST_CELL - 1] + " " * text.endswith("</r>")
 
 
-def _width(cell: Cell) -> int:
+def text_width(cell: Cell) -> int:
     # Three bytes to a Chinese character is close enough to its two columns.
     return len(str(cell)[:1000].encode(errors="replace"))
 
 
 def _lines(cell: Cell) -> int:
-    return sum(1 + _width(line) // _WIDEST_COLUMN for line in str(cell)[:1000].split("\n"))
+    return sum(1 + text_width(line) // _WIDEST_COLUMN for line in str(cell)[:1000].split("\n"))

@@ -30,7 +30,7 @@ _STYLES = {
 
 
 def write_docx(blocks: Sequence[Block], file: BinaryIO) -> None:
-    document = _blank()
+    document = blank_document()
     properties = document.core_properties
     properties.title, properties.author, properties.comments = blocks[0].text[:255], "Siftdesk", ""
     # Looking a style up by name is slow enough to matter once for each paragraph.
@@ -49,7 +49,7 @@ def write_docx(blocks: Sequence[Block], file: BinaryIO) -> None:
     document.save(file)
 
 
-def _blank() -> Document:
+def blank_document() -> Document:
     document = docx.Document()
     page = document.sections[0]
     page.page_width, page.page_height = Cm(21), Cm(29.7)

@@ -1,4 +1,4 @@
-"""The Workbench as four MCP tools, whose inputs and results stay within the agents' caps."""
+"""The Workbench as MCP tools, whose inputs and results stay within the agents' caps."""
 
 import inspect
 import json
@@ -97,6 +97,16 @@ class _Tools:
         answers = [one.model_dump(exclude={"quotes", "document_id"}) for one in summary.answers]
         fields = {"answers": answers, "brief": brief, "findings": rows}
         return self._result(summary, rows, len(summary.findings), **fields)
+
+    async def compare(self, questions: list[str], urls: list[str], ctx: Context) -> CallToolResult:
+        """Put the same questions to each of several pages or reports. Gives one answer for each
+        source and question, with its exact quote, or `found: false`. A figure's `value` is in base
+        units. `notes` says where one question's periods or currencies differ.
+        """
+        self._check_input("\n".join(questions), urls)
+        grid = await _run(ctx, self._desk.compare, questions, urls)
+        rows = self._fitting(grid.rows())
+        return self._result(grid, rows, len(grid.answers), answers=rows, notes=grid.table().notes())
 
     async def search(
         self,

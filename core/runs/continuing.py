@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from copy import deepcopy
 
+from core.grid.result import Grid
 from core.runs.view import view_fields
 from core.search.result import Found
 from core.summary.result import Summary
@@ -13,6 +14,15 @@ def take_over(previous: Run, run: Run) -> None:
     """Make a blank run the next attempt at an earlier one."""
     for name in ("id", "created", "title", "revision", "usage", *view_fields(type(run))):
         setattr(run, name, deepcopy(getattr(previous, name)))
+    carry_cells(previous, run)
+
+
+def carry_cells(previous: Run, run: Run) -> None:
+    """A grid starts with the cells that the earlier one has, and the texts that they quote."""
+    if isinstance(previous, Grid) and isinstance(run, Grid):
+        run.questions, run.documents = list(previous.questions), list(previous.documents)
+        run.sources = [row.model_copy() for row in previous.sources]
+        run.read_from = dict(previous.read_from)
 
 
 def documents_read(run: Run | None) -> dict[str, Document]:
@@ -39,7 +49,7 @@ def worth_keeping(previous: Run, run: Run) -> Run:
         and set(run.read_from) >= set(previous.read_from)
         and not previous.quotes()
     )
-    if run.state == "done" or has_caught_up:
+    if run.state == "done" or has_caught_up or isinstance(run, Grid):  # which starts with it all
         return run
     state = "done" if previous.state == "done" and run.state != "running" else run.state
     return previous.model_copy(update={"state": state})

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 from core.factcheck.audit import audit
 from core.factcheck.checker import check
 from core.factcheck.result import Audit, Check
+from core.grid.filling import fill
+from core.grid.result import Grid
 from core.messages import say
 from core.progress import Reporter
 from core.reading.reader import Texts, read_each
@@ -13,10 +15,12 @@ from core.research.researcher import research
 from core.runs.specs import (
     AuditSpec,
     CheckSpec,
+    CompareSpec,
     ReadSpec,
     ResearchSpec,
     SearchSpec,
     SummarizeSpec,
+    row_id,
 )
 from core.search.result import Found
 from core.search.searcher import search
@@ -64,6 +68,11 @@ async def _research(spec: ResearchSpec, run: Summary, work: Work) -> None:
     await research(run, work.services, work.report, dict(spec.options))
 
 
+async def _compare(spec: CompareSpec, run: Grid, work: Work) -> None:
+    rows = dict(zip(map(row_id, spec.sources), work.sources, strict=True))
+    await fill(run, spec.questions, rows, work.services, work.report)
+
+
 async def _check(spec: CheckSpec, run: Check, work: Work) -> None:
     evidence = None if spec.searches else work.sources
     await check(run, evidence, work.services, work.report, mode=spec.mode)
@@ -88,6 +97,9 @@ KINDS = {
     ),
     "audit": Kind(
         AuditSpec, Audit, _audit, "fact_check", say("Audit"), say("Verdict"), say("Claims")
+    ),
+    "compare": Kind(
+        CompareSpec, Grid, _compare, "compare", say("Comparison"), say("Answers"), say("Grid")
     ),
     "read": Kind(
         ReadSpec, Texts, _read, "summarize", say("Raw text"), say("Brief"), say("Results")

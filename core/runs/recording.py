@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from copy import copy
+from copy import copy, deepcopy
 
 from pydantic_core import PydanticSerializationError
 
@@ -37,6 +37,18 @@ async def start(
     """A new run. `earlier` is one with the same spec, which may hold texts of lost files."""
     recorder = Recorder(_blank(spec, services), history, services, on_event)
     return await _perform(recorder, services, continuing.documents_read(earlier), reuse=False)
+
+
+async def follow(
+    spec: Spec, earlier: Run, history: History, services: Services, on_event: OnEvent | None = None
+) -> Run:
+    """A new run that starts with the texts, the cells and the view of an earlier one."""
+    run = _blank(spec, services)
+    for name in ("title", *view_fields(type(run))):
+        setattr(run, name, deepcopy(getattr(earlier, name)))
+    continuing.carry_cells(earlier, run)
+    recorder = Recorder(run, history, services, on_event)
+    return await _perform(recorder, services, continuing.documents_read(earlier), reuse=True)
 
 
 async def resume(

@@ -1,8 +1,8 @@
 """What each kind of job is asked. A spec is stored before any work, and never changes."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Discriminator, Field, SerializationInfo, Tag, field_serializer
 
@@ -16,7 +16,7 @@ from core.search.searcher import Options
 from core.settings.factcheck import Mode
 from core.settings.general import Limits
 from core.summary.result import Finding
-from core.types import Document, Gap, Source, Spec, Text, Unopened, Upload, content_hash
+from core.types import Document, Gap, Source, Spec, Text, Unopened, Upload, content_hash, digest
 
 
 class StoredFile(BaseModel, frozen=True):
@@ -65,6 +65,29 @@ class SummarizeSpec(SourcesSpec, frozen=True):
     kind: str = "summarize"
     depth: Literal["full", "quick"] | None = None
     pinned: tuple[tuple[Finding, Document], ...] = ()
+
+
+class CompareSpec(SourcesSpec, frozen=True):
+    kind: str = "compare"
+    questions: tuple[Text, ...] = ()
+
+    @classmethod
+    def of(cls, questions: Sequence[str], sources: Sequence[Given], follows: str = "") -> Self:
+        """A question or a source that is given twice counts once."""
+        asked, rows = tuple(dict.fromkeys(questions)), dict[str, Given]()
+        for source in sources:
+            rows.setdefault(row_id(source), source)
+        given = tuple(rows.values())
+        return cls(request="; ".join(asked), questions=asked, sources=given, follows=follows)
+
+
+def row_id(source: Given) -> str:
+    """The same for the same source, in every grid."""
+    if isinstance(source, Hit):
+        return digest(source.entry_id or source.url or source.snippet)
+    if isinstance(source, StoredFile):
+        return digest(source.hash)
+    return digest(source.id if isinstance(source, Document) else source)
 
 
 class SearchSpec(Spec, frozen=True):

@@ -32,6 +32,7 @@ class Tools(Section):
     fact_check: Tool = _tool("fact_check", "Fact-check tool")
     web_fetch: Tool = _tool("web_fetch", "Fetch tool")
     summarize: Tool = _tool("summarize", "Summary tool")
+    compare: Tool = _tool("compare", "Comparison tool")
     search: Tool = _tool("search", "Search tool")
 
     @model_validator(mode="after")

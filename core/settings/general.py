@@ -78,6 +78,7 @@ class Limits(Section):
         5_000_000, ge=1, title="Largest workbook", description="Filled cells."
     )
     sources: int = Field(500, ge=1, title="Most sources", description="Sources in one run.")
+    grid_cells: int = Field(2000, ge=1, title="Most cells", description="Cells in one grid.")
     request_characters: int = Field(
         4000, ge=1, title="Longest request", description="Characters in a request or a query."
     )

@@ -66,7 +66,7 @@ def environment(tmp_path):
     return child_environment(PATH=path, **off)
 
 
-@pytest.mark.parametrize("page", ["cli", "http", "open-webui", "batch"])
+@pytest.mark.parametrize("page", ["cli", "compare", "http", "open-webui", "batch"])
 def test_shell_examples(page, examples, environment, siftdesk):
     with ExitStack() as background:
         for line in "".join(examples(page, "sh")).replace("\\\n", "").splitlines():
@@ -83,7 +83,7 @@ def test_shell_examples(page, examples, environment, siftdesk):
                 assert ">" in words or FACT.encode() in done.stdout
 
 
-@pytest.mark.parametrize("page", ["python", "exports"])
+@pytest.mark.parametrize("page", ["python", "exports", "compare"])
 def test_python_examples(page, examples, web):
     names = {"__name__": "__main__"}
     for block in examples(page, "python"):
@@ -100,4 +100,4 @@ async def test_json_examples(examples, environment):
     server = StdioServerParameters(**configuration["mcpServers"]["siftdesk"], env=environment)
     async with Client(server) as client:
         offered = {tool.name for tool in (await client.list_tools()).tools}
-    assert offered == {"fact_check", "summarize", "company_search"}
+    assert offered == {"fact_check", "summarize", "compare", "company_search"}

@@ -79,7 +79,8 @@ async def test_tools_can_be_renamed_described_and_switched_off(connect):
     async with connect(tools=tools) as client:
         offered = {tool.name: tool.description for tool in (await client.list_tools()).tools}
         assert not (await client.call_tool("find", {"query": REQUEST})).is_error
-    assert set(offered) == {"fact_check", "summarize", "find"} and offered["find"] == "查找资料"
+    assert set(offered) == {"fact_check", "summarize", "compare", "find"}
+    assert offered["find"] == "查找资料"
 
 
 async def test_two_tools_cannot_share_a_name(connect):

@@ -60,6 +60,11 @@ class SummarizeBody(Body):
         return {"request": self.request} | super().arguments()
 
 
+class CompareBody(Body):
+    questions: list[str] = Field(min_length=1, description="The grid's columns.")
+    sources: Sources
+
+
 class _Searching(Body):
     types: list[SourceType] | None = None
     providers: list[str] | None = None

@@ -13,6 +13,7 @@ from core.concurrency import running
 from core.errors import SiftdeskError
 from core.export import export, result_of
 from core.factcheck.result import Check
+from core.grid.result import Grid
 from core.interfaces.api import bodies
 from core.library.indexing import Indexing
 from core.reading.reader import Texts
@@ -45,6 +46,11 @@ def job_routes(desk: Workbench) -> APIRouter:
     async def summarize(body: bodies.SummarizeBody) -> Response:
         """Answer a request from the sources, with a quote for every finding."""
         return await _answer(desk.summarize, body)
+
+    @router.post("/compare", response_model=Grid)
+    async def compare(body: bodies.CompareBody) -> Response:
+        """Put each question to each source alone. `answers` has one for every pair."""
+        return await _answer(desk.compare, body)
 
     @router.post("/research", response_model=Summary)
     async def research(body: bodies.ResearchBody) -> Response:

@@ -8,6 +8,8 @@ from pydantic import BaseModel
 from core.errors import Cause, SiftdeskError
 from core.export.columns import RULING
 from core.factcheck.result import Check
+from core.grid.cells import Line
+from core.grid.result import Grid
 from core.interfaces.grades import Grade, grade
 from core.runs.specs import CheckSpec
 from core.summary.result import Summary
@@ -28,6 +30,7 @@ class Task(NamedTuple):
 class Result(BaseModel):
     outcome: Grade
     cells: Row = {}
+    line: Line | None = None  # a row of a grid
     problems: list[Problem] = []
 
     @property
@@ -61,6 +64,8 @@ async def perform(spec: Spec, desk: Workbench, evidence: Sequence[Document]) -> 
             sources = (*spec.sources, *evidence)
             spec = spec.model_copy(update={"sources": sources, "searches": False})
         run = await desk.run(spec)
+        if isinstance(run, Grid):
+            return Result(outcome=grade(run), line=run.lines()[0], problems=run.problems)
         return Result(outcome=grade(run), cells=_cells(run), problems=run.problems)
     except Exception as error:
         return failure(error)

@@ -63,6 +63,49 @@ def summarize(
 
 
 @app.command()
+def compare(
+    sources: o.Sources = None,
+    question: Annotated[
+        list[str] | None,
+        Option("--question", "-q", metavar="TEXT", help="A column of the grid. Repeatable."),
+    ] = None,
+    questions: Annotated[
+        Path | None, Option(metavar="FILE", help="A text file with one question on each line.")
+    ] = None,
+    template: Annotated[
+        str | None, Option(metavar="NAME", help='A saved set, such as "Company results".')
+    ] = None,
+    urls: o.UrlFile = None,
+    collection: Annotated[
+        str | None, Option(metavar="NAME", help="Add a row for each member of this collection.")
+    ] = None,
+    batch: Annotated[
+        bool, Option("--batch", help="For a large grid. Run it again to resume.")
+    ] = False,
+    scheduler: o.Scheduler = None,
+    format: o.Format = None,
+    output: o.Output = None,
+    allow_host: o.AllowHost = None,
+) -> None:
+    """Put the same questions to each source, and get a grid."""
+    from core.interfaces.cli.grids import perform_compare
+
+    perform_compare(
+        sources,
+        urls=urls,
+        collection=collection,
+        questions=question or [],
+        question_file=questions,
+        template=template,
+        as_batch=batch,
+        scheduler=scheduler,
+        format=format,
+        output=output,
+        hosts=allow_host,
+    )
+
+
+@app.command()
 def read(
     sources: o.Sources = None,
     urls: o.UrlFile = None,
@@ -146,9 +189,7 @@ def batch(
         Option(metavar="ROLE=NAME", help="Name the claim, question, url or request column."),
     ] = None,
     jobs: Annotated[int, Option(min=1, max=64, help="Rows at once in each process.")] = 4,
-    scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
-    ] = None,
+    scheduler: o.Scheduler = None,
     format: o.BatchFormat = None,
     output: o.Output = None,
     allow_host: o.AllowHost = None,

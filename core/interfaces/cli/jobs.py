@@ -1,6 +1,7 @@
 """Runs one of the Workbench's jobs for the command line, and prints its result."""
 
 import asyncio
+import io
 import textwrap
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -9,7 +10,9 @@ from typing import Any, NoReturn
 from typer import Exit
 
 from core.export import FORMATS, export
+from core.export.grid.plain import write_grid_text
 from core.export.outline import Block, outline, printable
+from core.grid.result import Grid
 from core.interfaces.cli.terminal import EXIT_CODES, Bars, check_output, choose_format, writing
 from core.interfaces.grades import grade
 from core.reading.reader import Texts
@@ -64,6 +67,9 @@ def _render(run: Run, format: str) -> bytes:
     if isinstance(run, Texts) and format in ("text", "md"):
         pages = ("\n\n".join(_page(document, run.links)) + "\n" for document in run.documents)
         return printable("\n---\n\n".join(pages)).encode()
+    if isinstance(run, Grid) and format == "text":
+        write_grid_text(run.table(), file := io.BytesIO())
+        return file.getvalue()
     if format == "text":
         return "".join(map(_plain, outline(run, scoring=False))).encode()
     return export(run, format)

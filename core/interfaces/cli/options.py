@@ -47,4 +47,7 @@ Providers = Annotated[
 Sites = Annotated[
     list[str] | None, Option("--site", metavar="SITE", help="Keep to this site. Repeatable.")
 ]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Run as a batch on this Dask scheduler's workers.")
+]
 Since = Annotated[str | None, Option(metavar="YYYY-MM-DD", help="Leave out older pages.")]

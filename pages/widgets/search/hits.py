@@ -11,6 +11,7 @@ from core.search.catalog import catalog
 from core.search.result import Answer, Found, Hit
 from core.types import Mark, Outcome
 from pages.widgets import jobs
+from pages.widgets.compare.inputs import compare_hits
 from pages.widgets.panel import button
 from pages.widgets.results.outcomes import problems
 from pages.widgets.results.source import open_source
@@ -113,6 +114,8 @@ def _summarize_button(run: Found, selection: Selection[Hit]) -> None:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         pressed = st.button(t("Summarize"), type="primary", icon=":material/summarize:")
+        if st.button(t("Compare"), icon=":material/table_chart:"):
+            compare_hits(hits, run.request)
         if ticked:
             st.caption(t("Ticked: {count}", count=len(ticked)))
         else:

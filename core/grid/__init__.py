@@ -1,0 +1,1 @@
+"""Sources by questions: the job that fills the grid, its result, and its table."""
