@@ -10,7 +10,6 @@ from core.text.dates import Agreement
 from core.text.figures import ABOUT, ROUNDING, Amount, compare_figures
 from core.text.units import conversion
 
-_SECONDS_A_DAY = 86400
 _SCALES = (1e3, 1e4, 1e6, 1e8, 1e9)
 _HAIR = 1 + 1e-9
 
@@ -62,8 +61,7 @@ def _size(amount: Amount, match: Match) -> Agreement:
     stated = match.inputs[0].amount if not match.working else None
     if stated and (stated.bound or stated.low != stated.high):
         return compare_figures(_unsigned(amount), _unsigned(stated)) or "unsure"
-    is_in_days = match.unit == "days" and amount.unit == "s"
-    factor = _SECONDS_A_DAY if is_in_days else conversion(match.unit, amount.unit) or 1
+    factor = conversion(match.unit, amount.unit) or 1
     return _within(amount, abs(match.value) * factor, match.error * factor)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from core.study.periods import Period, Stated
+from core.study.periods import YEAR, Period, Stated
 from core.text.figures import Amount, find_figures
 
 _BREAK = re.compile(
@@ -85,6 +85,21 @@ def is_compared(lower: str, stated: Stated, start: int = 0) -> bool:
     """Whether a period comes after a word such as "from" or 较."""
     before = lower[max(start, stated.start - 24) : stated.start]
     return bool(_COMPARES.search(re.split(r"[,，;；\d]", before)[-1]))
+
+
+def main_period(clauses: list[Clause], lower: str, periods: list[Stated]) -> Period | None:
+    """The period that a sentence is about, as against those that it compares with."""
+    earlier = [one for one in clauses if _EARLIER_LEVEL.search(lower, one.start, one.amount.start)]
+    compared = [
+        one
+        for one in periods
+        if any(c.start <= one.start < c.end and one.start > c.amount.start for c in earlier)
+    ]
+    for one in periods:
+        if not (one.looks_back or one in compared or is_compared(lower, one)):
+            return one.period
+    named = next((one.period for one in compared if not one.looks_back), None)
+    return named and replace(named.earlier(-YEAR), assumed=True)
 
 
 def timing_of(

@@ -296,8 +296,6 @@ def _needs_section(series: Series, phrase: Phrase) -> bool:
 def _unit_matches(claimed: str, found: str) -> bool:
     if {claimed, found} & {"%", "pp"}:
         return claimed == found or (claimed, found) == ("%", "pp")
-    if found == "days":
-        return claimed in ("s", "")
     return not claimed or not found or conversion(found, claimed) is not None
 
 

@@ -47,6 +47,7 @@ class Stated(NamedTuple):
     end: int
     period: Period
     names_its_year: bool  # "years ended December 31" does not
+    looks_back: bool  # "a year earlier"
 
 
 class _Piece(NamedTuple):
@@ -119,9 +120,9 @@ class Calendar:
             if named and is_bare_year and _LISTED.fullmatch(text, named.end, piece.start):
                 piece = named._replace(start=piece.start, end=piece.end, year=piece.year)
             if period := self._resolve(piece, found[0].period if found else spoken_of):
-                found.append(
-                    Stated(piece.start, piece.end, period, bool(piece.year or piece.anchor))
-                )
+                names_its_year = bool(piece.year or piece.anchor)
+                looks_back = piece.anchor in ("before", "opening")
+                found.append(Stated(piece.start, piece.end, period, names_its_year, looks_back))
             named = piece
         return found
 

@@ -6,7 +6,7 @@ A report's prose and an analyst's claim go through the same code, so that they c
 import re
 from dataclasses import dataclass, field, replace
 
-from core.study.clauses import find_clauses, is_compared, timing_of
+from core.study.clauses import find_clauses, is_compared, main_period, timing_of
 from core.study.periods import Period, blanked, without_periods
 from core.study.subject import Subject
 from core.study.vocabulary import MOVEMENTS, SIGNIFICANT, Name, Term, Vocabulary, folded, unified
@@ -102,7 +102,7 @@ class PhraseReader:
         clauses = list(find_clauses(text, words.lower()))
         for clause in clauses:
             words = blanked(words, clause.amount.start, clause.amount.end)
-        main = next((one.period for one in periods if not is_compared(lower, one)), period)
+        main = main_period(clauses, lower, periods) or period
         phrases: list[Phrase] = []
         for clause in clauses:
             phrase = self._phrase(words, lower, *clause)

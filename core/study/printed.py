@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from core.text.figures import find_figures
 from core.text.numerals import SCALES, plain
-from core.text.units import CURRENCIES, CURRENCY_SIGNS, UNITS
+from core.text.units import CURRENCIES, CURRENCY_SIGNS, UNITS, is_measured, unit_of
 
 
 class Printed(NamedTuple):
@@ -41,9 +41,9 @@ _NUMBERING = re.compile(
 _BRACKETS = re.compile(r"[(（][^()（）]{1,70}[)）]")
 _MOVED = re.compile(r"(?:上升|增加|提高|增长|(?P<down>下降|减少|降低))了? ?")
 _SCALE = re.compile(
-    r"(?:\bin |\(|^|(?:[$€£¥]|\b(?:usd|rmb|cny|eur|gbp|dollars|euros))[ ,]*|, )"
+    rf"(?:\bin |\(|^|(?:{_SIGN}|\b(?:dollars|euros))[ ,]*|, )"
     r"(?P<word>thousand|million|billion)s?\b(?! (?:of )?(?:people|customers|users))"
-    r"|(?P<zeros>['’$(]000s?\b(?!,))|(?:[$€£¥]|\b(?:usd|rmb|eur|gbp) ?)(?P<letter>m|mn|bn|k)\b"
+    rf"|(?P<zeros>['’$(]000s?\b(?!,))|(?<![a-z])(?:{_SIGN})[ '’]?(?P<letter>m|mn|bn|k)\b"
     r"|(?:单位 ?[:：]? ?|\(|/ ?|^|人民币|港币)[^\W\d百千万亿]{0,4}?(?P<han>[百千万亿]{1,2})"
     r"(?![分米克瓦])(?=[一-鿿]{0,4}(?:[)\s,，、;；]|$))",
     re.IGNORECASE | re.MULTILINE,
@@ -88,6 +88,7 @@ def _read_with_unit(text: str) -> Printed | None:
         return None
     if amount.start > 0 or len(rest) - amount.end > (not rest.isascii()):
         return None
+    amount = amount.as_written
     is_negative = text.startswith("(") or (moved and moved["down"])
     return Printed(-amount.low if is_negative else amount.low, amount.step, amount.unit, True)
 
@@ -104,10 +105,12 @@ def declared_in(text: str) -> Declared:
     share_scale = SCALES[shares[1].lower()] if shares else 1.0 if _BUT_SHARES.search(text) else None
     if currency := _CURRENCY.search(text):
         spelling = currency[0].lower()
-        unit = (UNITS.get(spelling) or UNITS[spelling.removesuffix("s")])[0]
+        unit = unit_of(spelling)[0]
         return Declared(scale or (1.0 if spelling == "元" else None), unit, share_scale)
     for spelled in _BRACKETED_UNIT.findall(text):
-        if known := UNITS.get(spelled.lower()) or UNITS.get(spelled.lower().removesuffix("s")):
+        if (known := unit_of(spelled))[0]:
+            if is_measured(known[0]):
+                return Declared(scale or 1.0, spelled, share_scale)
             return Declared((scale or 1.0) * known[1], known[0], share_scale)
         if spelled in ("股", "人", "户", "个", "家", "shares"):
             return Declared(scale or 1.0, "count", scale or 1.0)

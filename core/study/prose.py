@@ -89,8 +89,8 @@ class Prose:
     def _read(self, start: int, end: int) -> Iterator[Figure]:
         sentence = self.text[start:end]
         for phrase in self.reader.sentence(sentence):
-            amount = phrase.amount
-            assert amount
+            assert phrase.amount
+            amount = phrase.amount.as_written
             is_fall = phrase.is_change and phrase.movement == "fall"
             yield Figure(
                 -abs(amount.low) if is_fall else amount.low,

@@ -11,10 +11,11 @@ from core.models.chat import Chat
 from core.net.masking import outgoing
 from core.progress import Reporter
 from core.services import Services
+from core.study.figure import Figure
+from core.study.study import Study, study_of
 from core.summary.checking import check_statements
 from core.summary.result import Finding, Relation, Summary
 from core.text.dates import find_dates
-from core.text.figures import find_figures
 from core.text.sentences import one_line, split_sentences
 from core.text.tokens import fold
 from core.types import Cell, Row
@@ -49,26 +50,44 @@ def facts_table(run: Summary) -> list[Row]:
 
 
 def facts_of(finding: Finding, run: Summary) -> Iterator[Row]:
-    def row(kind: str, text: str, value: Cell, unit: str, quote: str) -> Row:
-        return {"kind": kind, "fact": text, "value": value, "unit": unit, "quote": quote}
-
-    published = run.document(finding.document_id).published
+    """In the order written. A figure has the meaning that its whole document gives it."""
+    document = run.document(finding.document_id)
+    study = study_of(document)
+    figures = study.figures_in(finding.start, finding.end)
     for span in split_sentences(finding.quote):
         if span.kind == "code":
             continue
         sentence = finding.quote[span.start : span.end]
-        for figure in find_figures(sentence):
-            if not figure.casual:
-                ends = dict.fromkeys(f"{end:.15g}" for end in (figure.low, figure.high))
-                text = sentence[figure.start : figure.end]
-                yield row("figure", text, " – ".join(ends), figure.unit, sentence)
-        for date in find_dates(sentence, published):
+        for figure in figures:
+            if span.start <= figure.start - finding.start < span.end:
+                yield _figure_row(figure, study, sentence)
+        for date in find_dates(sentence, document.published) if span.kind != "row" else ():
             days = dict.fromkeys(day.isoformat() for day in date.days or ())
-            yield row("date", sentence[date.start : date.end], " – ".join(days), "", sentence)
+            yield _row("date", sentence[date.start : date.end], sentence, " – ".join(days))
     for found in run.relations:
         if found.finding_id == finding.id:
             text = f"{found.subject} → {found.relation} → {found.object}"
-            yield row("relation", text, "", "", finding.quote)
+            yield _row("relation", text, finding.quote)
+
+
+def _row(kind: str, fact: str, quote: str, value: Cell = "") -> Row:
+    meaning = dict.fromkeys(("unit", "measure", "period", "entity"), "")
+    return {"kind": kind, "fact": fact, "value": value, **meaning, "quote": quote}
+
+
+def _figure_row(figure: Figure, study: Study, quote: str) -> Row:
+    ends = (figure.amount.low, figure.amount.high) if figure.amount else ()
+    values = ends if len(set(ends)) > 1 else (figure.value,)
+    measure = str(figure.measure)
+    printed = study.document.text[figure.start : figure.end]
+    return _row("figure", printed, quote, " – ".join(f"{value:.15g}" for value in values)) | {
+        "unit": figure.unit,
+        "measure": say("Change in {label}", label=measure)
+        if figure.measure.is_change and measure
+        else measure,
+        "period": study.subject.calendar.name(figure.period),
+        "entity": figure.entity,
+    }
 
 
 async def find_relations(run: Summary, services: Services, report: Reporter) -> None:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from core.text.dates import Agreement, find_dates
 from core.text.numerals import NUMBER, ORDINALS, Number, plain, read_number
-from core.text.units import CURRENCIES, CURRENCY_SIGNS, UNITS, conversion
+from core.text.units import CURRENCIES, CURRENCY_SIGNS, UNITS, conversion, is_measured, unit_of
 
 Bound = Literal["", "about", "over", "at least", "under", "at most"]
 
@@ -26,6 +26,16 @@ class Amount(NamedTuple):
     slack: float = 0  # how far a value may lie from this one and still round to it
     casual: bool = False  # "two", 第一: prose says these in many ways, so none is demanded
     step: float = 0  # the place of the last digit written: 100,000 for "3.2 million"
+    spelling: str = ""  # of its unit
+
+    @property
+    def as_written(self) -> "Amount":
+        """5 km as that, and not as 5,000 m."""
+        if not is_measured(self.unit) or not self.spelling:
+            return self
+        size = unit_of(self.spelling)[1]
+        low, high, slack, step = (v / size for v in (self.low, self.high, self.slack, self.step))
+        return self._replace(low=low, high=high, slack=slack, step=step, unit=self.spelling)
 
     @property
     def interval(self) -> tuple[float, float]:
@@ -175,7 +185,7 @@ def _read_amount(match: re.Match[str]) -> Amount | None:
     if match["unit"] and spelling in ("$", "¥"):  # "$5 million Canadian dollars", "$5 a day"
         named = UNITS.get(match["unit"].lower().removesuffix("s"), ("",))[0]
         spelling = match["unit"].lower() if named in CURRENCIES else spelling
-    unit, size = UNITS.get(spelling) or UNITS.get(spelling.removesuffix("s"), ("", 1))
+    unit, size = unit_of(spelling)
     in_words = not match["low"][0].isdecimal()
     if in_words and not match["low"].isascii() and not match["percent"]:
         is_counted = unit or len(match["low"]) > 1 or _COUNTED.match(match.string, match.end())
@@ -187,7 +197,9 @@ def _read_amount(match: re.Match[str]) -> Amount | None:
     last = high.value * size if match["high"] else first
     slack = _slack(high) * size
     casual = in_words and high.value <= (1 if unit else 2)
-    return Amount(*match.span(), first, last, unit, _bound(match), slack, casual, high.step * size)
+    return Amount(
+        *match.span(), first, last, unit, _bound(match), slack, casual, high.step * size, spelling
+    )
 
 
 def _slack(number: Number) -> float:

@@ -117,9 +117,23 @@ _EITHER = [
 ]
 
 
+def unit_of(spelling: str) -> tuple[str, float]:
+    """The unit that a spelling is compared in, and its size in that unit. "" if it is unknown."""
+    spelling = spelling.lower()
+    return UNITS.get(spelling) or UNITS.get(spelling.removesuffix("s"), ("", 1.0))
+
+
+def is_measured(unit: str) -> bool:
+    """Whether it is a length, a weight or the like, which is shown as it was written."""
+    return unit not in {*CURRENCIES, "%", "pp", "x", "rank", ""}
+
+
 def conversion(unit: str, into: str) -> float | None:
     """What to multiply by, or None where the two cannot stand for the same quantity."""
-    pair = {unit, into}
+    (unit, size), (into, other_size) = (
+        unit_of(one) if unit_of(one)[0] else (one, 1.0) for one in (unit, into)
+    )
+    pair, factor = {unit, into}, size / other_size
     if pair == {"lb", "kg"}:
-        return _POUND_KG if unit == "lb" else 1 / _POUND_KG
-    return 1 if len(pair) == 1 or pair in _EITHER else None
+        return factor * (_POUND_KG if unit == "lb" else 1 / _POUND_KG)
+    return factor if len(pair) == 1 or pair in _EITHER else None

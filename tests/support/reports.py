@@ -1,65 +1,125 @@
-"""Finished runs for the export tests, made without any model."""
+"""Two small made-up reports and a sheet, as the readers would give them."""
 
-from datetime import date
+from core.study.study import study_of
+from core.types import Document
 
-from core.errors import Cause
-from core.summary.result import BriefSentence, Finding, Summary
-from core.types import Document, Mark, Outcome, Problem
+_PAGES = [
+    """# Harbour Works, Inc.
 
-SALES = "2024年，中国新能源汽车销量为1286.6万辆，同比增长35.5%。"
-PRICES = "Battery pack prices fell to $115 per kWh in 2024, from $144 in 2023 (~20%)."
-RAIN = "It rained in Oslo."
+(Exact name of registrant as specified in its charter)
+
+For the fiscal year ended June 30, 2024
+
+Harbour Works employed 3,150 people at June 30, 2024.
+We expect revenue of $1.5 billion in fiscal 2025.
+""",
+    """## Dredging Segment
+
+| (In millions) | 2024 | 2023 |
+| --- | --- | --- |
+| Net sales | $400.0 | $380.0 |
+| Operating income | 31.0 | 35.0 |
+
+## Net sales by region
+
+| (In millions) | 2024 | 2023 | % Change |
+| --- | --- | --- | --- |
+| Europe | $750.0 | $640.0 | 17.2% |
+| Asia | 500.0 | 360.0 | 38.9 |
+| Total | $1,250.0 | $1,000.0 | 25.0 |
+""",
+    """## Consolidated Statements of Income
+
+Years ended June 30
+
+| (In millions, except per share amounts) | 2024 | 2023 | 2022 |
+| --- | --- | --- | --- |
+| Net sales | $1,250.0 | $1,000.0 | $1,100.0 |
+| Cost of sales | (750.0) | (650.0) | (700.0) |
+| Research and development | (62.5) | (55.0) | (50.0) |
+| Operating income (loss) | 150.0 | (20.0) | 90.0 |
+| Net income (loss) | $120.0 | $(40.0) | $70.0 |
+| Earnings per share: | | | |
+| Basic | $4.62 | $(1.54) | $2.70 |
+| Diluted | $4.55 | $(1.54) | $2.66 |
+""",
+    """## Consolidated Balance Sheets
+
+| (In millions) | June 30, 2024 | June 30, 2023 |
+| --- | --- | --- |
+| Current assets: | | |
+| Cash and cash equivalents | $210.0 | $150.0 |
+| Inventories (Note 4) | 270.0 | 240.0 |
+| Total current assets | 480.0 | 390.0 |
+| Total assets | 2,000.0 | 1,800.0 |
+| Total shareholders' equity | 650.0 | 550.0 |
+
+## Consolidated Statements of Cash Flows
+
+| (In millions) | 2024 | 2023 |
+| --- | --- | --- |
+| Changes in assets and liabilities: | | |
+| Inventories | (30.0) | 12.0 |
+| Net cash provided by operating activities | 190.0 | 60.0 |
+| Investing activities: | | |
+| Purchases of property and equipment | (80.0) | (75.0) |
+| Cash and cash equivalents at beginning of year | 150.0 | 165.0 |
+""",
+]
+ANNUAL = Document(
+    text="\n".join(_PAGES),
+    page_starts=tuple(sum(len(page) + 1 for page in _PAGES[:n]) for n in range(len(_PAGES))),
+)
+
+QUARTERLY = Document(
+    text="""# 潮汐能源股份有限公司 2024年第一季度报告
+
+1、合并资产负债表
+
+单位：万元
+
+| 项目 | 期末余额 | 期初余额 |
+| --- | --- | --- |
+| 流动资产： | | |
+| 货币资金 | 4,100.50 | 3,900.00 |
+| 应收票据 | | |
+| 存货 | 1,210.00 | 1,100.00 |
+| 资产总计 | 29,900.00 | 30,600.00 |
+
+2、母公司资产负债表
+
+单位：万元
+
+| 项目 | 期末余额 | 期初余额 |
+| --- | --- | --- |
+| 货币资金 | 23.18 | 50.00 |
+
+3、合并利润表
+
+单位：万元
+
+| 项目 | 本报告期 | 上年同期 |
+| --- | --- | --- |
+| 一、营业收入 | 8,000.00 | 10,000.00 |
+| 其中：营业成本 | 6,000.00 | 7,000.00 |
+| 归属于上市公司股东的净利润 | -465.00 | -1,550.00 |
+| 基本每股收益（元/股） | -0.05 | -0.18 |
+| 加权平均净资产收益率 | -2.30% | -8.00% |
+"""
+)
+
+SHEET = Document(
+    text="""| city | month | rainfall (mm) |
+| --- | --- | --- |
+| Beijing | 2023-10 | 22 |
+| Beijing | 2023-11 | 8 |
+| Lyon | 2023-10 | 96 |
+| Lyon | 2023-11 | 84 |
+| Porto | 2023-10 | 140 |
+| Porto | 2023-11 | 160 |
+"""
+)
 
 
-def finding(document, quote, score, **fields):
-    start = document.text.index(quote)
-    signals = {"keyword_score": score, "rag_similarity": score * 0.9, "rerank_score": score}
-    place = {"document_id": document.id, "start": start, "end": start + len(quote)}
-    source = {"id": f"{document.id}:{start}", "url": document.url, "title": document.title}
-    return Finding(**{"text": quote, "quote": quote, **source, **place, **signals, **fields})
-
-
-def market_summary():
-    """Two findings that pass, one that does not, a failed source and a skipped one."""
-    news = Document(
-        url="https://news.example/ev",
-        title="新能源汽车年度销量",
-        text=SALES,
-        published=date(2025, 1, 13),
-    )
-    survey = Document(url="", title="survey.pdf", text=f"{PRICES} {RAIN}", fidelity="truncated")
-    sales = finding(news, SALES, 0.9)
-    prices = finding(survey, PRICES, 0.7, text="Packs cost $115 per kWh.", page=3)
-    return Summary(
-        request="电动车市场 EV market in 2024",
-        state="done",
-        controls={"thresholds": {"final_score": 0.25}},
-        documents=[news, survey],
-        candidates=[prices, sales, finding(survey, RAIN, 0.1)],
-        sentences=[BriefSentence(text=f.text, finding_ids=[f.id]) for f in (sales, prices)],
-        marks={prices.id: Mark(note="Check against our own quotes")},
-        problems=[Problem(source="https://shut.example/", kind=Cause.BLOCKED, message="Blocked.")],
-        outcomes=[Outcome(stage="read", source="copy.html", state="skipped", reason="A copy.")],
-    )
-
-
-def summary_of(text, url="https://news.example/a"):
-    """A run in which every field that a source can fill holds this text."""
-    document = Document(url=url, title=text, author=text, text=text)
-    found = finding(document, text, 0.9, key_points=[text])
-    return Summary(
-        request=text,
-        state="done",
-        documents=[document],
-        candidates=[found],
-        sentences=[BriefSentence(text=text, finding_ids=[found.id])],
-        problems=[Problem(source=text, kind=Cause.BLOCKED, message=text)],
-    )
-
-
-def large_summary(count):
-    lines = [f"Plant {n} made {n * 7} cells in the quarter." for n in range(count)]
-    document = Document(url="https://plants.example/", title="Plants", text="\n".join(lines))
-    scores = [n * 37 % 100 / 100 for n in range(count)]
-    candidates = [finding(document, *pair) for pair in zip(lines, scores, strict=True)]
-    return Summary(request="Cells made", state="done", documents=[document], candidates=candidates)
+def figures_of(text):
+    return study_of(Document(text=text)).figures

@@ -1,5 +1,6 @@
 """The figures, dates and relations in a summary's findings, each beside its quote."""
 
+from collections.abc import Callable, Iterator
 from itertools import groupby
 
 import streamlit as st
@@ -8,36 +9,58 @@ from markupsafe import Markup
 from core.ranking.fusion import Selection
 from core.summary.facts import facts_of, facts_table
 from core.summary.result import Finding, Summary
-from core.types import Row
+from core.types import Cell, Row
 from pages.widgets import jobs
 from pages.widgets.panel import paged
 from pages.widgets.results.exports import csv_file, file_stem
+from pages.widgets.summarize.source_tables import source_tables
 from pages.widgets.table import text_table
 from pages.widgets.text import block, shortened
-from pages.widgets.translate import t
+from pages.widgets.translate import t, translated, translator
 
 
 def facts(summary: Summary, selection: Selection[Finding]) -> None:
     """Only the findings on this page are parsed, so the sliders stay quick."""
     _offer_relations(summary)
     place, shown = paged(selection.kept, f"facts-{summary.id}")
-    rows = [
-        [str(index + 1), Markup().join(map(_fact, found)), shortened(str(quote), 300)]
-        for index, finding in shown
-        for quote, found in groupby(facts_of(finding, summary), lambda fact: fact["quote"])
-    ]
+    found = [(index, fact) for index, finding in shown for fact in facts_of(finding, summary)]
     with place:
-        if rows:
-            text_table([t("Finding"), t("Fact"), t("Quote")], rows)
+        if found:
+            header = [t("Finding"), t("Fact"), t("Measure"), t("Period"), t("Entity"), t("Quote")]
+            text_table(header, _rows(found))
         else:
             st.caption(t("The findings shown hold no figures or dates."))
-    if rows:
+    if found:
+        translate = translator()
         st.download_button(
             t("Download all as CSV"),
-            lambda: csv_file(facts_table(summary)),
+            lambda: csv_file([_in_words(fact, translate) for fact in facts_table(summary)]),
             f"{file_stem(summary)}-facts.csv",
             on_click="ignore",
         )
+    source_tables(summary)
+
+
+def _rows(found: list[tuple[int, Row]]) -> Iterator[list[str]]:
+    """A quote is shown once, beside the first of its facts."""
+    for (index, quote), group in groupby(found, lambda one: (one[0], one[1]["quote"])):
+        for place, (_, fact) in enumerate(group):
+            meaning = [translated(_text(fact[name])) for name in ("measure", "period", "entity")]
+            is_first = place == 0
+            yield [
+                str(index + 1) * is_first,
+                _fact(fact),
+                *meaning,
+                shortened(str(quote), 300) * is_first,
+            ]
+
+
+def _text(cell: Cell) -> str:
+    return cell if isinstance(cell, str) else ""
+
+
+def _in_words(fact: Row, translate: Callable[[str], str]) -> Row:
+    return {name: translate(cell) if isinstance(cell, str) else cell for name, cell in fact.items()}
 
 
 def _fact(fact: Row) -> Markup:

@@ -1,0 +1,113 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from core.grounding.figures import check_figures
+from core.study.study import study_of
+from core.types import Document
+from tests.support.reports import ANNUAL, QUARTERLY, SHEET
+
+
+def check(statement, document=ANNUAL, **options):
+    return check_figures(statement, study_of(document), **options)
+
+
+@pytest.mark.parametrize(
+    ("statement", "document"),
+    [
+        ("Harbour Works's revenue was $1.25 billion in fiscal 2024.", ANNUAL),
+        ("Sales rose 25% to $1,250 million, up from $1 billion a year earlier.", ANNUAL),
+        ("The company lost $40 million in 2023.", ANNUAL),
+        ("Cost of sales grew 15.4% in 2024.", ANNUAL),
+        ("Gross margin widened to 40% from 35%.", ANNUAL),
+        ("R&D was 5% of revenue in 2024.", ANNUAL),
+        ("Free cash flow came to $110 million.", ANNUAL),
+        ("Dredging sales were $400 million in 2024.", ANNUAL),
+        ("Revenue and net income were $1.25 billion and $120 million, respectively.", ANNUAL),
+        ("Inventories increased in 2024.", ANNUAL),
+        ("2024财年营收12.5亿美元，同比增长25%。", ANNUAL),
+        ("一季度归母净亏损465万元，亏损较上年同期收窄。", QUARTERLY),
+        ("期末存货0.12亿元，较年初增长10%。", QUARTERLY),
+        ("ROE为-2.3%，同比上升5.7个百分点。", QUARTERLY),
+        ("Rainfall in Lyon was 8.4 cm in November 2023.", SHEET),
+    ],
+)
+def test_a_true_statement_is_proved(statement, document):
+    assert check(statement, document).proves
+
+
+@pytest.mark.parametrize(
+    ("statement", "document", "said"),
+    [
+        ("Inventories were $240 million in 2024.", ANNUAL, "the one for end of fiscal 2023"),
+        ("Inventories were $210 million in 2024.", ANNUAL, "the one for “Cash and cash"),
+        ("Inventories were $270 billion in 2024.", ANNUAL, "$270.0 million (p. 4)"),
+        ("Net sales fell 25% in 2024.", ANNUAL, "+25.0%"),
+        ("Net sales fell to $1.25 billion in 2024.", ANNUAL, "From $1,000.0 million"),
+        ("Net profit was $40 million in 2023.", ANNUAL, "−$40.0 million"),
+        ("Dredging sales were $900 million in 2024.", ANNUAL, "Dredging Segment"),
+        ("一季度归母净利润为465万元。", QUARTERLY, "−465.00"),
+        ("期末应收票据为1210万元。", QUARTERLY, "is empty"),
+    ],
+)
+def test_a_false_figure_disagrees_and_the_message_says_what_the_source_has(
+    statement, document, said
+):
+    (found,) = check(statement, document).checks
+    assert found.outcome == "disagrees"
+    assert said in found.message
+    assert all(document.text[quote.start : quote.end] == quote.quote for quote in found.quotes)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "Revenue in Mongolia was $7 million in 2024.",
+        "In Mongolia, revenue was $1.25 billion in 2024.",
+        "Fourth-quarter revenue was $300 million.",
+        "Revenue was $800 million in 2019.",
+        "Revenue was 1.25 billion kroner in 2024.",
+        "Adjusted net income was $140 million in 2024.",
+        "Acme's revenue was $9 billion in 2024.",
+        "Net sales were $400 million in 2024.",  # a segment's, perhaps named just before
+        "Revenue was $1 billion.",  # true of 2023
+        "ROE was 18.5% in 2024.",  # on closing equity
+    ],
+)
+def test_another_entity_measure_period_or_unit_neither_agrees_nor_disagrees(statement):
+    assert [found.outcome for found in check(statement).checks] == ["not found"]
+
+
+def test_the_same_number_in_another_currency_is_doubted():
+    source = Document(text="The bridge cost 6.2 billion kroner.")
+    (found,) = check("The bridge cost 6.2 billion dollars.", source).checks
+    assert (found.outcome, found.is_doubted) == ("not found", True)
+
+
+def test_words_that_the_figures_do_not_bear_out_are_listed():
+    report = check("Net sales rose 25% in 2024, thanks to a merger.")
+    assert (report.agrees, report.proves) == (True, False)
+    assert "merger" in " ".join(report.unexplained)
+
+
+def test_the_context_gives_the_period_and_whose_figure_it_is():
+    assert check("Revenue was $1 billion.", context="Fiscal 2023 in review").proves
+    assert not check("Revenue was $9 billion in 2024.", context="Acme's results").disagrees
+
+
+def test_a_check_can_be_kept_to_one_quote():
+    start = ANNUAL.text.index("| Inventories (Note 4)")
+    row = (start, ANNUAL.text.index("\n", start))
+    assert check("Inventories were $270 million in 2024.", within=row).agrees
+    assert not check("Net sales were $1,250 million in 2024.", within=row).agrees
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.integers(1000, 99_999), st.integers(1000, 99_999))
+def test_a_rounded_or_rescaled_figure_and_its_growth_are_never_refuted(new, old):
+    table = (
+        f"| ($ in millions) | 2023 | 2022 |\n| --- | --- | --- |\n| Revenue | {new:,} | {old:,} |"
+    )
+    verb = "rose" if new > old else "fell"
+    statement = f"Revenue {verb} {abs(new / old - 1):.1%} to ${new / 1000:.1f} billion in 2023."
+    assert not check(statement, Document(text=table)).disagrees
