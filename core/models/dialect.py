@@ -6,7 +6,11 @@ from typing import Any
 
 from core.settings.models import Chat
 
-_FORMAT_REJECTED = re.compile(r"response.format|json.schema|json.object|structured", re.IGNORECASE)
+_FORMAT_REJECTED = re.compile(
+    r"response.format|json.schema|json.object|structured"
+    r"|grammar|initialize samplers",  # llama.cpp, when it cannot hold a model to the schema
+    re.IGNORECASE,
+)
 # Sent until an endpoint refuses one by name.
 _OPTIONS: dict[str, Any] = {
     "thinking": {"type": "disabled"},

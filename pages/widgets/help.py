@@ -179,11 +179,12 @@ ANSWERS: dict[Cause, tuple[str, str]] = {
 
 def problem_html(problem: Problem, tone: Tone = "warning") -> Markup:
     """The message, with its answer one click away."""
-    source = link(problem.source, shortened(translated(problem.source), 120))
+    name = translated(problem.source)
+    source = link(problem.source, shortened(name, 120))
     return _PROBLEM.format(
         tone=tone,
         source=Markup("<b>{}</b>").format(source) if problem.source else "",
-        message=translated(problem.message),
+        message=translated(problem.message).removeprefix(f"{name} "),  # not the name twice
         question=t("What can I do?"),
         answer=translated(ANSWERS[problem.kind][1]),
     )

@@ -55,8 +55,11 @@ def test_any_reply_gives_a_storable_answer_or_a_value_error(pieces):
     assert Answer.model_validate_json(answer.model_dump_json()) == answer
 
 
-async def test_a_refused_format_steps_down_and_is_remembered(ask, web):
-    refusal = error(400, "This response_format type is unavailable now")
+@pytest.mark.parametrize(
+    "reason", ["This response_format type is unavailable now", "Failed to initialize samplers"]
+)
+async def test_a_refused_format_steps_down_and_is_remembered(ask, web, reason):
+    refusal = error(400, reason)
     assert await ask(refusal, refusal, GOOD, times=2) == "yes"
     formats = [request.json.get("response_format", {}).get("type") for request in web.requests]
     assert formats == ["json_schema", "json_object", None, None]
