@@ -20,7 +20,8 @@ def is_amount_or_period(text: str, start: int, end: int) -> bool:
     near = text[offset : end + _CONTEXT]
     first, last = start + (written[0] == "+") - offset, end - offset
     measured = [f for f in find_figures(near) if f.unit or (f.end > last and written.isdigit())]
-    if any(found.start <= first and last <= found.end for found in (*measured, *find_dates(near))):
+    spans = [(f.start, f.end) for f in measured] + [(d.start, d.end) for d in find_dates(near)]
+    if any(begins <= first and last <= ends for begins, ends in spans):
         return True
     return written.isdigit() and any(map(_names_a_measure, _table_labels(text, start)))
 

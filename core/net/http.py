@@ -13,6 +13,7 @@ from h2.exceptions import H2Error
 
 from core.errors import Cause, SiftdeskError
 from core.messages import say
+from core.net.body import read_body
 from core.net.contact import check_contact, user_agent
 from core.net.guard import Guard, Resolver, is_loopback, page_url, system_resolver
 from core.net.masking import redact_message
@@ -166,7 +167,7 @@ class Http:
             async with self._silence_timer(service).watch() as heard:
                 streamed = await self._traffic.connections.handle_async_request(request)
                 streamed.request = request
-                response = await self._read(streamed, heard)
+                response = await read_body(streamed, self._settings.limits.download_mb, heard)
             try:
                 check_contact(service.name, response, self._settings.network)
                 check(service.name, response)
@@ -281,37 +282,8 @@ class Http:
         for _ in range(MOST_REDIRECTS + 1):
             response = await client.send(request, stream=True)
             if response.next_request is None:
-                return await self._read(response)
+                return await read_body(response, self._settings.limits.download_mb)
             await response.aclose()
             request = response.next_request
             page_url(str(request.url))
         raise SiftdeskError(Cause.HTTP_ERROR, say("{host} redirects without end.", host=url.host))
-
-    async def _read(
-        self, response: httpx.Response, heard: Callable[[bytes], None] = lambda piece: None
-    ) -> httpx.Response:
-        """The reply with its body in memory, within the download limit."""
-        megabytes, headers = self._settings.limits.download_mb, response.headers.copy()
-        too_large = SiftdeskError(
-            Cause.TOO_LARGE,
-            say("The download is over the limit of {limit} MB.", limit=f"{megabytes:g}"),
-        )
-        body = bytearray()
-        try:
-            encoding = headers.pop("content-encoding", "").lower()
-            if "," in encoding or encoding in ("br", "zstd"):
-                message = say("The reply is compressed in a way that was not asked for.")
-                raise SiftdeskError(Cause.UNSUPPORTED, message)
-            declared = headers.pop("content-length", "")
-            if declared.isdecimal() and float(declared) > megabytes * 1e6:
-                raise too_large
-            async for piece in response.aiter_bytes():
-                if len(body) + len(piece) > megabytes * 1e6:
-                    raise too_large
-                body += piece
-                heard(piece)
-        finally:
-            await response.aclose()
-        return httpx.Response(
-            response.status_code, headers=headers, content=bytes(body), request=response.request
-        )

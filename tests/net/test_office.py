@@ -11,7 +11,7 @@ from core.models.download import Download, fetch_model
 from core.net import tls
 from core.net.http import Http, Service
 from core.settings import Settings
-from tests.support.office import Office
+from tests.support.inspecting_proxy import Office
 from tests.support.web import Reply
 
 SITE, MIRROR = "news.example.org", "mirror.example.org"
