@@ -87,4 +87,5 @@ def _role(line: Line, columns: list[Column]) -> Literal["head", "label", "title"
     if is_at_left and first.text.endswith(":"):
         return "label" if first.right < values.right + 6 * size else "prose"
     is_centred = abs(first.middle - (left + right) / 2) < 2 * size and first.left < values.left
+    is_centred |= first.left < values.left - 4 * size and first.right < right - 3 * size
     return "title" if is_centred or is_at_left else "head"

@@ -6,9 +6,8 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from core.text.tokens import CJK
-
-WIDE = re.compile(f"[{CJK}\u3000-\u303f\uff00-\uffef]")
+# Chinese and Japanese, with their punctuation: an em wide, and written without spaces.
+WIDE = re.compile("[\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003134f]")
 SAME_LINE = 0.35  # baselines this many ems apart are one line
 WORD_GAP = 0.12  # ems
 _CLOSING = re.compile(r"[,;:)]|\.(?!\d)")

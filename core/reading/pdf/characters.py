@@ -18,8 +18,9 @@ from core.reading.layout.spans import WIDE, WORD_GAP, Glyph, Rule, Span, joined_
 from core.reading.pdf.native import character_boxes
 from core.reading.symbols import symbol
 
-# These four are shares of a character's height.
+# These five are shares of a character's height.
 _PHRASE_GAP = 0.5  # a word space is about half of that
+_COLUMN_GAP = 1.5
 _FIGURE_GAP = 0.27
 _SHIFT = 0.12  # a step up or down that may mean another type
 _OVERPRINT = 0.1
@@ -66,7 +67,7 @@ class Characters:
         self.turn = self._usual_turn()
         cos, sin = _TURNS[self.turn]
         self.upright = pdfium.PdfMatrix(cos, sin, sin, -cos)
-        boxes = character_boxes(self._handle, count)[self._indexes]
+        boxes = character_boxes(self._handle, self._indexes.tolist())
         xs = cos * boxes[:, ::2] + sin * boxes[:, 1::2]
         ys = sin * boxes[:, ::2] - cos * boxes[:, 1::2]
         self._left, self._right = np.minimum(*xs.T), np.maximum(*xs.T)
@@ -81,11 +82,11 @@ class Characters:
     def has_columns(self) -> bool:
         """Whether some text stands far enough apart to be the cells of a table."""
         gaps = self._left[1:] - self._right[:-1]
-        return int((gaps > _PHRASE_GAP * (self._bottom - self._top)[1:]).sum()) > 2
+        return int((gaps > _COLUMN_GAP * (self._bottom - self._top)[1:]).sum()) > 3
 
     def unmapped_share(self) -> float:
         """Of a sample of the characters, the share for which the font gives no Unicode."""
-        sample = self._sample(200)
+        sample = self._sample(120)
         unmapped = sum(raw.FPDFText_HasUnicodeMapError(self._handle, i) == 1 for i in sample)
         return unmapped / len(sample) if unmapped > 2 else 0
 

@@ -56,12 +56,11 @@ def _objects(
     parent: Any, kind: int, matrix: PdfMatrix, depth: int = 0
 ) -> Iterator[tuple[list[int], PdfMatrix]]:
     """The objects of that kind in the page and in each form, with the matrix that places them."""
-    found = children(parent, is_form=depth > 0)
-    kinds = results("FPDFPageObj_GetType", found.tolist())
-    if wanted := found[kinds == kind].tolist():
+    found = children(parent, {kind, raw.FPDF_PAGEOBJ_FORM}, is_form=depth > 0)
+    if wanted := [address for other, address in found if other == kind]:
         yield wanted, matrix
     if depth < _DEEPEST_FORM:
-        for form in map(handle, found[kinds == raw.FPDF_PAGEOBJ_FORM].tolist()):
+        for form in (handle(address) for other, address in found if other != kind):
             yield from _objects(form, kind, _own_matrix(form).multiply(matrix), depth + 1)
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from core.reading.layout.cells import is_figure
+from core.reading.layout.cells import is_amount, is_figure, tidied
 from core.reading.layout.order import in_reading_order
 from core.reading.layout.spans import WIDE, Page, Rule, Span
 from core.reading.pdf.pictures import turned
@@ -24,7 +24,7 @@ Pixels = NDArray[Any]
 
 _FINDING_PIXELS = 1_300_000  # finding lines needs less detail than reading them
 _MOST_SKEW = 8.0  # degrees
-_SURE, _LEGIBLE = 0.8, 0.5  # the recognizer's confidence
+_SURE_FIGURE, _SURE, _LEGIBLE = 0.9, 0.8, 0.5  # the recognizer's confidence
 _TRIAL_LINES = 6  # read both ways up
 _CELL_GAP = 1.0  # of a line's height
 _SHORTEST_RULE = 1 / 40  # of the page's width
@@ -75,12 +75,14 @@ def recognize(picture: Image.Image) -> Scan:
     height = median(box.bottom - box.top for box in lines)
     horizontal, vertical, drawn = _rules(ink, int(max(grey.shape[1] * _SHORTEST_RULE, 2 * height)))
     grey, ink = np.where(drawn, cv2.medianBlur(grey, 21), grey), ink & ~drawn
-    boxes = [part for line in _whole(lines) for part in _phrases(line, ink, vertical)]
+    bands = [band for line in _whole(lines) for band in _bands(line, ink, height)]
+    boxes = _once([box for band in bands for box in _phrases(band, ink, vertical, height)])
     texts, scores = _read([_crop(grey, box) for box in boxes])
     read = [(b, t.strip("| "), s) for b, t, s in zip(boxes, texts, scores, strict=True)]
     spans = _spans([(box, text) for box, text, score in read if text and score >= _LEGIBLE])
     unsure = sum(box.right - box.left for box, text, score in read if not text or score < _SURE)
     is_doubtful = unsure > 0.15 * sum(box.right - box.left for box in boxes)
+    is_doubtful |= any(is_amount(t) and len(t) > 1 and score < _SURE_FIGURE for _, t, score in read)
     return Scan(Page(in_reading_order(spans), horizontal, vertical), angle, is_doubtful)
 
 
@@ -169,28 +171,38 @@ def _whole(lines: list[_Box]) -> list[_Box]:
     return joined
 
 
-def _phrases(line: _Box, ink: Pixels, walls: list[Rule]) -> Iterator[_Box]:
+def _phrases(line: _Box, ink: Pixels, walls: list[Rule], height: float) -> Iterator[_Box]:
     """The line's ink, parted at wide gaps and at rules."""
-    top, bottom = _inked_rows(ink[line.top : line.bottom, line.left : line.right])
-    top, bottom = top + line.top, bottom + line.top
+    top, bottom = line.top, line.bottom
     xs = np.flatnonzero(ink[top:bottom, line.left : line.right].sum(axis=0) > 1) + line.left
     if not len(xs):
         return
     crossing = sorted(wall.at for wall in walls if wall.start < top and bottom < wall.end)
-    is_cut = np.diff(xs) > _CELL_GAP * max(bottom - top, (line.bottom - line.top) * 0.6)
+    is_cut = np.diff(xs) > _CELL_GAP * max(bottom - top, height * 0.6)
     is_cut |= np.diff(np.searchsorted(crossing, xs)) != 0
     for first, end in pairwise([0, *(np.flatnonzero(is_cut) + 1).tolist(), len(xs)]):
         if xs[end - 1] - xs[first] > 1:
             yield _Box(int(xs[first]), top, int(xs[end - 1]) + 1, bottom)
 
 
-def _inked_rows(ink: Pixels) -> tuple[int, int]:
-    """The band of rows with the most ink. A line's box also catches its neighbours' edges."""
-    amounts = ink.sum(axis=1)
-    rows = np.flatnonzero(amounts > amounts.max(initial=0) * 0.04)
+def _bands(line: _Box, ink: Pixels, height: float) -> list[_Box]:
+    """The rows of ink in a box, which may hold two close lines, or the edges of its neighbours."""
+    amounts = ink[line.top : line.bottom, line.left : line.right].sum(axis=1)
+    rows = np.flatnonzero(amounts > amounts.max(initial=0) * 0.04) + line.top
     bands = np.split(rows, np.flatnonzero(np.diff(rows) > 2) + 1)
-    band = max(bands, key=lambda band: amounts[band].sum())
-    return (int(band[0]), int(band[-1]) + 1) if len(band) > len(ink) / 3 else (0, len(ink))
+    least = max(height / 3, 0.6 * max(map(len, bands)))
+    tall = [band for band in bands if len(band) > least]
+    return [line._replace(top=int(band[0]), bottom=int(band[-1]) + 1) for band in tall] or [line]
+
+
+def _once(boxes: list[_Box]) -> list[_Box]:
+    """Without those whose middle lies in a larger one."""
+    kept: list[_Box] = []
+    for box in sorted(boxes, key=lambda box: (box.left - box.right) * (box.bottom - box.top)):
+        x, y = (box.left + box.right) / 2, (box.top + box.bottom) / 2
+        if not any(other.left < x < other.right and other.top < y < other.bottom for other in kept):
+            kept.append(box)
+    return kept
 
 
 def _crop(grey: Pixels, box: _Box) -> Pixels:
@@ -215,7 +227,9 @@ def _spans(read: list[tuple[_Box, str]]) -> list[Span]:
 def _parted(span: Span) -> list[Span]:
     """Figures and signs of close columns come as one phrase: "2.28 $" is the end of one cell."""
     words = list(re.finditer(r"[$€£¥]|[^\s$€£¥]+", span.text))
-    if is_figure(span.text) or not all(is_figure(w[0]) or w[0] in "$€£¥" for w in words):
+    if is_figure(span.text):
+        return [span._replace(text=tidied(span.text))]
+    if not all(is_figure(w[0]) or w[0] in "$€£¥" for w in words):
         return [span]
     unit = (span.right - span.left) / len(span.text)
     return [

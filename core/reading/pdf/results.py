@@ -4,6 +4,8 @@ from typing import Literal, NamedTuple
 
 from core.reading.layout.spans import Page
 
+IDLE_SECONDS = 120  # after which a worker ends by itself, and frees its memory
+
 _PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*")
 
 # A page is "doubtful" if a few of its characters have no meaning, and "garbled" if many have none.

@@ -13,8 +13,7 @@ import pypdfium2 as pdfium
 
 from core.reading.layout.spans import Page
 from core.reading.pdf.page import read_page, render
-from core.reading.pdf.results import Extract, Refusal, Scan, is_picture
-from core.reading.pdf.workers import IDLE_SECONDS
+from core.reading.pdf.results import IDLE_SECONDS, Extract, Refusal, Scan, is_picture
 
 if TYPE_CHECKING:
     from PIL.Image import Image

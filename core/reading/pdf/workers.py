@@ -20,8 +20,8 @@ from typing import IO, Any, cast
 
 from core.errors import Cause, SiftdeskError
 from core.messages import say
+from core.reading.pdf.results import IDLE_SECONDS
 
-IDLE_SECONDS = 120  # after which a worker ends by itself, and frees its memory
 _ROOT = Path(__file__).parents[3]
 _CORES = os.cpu_count() or 1
 
