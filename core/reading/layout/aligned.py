@@ -86,6 +86,8 @@ def _wordy_end(lines: list[Line], start: int) -> int:
     first, end, rows = lines[start].cells, start, 0
     if len(first) < 3 or any(is_figure(cell.text) for cell in first[1:]):
         return start
+    if any("@" in cell.text for line in lines[start : start + 4] for cell in line.cells[:1]):
+        return start  # a paper's authors, side by side
     for index in range(start, len(lines)):
         line = lines[index]
         if index > start and line.y - lines[index - 1].y > ROW_GAP * line.size:

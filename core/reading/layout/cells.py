@@ -55,7 +55,7 @@ def cells_of(line: Sequence[Span], gap: float = _CELL_GAP) -> list[Span]:
     if len(line) == 1:
         return list(line)
     groups: list[list[Span]] = []
-    for span in filter(None, map(_without_leader, line)):
+    for span in filter(None, map(_shortened, line)):
         if groups and _continues(groups[-1], span, gap, is_first=len(groups) == 1):
             groups[-1].append(span)
         else:
@@ -87,8 +87,13 @@ def _continues(cell: list[Span], span: Span, most: float, *, is_first: bool) -> 
     return gap < most
 
 
-def _without_leader(span: Span) -> Span | None:
-    text = _LEADER.sub(" ", span.text).strip()
+def without_leaders(text: str) -> str:
+    """Without the dots that lead the eye to the next column."""
+    return _LEADER.sub(" ", text).strip()
+
+
+def _shortened(span: Span) -> Span | None:
+    text = without_leaders(span.text)
     if text == span.text:
         return span
     right = min(span.right, span.left + len(text) * span.size * (1 if WIDE.match(text) else 0.5))

@@ -4,7 +4,7 @@ from bisect import bisect
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from core.reading.layout.cells import cells_of, is_amount, is_figure, tidied
+from core.reading.layout.cells import cells_of, is_amount, is_figure, tidied, without_leaders
 from core.reading.layout.spans import (
     Page,
     Rule,
@@ -18,6 +18,7 @@ from core.reading.layout.spans import (
 
 _MOST_HEADER_ROWS = 4
 _MOST_RULES = 600  # more are a drawing
+_NARROWEST = 18  # ems, for a table with no figures
 _SHORTEST_RULE = 5.0
 _LONGEST_REPEAT = 60  # characters of a merged cell that are written again in the rows it covers
 
@@ -96,9 +97,13 @@ def _between(position: float, walls: list[float], edges: list[float]) -> tuple[i
 def _is_table(cells: dict[_Cell, list[Span]]) -> bool:
     """Not a frame, and not a grid that leaves several rows or columns of figures in one box."""
     crowded = sum(_is_crowded(spans) for spans in cells.values() if len(spans) > 1)
-    has_loose_signs = sum(spans[-1].text == "$" for spans in cells.values()) > 1
-    is_wide = len({cell.left for cell in cells}) > 1
-    return is_wide and crowded <= len(cells) / 12 and not has_loose_signs
+    has_loose_signs = sum(inside[-1].text == "$" for inside in cells.values()) > 1
+    spans = [span for inside in cells.values() for span in inside]
+    if len({cell.left for cell in cells}) < 2:
+        return False
+    width = max(span.right for span in spans) - min(span.left for span in spans)
+    is_diagram = width < _NARROWEST * spans[0].size and not any(is_amount(s.text) for s in spans)
+    return not is_diagram and crowded <= len(cells) / 12 and not has_loose_signs
 
 
 def _is_crowded(spans: list[Span]) -> bool:
@@ -108,7 +113,7 @@ def _is_crowded(spans: list[Span]) -> bool:
 
 
 def _text(spans: list[Span]) -> str:
-    lines = [merged(line).text for line in by_baseline(spans)]
+    lines = [without_leaders(merged(line).text) for line in by_baseline(spans)]
     if len(lines) == 2 and _is_cut_figure(*lines):
         return "".join(lines)
     return tidied(unwrapped(lines))

@@ -25,6 +25,7 @@ _FIGURE_GAP = 0.27
 _SHIFT = 0.12  # a step up or down that may mean another type
 _OVERPRINT = 0.1
 
+_FEW_UNMAPPED = 40  # a page of formulas or bullets has as many
 _MOST_WALLS = 300
 _SLANT = 8  # degrees off a right angle, past which text is a watermark
 _TURNS = {0: (1, 0), 90: (0, 1), 180: (-1, 0), 270: (0, -1)}  # with their cosines and sines
@@ -85,10 +86,16 @@ class Characters:
         return int((gaps > _COLUMN_GAP * (self._bottom - self._top)[1:]).sum()) > 3
 
     def unmapped_share(self) -> float:
-        """Of a sample of the characters, the share for which the font gives no Unicode."""
-        sample = self._sample(120)
-        unmapped = sum(raw.FPDFText_HasUnicodeMapError(self._handle, i) == 1 for i in sample)
-        return unmapped / len(sample) if unmapped > 2 else 0
+        """The share of the characters for which the font gives no Unicode."""
+        has_error = raw.FPDFText_HasUnicodeMapError
+        if not any(has_error(self._handle, index) == 1 for index in self._sample(120)):
+            return 0
+        unmapped = sum(has_error(self._handle, index) == 1 for index in self._indexes.tolist())
+        return (
+            unmapped / len(self._indexes)
+            if unmapped > min(_FEW_UNMAPPED, len(self._indexes) / 2)
+            else 0
+        )
 
     def is_invisible(self) -> bool:
         """Whether the text is only there to be searched, as over a scan."""
@@ -121,14 +128,15 @@ class Characters:
         for first, last in self._runs(walls):
             start, end = int(self._indexes[first]), int(self._indexes[last])
             is_spaced, previous = self._shown[start - 1].isspace() and start > previous + 1, end
-            slant = (self._angle(start) - self.turn) % 360
+            middle = int(self._indexes[(first + last) // 2])  # it may open with small capitals
+            slant = (self._angle(middle) - self.turn) % 360
             text = self._words(start, end)
             if not text or _SLANT < slant % 90 < 90 - _SLANT:
                 continue
             if _SLANT < slant < 360 - _SLANT:
                 sideways += " " * is_spaced + text
                 continue
-            size = self._size(start) or float(self._bottom[first] - self._top[first])
+            size = self._size(middle) or float(self._bottom[first] - self._top[first])
             raw.FPDFText_GetCharOrigin(self._handle, start, self._x, self._y)
             y = self.upright.on_point(self._x.value, self._y.value)[1]
             left, right = float(self._left[first]), float(self._right[last])
