@@ -136,7 +136,7 @@ def _entries(run: Run, rows: list[Row], translate: Translate) -> Iterator[Block]
             details = _details(ruling | {"verdict": None, "reason": None}, translate)
             yield _block("claim", str(ruling["claim"]))
             yield _line("body", _verdict(ruling, translate), *details)
-            yield _block("body", translate(str(ruling["reason"])))
+            yield _block("body", _worded(ruling["reason"], translate))
             quotes = [row for row in quotes if row.get("stance") != "neutral"] or quotes
         for row in quotes:
             own = {name: cell for name, cell in row.items() if name not in ruling}
@@ -152,7 +152,9 @@ def _ruling(row: Row) -> Row:
 
 def _verdict(ruling: Row, translate: Translate) -> Span:
     verdict = str(ruling["verdict"] or "")
-    return Span(translate(verdict or say("No verdict")).capitalize(), verdict=verdict)
+    return Span(
+        _worded(ruling["verdict"] or say("No verdict"), translate).capitalize(), verdict=verdict
+    )
 
 
 def _entry(row: Row, position: int, translate: Translate) -> Iterator[Block]:
@@ -192,10 +194,15 @@ def quoted(quote: str) -> Iterator[Block]:
             yield block
 
 
+def _worded(cell: object, translate: Translate) -> str:
+    """`str` would make a message forget its translation."""
+    return translate(cell) if isinstance(cell, str) else str(cell)
+
+
 def _details(cells: Row, translate: Translate) -> list[str]:
     return [
         translate(column_title(name))
-        + ("" if cell is True else ": " + " ".join(map(translate, str(cell).splitlines())))
+        + ("" if cell is True else ": " + " ".join(_worded(cell, translate).splitlines()))
         for name, cell in cells.items()
         if cell and name not in {*_LAID_OUT, *_LEFT_OUT, *SIGNALS}
     ]

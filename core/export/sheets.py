@@ -23,7 +23,9 @@ def sheets(run: Run, translate: Translate) -> dict[str, Table]:
 
 def _titled(rows: list[Row], translate: Translate) -> Table:
     table = table_of(rows)
-    return [[translate(column_title(str(name))) for name in row] for row in table[:1]] + table[1:]
+    titles = [[translate(column_title(str(name))) for name in row] for row in table[:1]]
+    cells = [[translate(c) if isinstance(c, str) else c for c in row] for row in table[1:]]
+    return [*titles, *cells]
 
 
 def _sources(run: Run, translate: Translate) -> list[Row]:

@@ -1,5 +1,6 @@
 """The job that checks the claims of a draft or a sheet."""
 
+import asyncio
 from collections.abc import Sequence
 
 from core.concurrency import gather_all
@@ -7,13 +8,17 @@ from core.errors import Cause, SiftdeskError
 from core.factcheck.case import Case
 from core.factcheck.checker import STAGE, case_for, chosen_mode
 from core.factcheck.claims import checked_claim
-from core.factcheck.gathering import read_given, search_for
-from core.factcheck.judging import Bench
+from core.factcheck.gathering import Gathered, read_given, search_for
+from core.factcheck.judging import Examiner
+from core.factcheck.planning import addressed
 from core.factcheck.result import Audit
+from core.grounding.quantities import rewrite
 from core.messages import say
 from core.progress import Reporter
 from core.services import Services
 from core.settings.factcheck import Mode
+from core.text.dates import find_dates
+from core.text.tokens import fold
 from core.types import Source
 
 CLAIMS_AT_ONCE = 4
@@ -28,7 +33,8 @@ async def audit(
     mode: Mode | None = None,
 ) -> None:
     """Only the selected claims' queries are sent. A refused claim does not stop the rest."""
-    plan, settings = run.plan, services.settings
+    run.plan = plan = addressed(run.plan, services.settings)
+    settings = services.settings
     mode = chosen_mode(mode, settings)
     selected = [index for index, planned in enumerate(plan.claims) if planned.selected]
     if not selected:
@@ -36,19 +42,24 @@ async def audit(
     run.rules = settings.factcheck.rules.model_copy()
     run.cases = [Case(claim=planned.claim, refusal=planned.refusal) for planned in plan.claims]
     given = None if evidence is None else await read_given(evidence, services, report)
-    bench = await Bench.assemble(services, report, private=True)
+    examiner = await Examiner.load(services, report, private=True)
     waiting, done = iter(selected), 0
 
     async def check_one(index: int) -> Case:
         planned = plan.claims[index]
         try:
             claim = checked_claim(planned.claim, settings.limits)
-            query = planned.query.strip() or claim
-            gathered = given or await search_for(query, mode, services, report, in_audit=True)
+            gathered = given or await search_for(
+                planned.query, mode, services, report, in_audit=True
+            )
         except SiftdeskError as error:
             await report.problem(planned.claim[:80], error)
             return Case(claim=planned.claim, refusal=error.message)
-        return await case_for(claim, gathered, bench, str(index))
+        if not given:
+            gathered = await asyncio.to_thread(_on_subject, gathered, planned.context)
+        case = await case_for(claim, gathered, examiner, str(index), planned.context)
+        case.own_sources = given is not None
+        return case
 
     async def announce() -> None:
         message = say("Checked {done} of {total} claims", done=done, total=len(selected))
@@ -63,3 +74,12 @@ async def audit(
 
     await announce()
     await gather_all(work() for _ in range(CLAIMS_AT_ONCE))
+
+
+def _on_subject(found: Gathered, context: str) -> Gathered:
+    """A page's "the company" is not the draft's, unless the page names that company."""
+    words = fold(rewrite(context, ((day, "") for day in find_dates(context)))).split()
+    named = [
+        one for one in found.documents if not words or words[0] in fold(f"{one.title} {one.text}")
+    ]
+    return found._replace(documents=named)

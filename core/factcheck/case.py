@@ -5,22 +5,10 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from core.types import Quote
-
-Stance = Literal["supports", "refutes", "neutral"]
-
-
-class CodeCheck(BaseModel, frozen=True):
-    """failed: tells against the claim. unmet: the quote cannot count for the claim.
-    aside: the quote counts for neither side. doubt: it counts, but the verdict is questionable.
-    """
-
-    kind: Literal[
-        "figure", "date", "derived", "order", "name", "rumour", "intention", "predates",
-        "impossible", "outlier", "superseded", "consistency",
-    ]  # fmt: skip
-    result: Literal["passed", "failed", "unmet", "aside", "doubt"]
-    message: str
+from core.grounding.judgement import CodeCheck as CodeCheck
+from core.grounding.judgement import Decider
+from core.grounding.judgement import Stance as Stance
+from core.types import Quote, Text
 
 
 class Evidence(Quote):
@@ -33,20 +21,21 @@ class Evidence(Quote):
     published: date | None = None
     snippet_only: bool = False
     context: list[Quote] = Field([], description="Other sentences that the judge read with it.")
-    judge: Literal["entailment", "chat", "none"] = "none"
+    judge: Decider = "none"
     support: float = 0
     refute: float = 0
+    reasoning: str = Field("", description="A chat model's reason for its stance, in its words.")
     checks: list[CodeCheck] = []
-    is_update: bool = Field(False, description="The quote corrects or updates an earlier report.")
+    is_update: bool = Field(False, description="The quote reads like an update of a report.")
     stance: Stance = Field("neutral", description="Under the current rules and corrections.")
 
 
 class Origin(BaseModel):
     """Sources that are not independent of one another."""
 
-    name: str
+    name: Text
     document_ids: list[str]
-    reasons: list[str] = Field([], description="Why each source was merged into this origin.")
+    reasons: list[Text] = Field([], description="Why each source was merged into this origin.")
     stance: Stance | Literal["mixed"] = "neutral"
 
 
@@ -56,5 +45,6 @@ class Case(BaseModel):
     candidates: list[Evidence] = []
     groups: list[Origin] = []
     checks: list[CodeCheck] = Field([], description="Checks of the claim as a whole.")
+    own_sources: bool = Field(False, description="It was held against the analyst's own sources.")
     state: Literal["waiting", "judged", "no_judge", "could_not_look"] = "waiting"
-    refusal: str = Field("", description="Why the claim was not checked.")
+    refusal: Text = Field("", description="Why the claim was not checked.")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from core.errors import Cause, SiftdeskError
+from core.factcheck.context import Context
 from core.messages import say
 from core.settings.general import Limits
 from core.text.dates import find_dates
@@ -28,19 +29,16 @@ _ENGLISH_JOINT = re.compile(
 )
 _CHINESE_JOINT = re.compile("，(?:[并並](?![非不未没無无])且?|而且|且|同[时時]|[还還])")
 _PRONOUN = re.compile(
-    r"^(?:(?:it|he|she|they|the (?:company|firm|group))(?= )(?! (?:is|was) \w+ (?:that|to) )"
-    r"|(?P<owner>its|his|her|their)(?= )"
-    r"|[他她它](?![们們])|[该該](?:公司|企业|企業|集团|集團)|其(?![中他它实實次余]))",
+    r"^(?:(?:it|he|she|they)(?= )(?! (?:is|was) \w+ (?:that|to) )|[他她它](?![们們]))",
     re.IGNORECASE,
 )
 _REPORTED = re.compile(
     r"\b(?:that|who|which|if|because|said|says)\b|表示|认为|認為|如果|因[为為]|[“\"「]"
 )
+# A line of a letter's head, a question, or words that lead in to a list.
 _NO_CLAIM = re.compile(
-    r"^(?:memo|to|from|cc|date|subject|re|备忘录|收件人|发件人|抄送|日期|主题) ?[:：]|"
-    r"[?？]\W{0,3}$|[:：]$|\b(?:I|we) (?:think|believe|feel|hope|recommend|suggest)\b|\bshould\b"
-    r"|\bthank|in (?:my|our) (?:view|opinion)|^(?:please|let['’]s|dear)\b"
-    r"|我们?(?:认为|觉得|建议|希望)|应该|谢谢",
+    r"^(?:memo|to|from|cc|date|subject|re|备忘录|收件人|发件人|抄送|日期|主题) ?[:：]"
+    r"|[?？]\W{0,3}$|[:：]$",
     re.IGNORECASE,
 )
 _MARKUP = re.compile(
@@ -54,6 +52,7 @@ class DraftClaim(NamedTuple):
     claim: str
     span: tuple[int, int]
     is_checkable: bool
+    context: str  # whom and when the draft is about
 
 
 def checked_claim(claim: str, limits: Limits) -> str:
@@ -69,49 +68,29 @@ def checked_claim(claim: str, limits: Limits) -> str:
 
 
 def split_draft(draft: str) -> Iterator[DraftClaim]:
-    """A claim for each sentence. Header lines, questions and opinions are not checkable."""
-    subject = ""
+    """A claim for each sentence, as written. Header lines and questions are not checkable."""
+    context = Context()
     for sentence in split_sentences(draft):
         text = " ".join(_MARKUP.sub("", draft[sentence.start : sentence.end]).split())
+        is_statement = sentence.kind == "prose" and not _NO_CLAIM.search(text)
+        if is_statement or sentence.kind == "heading":
+            context = context.after(text.lstrip("# "), is_heading=not is_statement)
         if sentence.kind in ("prose", "row") and re.search(r"\w", text):
-            if not _PRONOUN.match(text):
-                subject = subject_of(text)
-            text = _with_subject(text, subject)
-            is_statement = sentence.kind == "prose" and count_tokens(text) > _SHORTEST
-            span = sentence.start, sentence.end
-            yield DraftClaim(text, span, is_statement and not _NO_CLAIM.search(text))
+            yield DraftClaim(text, (sentence.start, sentence.end), is_statement, context.of(text))
 
 
 def split_claim(claim: str) -> list[str]:
-    """A claim is cut only where each part can be given its subject; else it is judged whole."""
-    parts: list[str] = []
-    for sentence in split_sentences(claim):
-        text = claim[sentence.start : sentence.end]
-        if parts and not (subject_of(parts[-1]) and _stands_alone(text)):
-            parts[-1] += text if is_chinese(text) else f" {text}"
-        else:
-            parts += _split_sentence(_with_subject(text, subject_of(parts[-1]) if parts else ""))
-    return (
-        parts
-        if len(parts) <= _MOST_PARTS
-        else [*parts[: _MOST_PARTS - 1], " ".join(parts[_MOST_PARTS - 1 :])]
-    )
+    """Its sentences, each cut again where two verbs share a subject."""
+    sentences = [claim[one.start : one.end] for one in split_sentences(claim)]
+    if any(count_tokens(sentence) <= _SHORTEST for sentence in sentences):
+        return [claim]
+    parts = [part for sentence in sentences for part in _split_sentence(sentence)]
+    return parts if len(parts) <= _MOST_PARTS else [claim]
 
 
 def subject_of(sentence: str) -> str:
     match = (_CHINESE_SUBJECT if is_chinese(sentence) else _ENGLISH_SUBJECT).match(sentence)
     return match[1] if match and not _PRONOUN.match(f"{match[1]} ") else ""
-
-
-def _stands_alone(text: str) -> bool:
-    return count_tokens(text) > _SHORTEST
-
-
-def _with_subject(sentence: str, subject: str) -> str:
-    if subject and (pronoun := _PRONOUN.match(sentence)):
-        possessive = "'" if subject.endswith("s") else "'s"
-        return subject + (possessive if pronoun["owner"] else "") + sentence[pronoun.end() :]
-    return sentence
 
 
 def _split_sentence(sentence: str) -> list[str]:
@@ -120,8 +99,8 @@ def _split_sentence(sentence: str) -> list[str]:
     if not subject or not joint or _REPORTED.search(sentence, 0, joint.start()):
         return [sentence]
     first, rest = sentence[: joint.start()], sentence[joint.end() :]
-    if _PRONOUN.match(rest):
-        rest = _with_subject(rest, subject)
+    if pronoun := _PRONOUN.match(rest):
+        rest = subject + rest[pronoun.end() :]
     elif is_chinese(sentence):
         rest = subject + rest
     elif re.match(_VERB, rest):
@@ -130,6 +109,6 @@ def _split_sentence(sentence: str) -> list[str]:
     dates = find_dates(first)
     if dates and dates[0].start < first.find(subject) and not find_dates(rest):
         rest = first[: first.find(subject)] + rest
-    if not (subject_of(first) and subject_of(rest) and _stands_alone(rest)):
+    if not (subject_of(first) and subject_of(rest) and count_tokens(rest) > _SHORTEST):
         return [sentence]
     return [first, *_split_sentence(rest)]

@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 from core.concurrency import gather_all
 from core.errors import Cause, SiftdeskError
-from core.factcheck.excerpts import Page, pages_of
 from core.grounding.wording import coverage
 from core.messages import say
 from core.progress import Reporter
 from core.reading.reader import STAGE, read_each
-from core.search.evidence import read_hits
+from core.search.evidence import read_hits, use_snippet
 from core.search.result import Hit
 from core.search.searcher import collect_hits
 from core.services import Services
@@ -23,7 +22,7 @@ from core.types import Document, Event, Ledger, Outcome, Source
 
 
 class Gathered(NamedTuple):
-    pages: list[Page]
+    documents: list[Document]
     failed: bool  # there is nothing because looking failed, not because there was nothing to find
 
 
@@ -39,7 +38,7 @@ async def read_given(sources: Sequence[Source], services: Services, report: Repo
         s if isinstance(s, str) else getattr(s, "id", s.name): n for n, s in enumerate(sources)
     }
     documents.sort(key=lambda one: (places.get(one.id, places.get(one.url, 0)), one.id))
-    return Gathered(await _pages(documents, services, report), bool(sources) and not documents)
+    return Gathered(_admitted(documents, report), bool(sources) and not documents)
 
 
 async def search_for(
@@ -76,7 +75,7 @@ async def search_for(
 
         found = {one.id: one for some in await gather_all(map(read, chosen)) for one in some}
     failed = not found and (bool(chosen) or ("failed" in states and "used" not in states))
-    return Gathered(await _pages(list(found.values()), services, report), failed)
+    return Gathered(_admitted(list(found.values()), report), failed)
 
 
 @asynccontextmanager
@@ -116,14 +115,13 @@ async def _read(hit: Hit, seconds: float, services: Services, report: Reporter) 
     except TimeoutError:
         message = say("The page had not arrived after {seconds} seconds.", seconds=f"{seconds:.3g}")
         await report.failed(STAGE, hit.url, SiftdeskError(Cause.TIMEOUT, message), seconds)
-        return []
+        return [use_snippet(hit, report)] if hit.snippet else []
 
 
-async def _pages(documents: list[Document], services: Services, report: Reporter) -> list[Page]:
+def _admitted(documents: list[Document], report: Reporter) -> list[Document]:
     reason = say("A model's retelling of a page is not evidence.")
     for one in documents:
         if one.fidelity == "retelling":
             source = one.url or one.name
             report.outcome(Outcome(stage="judge", source=source, state="skipped", reason=reason))
-    admitted = [document for document in documents if document.fidelity != "retelling"]
-    return await asyncio.to_thread(pages_of, admitted, services.settings.limits.citation_characters)
+    return [document for document in documents if document.fidelity != "retelling"]

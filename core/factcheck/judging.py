@@ -1,174 +1,149 @@
-"""Judges one claim against a set of pages, and stores what it finds as a case."""
+"""Holds one claim against a set of sources, and stores what it finds as a case."""
 
 import asyncio
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
-import numpy as np
-
 from core.concurrency import gather_all
-from core.errors import SiftdeskError
-from core.factcheck.case import Case, CodeCheck, Evidence, Origin
+from core.errors import Cause, SiftdeskError
+from core.factcheck.case import Case, Evidence
 from core.factcheck.chat_judge import Opinion, ask_chat
 from core.factcheck.claims import split_claim
-from core.factcheck.examining import Examined, Examiner
-from core.factcheck.excerpts import Excerpt, Page, pick
+from core.factcheck.context import Context
+from core.factcheck.evidence import adopt, evidence_of
 from core.factcheck.origins import group_origins
-from core.factcheck.plausibility import impossible_values, outliers
+from core.factcheck.plausibility import checks_of_claim, flag_outliers
 from core.factcheck.timing import check_order
-from core.grounding.judge import Odds
-from core.grounding.wording import same_language
-from core.models.protocols import Embedder, Entailer, Floats, Reranker
+from core.grounding.calibration import is_fitted_for
+from core.grounding.excerpts import Excerpt, is_foreign
+from core.grounding.judge import Judge
+from core.grounding.judgement import Judgement
+from core.messages import say
 from core.net.masking import outgoing
 from core.progress import Reporter
 from core.services import Services
 from core.settings.models import Rerank
 from core.text.tokens import simplify
+from core.types import Document
 
-MOST_JUDGED = 24  # pages for one part of a claim, the most relevant first
-LEAST_RELEVANCE = 0.3  # on the local reranker's scale
-LEAST_COVERAGE = 0.15
-
-
-class _Remembering:
-    """Copies of one story, and the several views of a short one, repeat the same pairs."""
-
-    def __init__(self, model: Entailer) -> None:
-        self._model = model
-        self._asked: dict[tuple[str, str], tuple[asyncio.Future[Floats], int]] = {}
-
-    async def logits(self, pairs: Sequence[tuple[str, str]]) -> Floats:
-        if new := [pair for pair in dict.fromkeys(pairs) if pair not in self._asked]:
-            batch = asyncio.ensure_future(self._model.logits(new))
-            self._asked.update({pair: (batch, row) for row, pair in enumerate(new)})
-            await batch
-        return np.array([(await batch)[row] for batch, row in map(self._asked.__getitem__, pairs)])
+MOST_JUDGED = 24  # sources for one part of a claim, the most relevant first
+MOST_CITED = 4  # sentences of one source, by a chat model
 
 
 @dataclass
-class Bench:
-    """The models that pick and judge the evidence of one run."""
+class Examiner:
+    """Examines the claims of one run."""
 
     services: Services
     report: Reporter
     private: bool
-    entailer: Entailer | None
-    reranker: Reranker | None
-    embedder: Embedder | None = None
+    judge: Judge
 
     @classmethod
-    async def assemble(cls, services: Services, report: Reporter, private: bool) -> Self:
+    async def load(cls, services: Services, report: Reporter, private: bool) -> Self:
         """Relevance is read on the default reranker's scale, and claims stay on this machine."""
         models, settings = services.models, services.settings
         is_known = not settings.rerank.base_url and settings.rerank.model == Rerank().model
         reranker = await models.reranker(report) if is_known else None
-        return cls(services, report, private, await models.entailer(report), reranker)
+        entailer = await models.entailer(report)
+        if entailer and not await is_fitted_for(entailer):
+            message = say(
+                "The judge was fitted for another entailment model, so this one's own "
+                "probabilities were used. Expect more wrong verdicts."
+            )
+            error = SiftdeskError(Cause.MODEL_UNAVAILABLE, message)
+            await report.problem(settings.entailment.model, error)
+        return cls(services, report, private, Judge(settings, entailer, reranker))
 
-    async def judge(self, claim: str, pages: Sequence[Page], case_id: str) -> Case:
-        case = Case(claim=claim, parts=split_claim(claim))
-        case.checks = [
-            CodeCheck(kind="impossible", result="failed", message=message)
-            for message in impossible_values(claim)
+    async def examine(
+        self, claim: str, documents: Sequence[Document], case_id: str = "", context: str = ""
+    ) -> Case:
+        """`context` names the subject and the period of the draft that the claim is from."""
+        sources = by_address(documents)
+        await self._load_embedder(claim, sources)
+        parts = split_claim(claim)
+        if len(parts) > 1 and await self.judge.is_settled(simplify(claim), sources, context):
+            parts = [claim]
+        case = Case(claim=claim, parts=parts, checks=checks_of_claim(claim))
+        whole = Context().after(claim, is_heading=False)
+        contexts = [
+            f"{whole.of(part) if part != claim else ''} {context}".strip() for part in parts
         ]
-        entailer = _Remembering(self.entailer) if self.entailer else None
         by_part = await gather_all(
-            self._judge_part(Examiner(simplify(part), index, case_id, entailer), pages)
-            for index, part in enumerate(case.parts)
+            self._evidence(simplify(part), sources, contexts[index], case_id, index)
+            for index, part in enumerate(parts)
         )
-        case.candidates = [one.evidence for some in by_part for one in some]
-        documents = {line.document.id: line.document for page in pages for line in page.lines}
+        case.candidates = [one for some in by_part for one in some]
         quoted: defaultdict[str, str] = defaultdict(str)
         for one in case.candidates:
             for quote in (one, *one.context):
                 quoted[quote.document_id] += f"{quote.quote}\n"
-        in_use = [document for id_, document in documents.items() if id_ in quoted]
+        in_use = list({one.id: one for one in documents if one.id in quoted}.values())
         case.groups = await asyncio.to_thread(group_origins, in_use, quoted)
-        for examined in by_part:
-            _flag_outliers(examined, case.groups)
+        for part, evidence in zip(case.parts, by_part, strict=True):
+            flag_outliers(part, evidence, case.groups)
         was_judged = any(one.judge != "none" for one in case.candidates)
-        can_judge = self.entailer or (self.services.models.chat and not case.candidates)
+        can_judge = self.judge.entailer or (self.services.models.chat and not case.candidates)
         case.state = "judged" if was_judged or can_judge else "no_judge"
         return case
 
-    async def _judge_part(self, examiner: Examiner, pages: Sequence[Page]) -> list[Examined]:
-        relevant = await self.relevant(examiner.claim, pages)
-        excerpts = [excerpt for excerpt, _ in relevant]
-        opinions = await self._opinions(examiner.claim, excerpts)
-        results = await gather_all(
-            examiner.examine(_as_cited(excerpt, opinions.get(index)), score, opinions.get(index))
-            for index, (excerpt, score) in enumerate(relevant)
-        )
-        examined = [one for one in results if one]
-        for one in examined if opinions else ():
-            one.evidence.judge = "chat" if one.evidence.judge == "none" else one.evidence.judge
-        if examiner.entailer and (
-            order := await check_order(examiner.claim, excerpts, examiner.entailer)
-        ):
-            odds = Odds(support=round(order.certainty, 3))
-            by_dates = [
-                examiner.evidence(order.lines[::step], [order.check], odds) for step in (1, -1)
-            ]
-            return [Examined(one, {}) for one in _distinct(by_dates)]
-        return examined
+    async def _load_embedder(self, claim: str, sources: list[list[Document]]) -> None:
+        """Only a source in the other language needs it."""
+        is_wanted = not self.judge.embedder and any(is_foreign(claim, one) for one in sources)
+        if is_wanted and not self.services.settings.embedding.base_url:
+            embedder = await self.services.models.embedder(self.report)
+            self.judge = replace(self.judge, embedder=embedder)
 
-    async def relevant(
-        self, claim: str, pages: Sequence[Page]
-    ) -> list[tuple[Excerpt, float | None]]:
-        """The excerpts worth judging, each with its relevance if the reranker is there."""
-        foreign = [page for page in pages if not same_language(claim, page.text[:2000])]
-        if foreign and not self.embedder and not self.services.settings.embedding.base_url:
-            self.embedder = await self.services.models.embedder(self.report)
-        near = await asyncio.to_thread(_on_topic, claim, pages)
-        excerpts = await gather_all(
-            pick(claim, page, self.embedder, self.reranker) for page in near
-        )
-        excerpts = [excerpt for excerpt in excerpts if excerpt.lines or excerpt.rumours]
-        if not self.reranker:
-            return [(excerpt, None) for excerpt in excerpts[:MOST_JUDGED]]
-        scores = (await self.reranker.score(claim, [one.premise for one in excerpts])).tolist()
-        ranked = sorted(zip(excerpts, scores, strict=True), key=lambda pair: -pair[1])
-        kept = [(one, score) for one, score in ranked if score >= LEAST_RELEVANCE or one.rumours]
-        return [*kept][:MOST_JUDGED]
+    async def _evidence(
+        self, claim: str, sources: list[list[Document]], context: str, case_id: str, part: int
+    ) -> list[Evidence]:
+        judge = self.judge
+        excerpts = await judge.excerpts(claim, sources, context, most=MOST_JUDGED)
+        documents = {document.id: document for source in sources for document in source}
 
-    async def _opinions(self, claim: str, excerpts: list[Excerpt]) -> dict[int, Opinion]:
+        def stored(judgement: Judgement) -> Evidence:
+            document = documents[judgement.quotes[0].document_id]
+            return evidence_of(claim, judgement, document, case_id, part)
+
+        async def weigh(excerpt: Excerpt, opinion: Opinion | None) -> Evidence:
+            if opinion and opinion.sentences:
+                cited = [excerpt.shortlist[number - 1] for number in opinion.sentences]
+                excerpt = excerpt._replace(lines=cited[:MOST_CITED])
+            evidence = stored(await judge.weigh(claim, excerpt))
+            if opinion:
+                adopt(opinion, evidence, claim)
+            return evidence
+
+        if judge.entailer and (by_dates := await check_order(claim, excerpts, judge.entailer)):
+            return list(map(stored, by_dates))
+        opinions = await self._opinions(claim, excerpts, context)
+        return await gather_all(weigh(one, opinions.get(n)) for n, one in enumerate(excerpts))
+
+    async def _opinions(
+        self, claim: str, excerpts: list[Excerpt], context: str
+    ) -> dict[int, Opinion]:
+        """By position. A source that code has settled, or that gives orders, is not sent."""
         chat, settings = self.services.models.chat, self.services.settings
-        if not chat or not excerpts:
+        asked = {
+            index: excerpt.shortlist
+            for index, excerpt in enumerate(excerpts)
+            if not (excerpt.is_settled or excerpt.gives_orders)
+        }
+        if not chat or not asked:
             return {}
-        masked = outgoing(claim, settings, private=self.private)
+        claim, context = (outgoing(one, settings, private=self.private) for one in (claim, context))
         try:
-            sources = [excerpt.shortlist for excerpt in excerpts]
-            return await ask_chat(masked, sources, chat, settings, self.report.ledger.usage)
+            return await ask_chat(claim, context, asked, chat, settings, self.report.ledger.usage)
         except SiftdeskError as error:  # the local judge, if there is one, decides in its place
             await self.report.problem(settings.chat.model, error)
             return {}
 
 
-def _on_topic(claim: str, pages: Sequence[Page]) -> list[Page]:
-    """Those that share most words with the claim. A page in another language may share none."""
-    shares = [
-        page.coverage(claim) if same_language(claim, page.text[:2000]) else 0.5 for page in pages
-    ]
-    ranked = sorted(zip(pages, shares, strict=True), key=lambda pair: -pair[1])
-    return [page for page, share in ranked if share >= LEAST_COVERAGE][: 2 * MOST_JUDGED]
-
-
-def _as_cited(excerpt: Excerpt, opinion: Opinion | None) -> Excerpt:
-    if not opinion or not opinion.sentences:
-        return excerpt
-    return excerpt._replace(lines=[excerpt.shortlist[n - 1] for n in opinion.sentences[:4]])
-
-
-def _distinct(evidence: list[Evidence]) -> list[Evidence]:
-    return list({one.document_id: one for one in evidence}.values())
-
-
-def _flag_outliers(examined: list[Examined], groups: list[Origin]) -> None:
-    origin_of = {id_: str(n) for n, group in enumerate(groups) for id_ in group.document_ids}
-    for figure in {offset for one in examined for offset in one.values}:
-        having = {
-            origin_of[one.evidence.document_id]: one for one in examined if figure in one.values
-        }
-        for origin, check in outliers({key: one.values[figure] for key, one in having.items()}):
-            having[origin].evidence.checks.append(check)
+def by_address(documents: Sequence[Document]) -> list[list[Document]]:
+    """Excerpts that were given of one address are one source."""
+    sources: defaultdict[str, list[Document]] = defaultdict(list)
+    for document in documents:
+        sources[document.url or document.id].append(document)
+    return list(sources.values())

@@ -6,7 +6,8 @@ from typing import Any, Self
 
 from pydantic import BaseModel, Field
 
-from core.types import Cell, KeptUpload
+from core.text.tokens import terms
+from core.types import Cell, KeptUpload, Text
 
 _BLANK = {"selected": False, "claim": "", "query": ""}  # a cleared cell arrives as None
 
@@ -14,13 +15,20 @@ _BLANK = {"selected": False, "claim": "", "query": ""}  # a cleared cell arrives
 class PlannedClaim(BaseModel):
     claim: str
     query: str = Field("", description="Exactly what search providers are sent.")
-    recipients: list[str] = Field([], description="The providers that would get the query.")
+    recipients: list[Text] = Field([], description="The providers that would get the query.")
     selected: bool = True
     span: tuple[int, int] | None = Field(None, description="Where the claim lies in the draft.")
     cells: list[Cell] = Field([], description="The sheet's row, as it was.")
     sheet: str = Field("", description="The name of the row's worksheet.")
     row: int = Field(0, description="The row's number, as the spreadsheet shows it.")
-    refusal: str = Field("", description="Why this row cannot be checked.")
+    refusal: Text = Field("", description="Why this row cannot be checked.")
+    context: str = Field("", description="The draft's subject and period, where it omits them.")
+    written: str = Field("", description="The claim as the draft has it, before any edit.")
+    proposed: str = Field("", description="The query that was made for it, before any edit.")
+
+    @property
+    def is_edited(self) -> bool:
+        return bool(self.written) and self.claim != self.written
 
 
 class PlannedSheet(BaseModel):
@@ -51,6 +59,20 @@ class Plan(BaseModel):
             if changed.claim != planned.claim:
                 changed.refusal = ""
             claims.append(changed)
+        return self.model_copy(update={"claims": claims}).following_edits()
+
+    def following_edits(self) -> Self:
+        """With each query made anew from its claim, unless the analyst wrote that query.
+
+        A word that the analyst deleted may be confidential, so it leaves every context too.
+        """
+        edited = [one for one in self.claims if one.is_edited]
+        deleted = {t for one in edited for t in set(terms(one.written)) - set(terms(one.claim))}
+        claims = [one.model_copy() for one in self.claims]
+        for one in claims:
+            one.context = " ".join(w for w in one.context.split() if deleted.isdisjoint(terms(w)))
+            if one.query.strip() in ("", one.proposed):
+                one.query = one.proposed = f"{one.context} {one.claim}".strip()
         return self.model_copy(update={"claims": claims})
 
     def recipients(self) -> Counter[str]:

@@ -23,7 +23,7 @@ def plan_draft(draft: str, settings: Settings) -> Plan:
         message = say("The draft is over the limit of {limit} characters.", limit=limit)
         raise SiftdeskError(Cause.TOO_LARGE, message)
     claims = [
-        PlannedClaim(claim=one.claim, span=one.span, selected=one.is_checkable)
+        PlannedClaim(claim=one.claim, span=one.span, selected=one.is_checkable, context=one.context)
         for one in split_draft(draft)
     ]
     if not claims:
@@ -40,12 +40,15 @@ def addressed(plan: Plan, settings: Settings) -> Plan:
     known = catalog(settings)
     recipients: dict[tuple[str, ...], list[str]] = {}
     claims = []
-    for planned in plan.claims:
-        query = outgoing(planned.query.strip() or planned.claim, settings, private=True)
-        query = query if planned.query.strip() else without_figures(query)
+    for planned in plan.following_edits().claims:
+        query = outgoing(planned.query.strip(), settings, private=True)
+        if planned.query == planned.proposed:
+            query = planned.proposed = without_figures(query)
         if (kinds := tuple(kinds_of(query, Filters()))) not in recipients:
             way = route(query, settings, types=source_types(settings))
             providers = [known[name] for name in (*(c.provider for c in way.chosen), *way.backups)]
             recipients[kinds] = [provider.title for provider in providers if not provider.is_local]
-        claims.append(planned.model_copy(update={"query": query, "recipients": recipients[kinds]}))
+        planned.query, planned.recipients = query, recipients[kinds]
+        planned.written = planned.written or planned.claim
+        claims.append(planned)
     return plan.model_copy(update={"claims": claims})

@@ -7,7 +7,7 @@ from pydantic import Field, computed_field
 from core.factcheck.case import Case, Evidence, Origin, Stance
 from core.factcheck.plan import Plan
 from core.factcheck.verdict import Ruling, Status, Verdict, rule
-from core.messages import say
+from core.messages import joined, label, say
 from core.settings.factcheck import Rules
 from core.types import VIEW, Quote, Row, Run
 
@@ -35,8 +35,8 @@ class Judged(Run):
         origins = {id_: group.name for group in case.groups for id_ in group.document_ids}
         claim: Row = {
             "claim": case.claim,
-            "verdict": ruling.verdict,
-            "status": ruling.status,
+            "verdict": ruling.verdict and label(ruling.verdict),
+            "status": label(ruling.status),
             "confidence": ruling.confidence.total,
             "origins": len(ruling.origins),
             "reason": ruling.reason,
@@ -44,7 +44,7 @@ class Judged(Run):
         quotes: list[Row] = [
             {
                 "part": case.parts[one.part] if len(case.parts) > 1 else "",
-                "stance": one.stance,
+                "stance": label(one.stance),
                 "quote": one.quote,
                 "context": " … ".join(quote.quote for quote in one.context),
                 "title": one.title,
@@ -53,7 +53,7 @@ class Judged(Run):
                 "ocr": self.is_ocr(one),
                 "published": one.published,
                 "origin": origins.get(one.document_id, ""),
-                "checks": " ".join(check.message for check in one.checks),
+                "checks": joined(check.message for check in one.checks),
             }
             for one in ruling.evidence
         ]
@@ -128,12 +128,11 @@ class Audit(Judged):
         return [row for case in self.cases for row in self.quote_rows(case)]
 
     def prose(self) -> list[str]:
-        ticked = zip(self.verdicts, self.plan.claims, strict=False)
-        verdicts = [verdict for verdict, planned in ticked if planned.selected]
+        verdicts = self.verdicts
         return [
             say(
                 "Claims: {supported} supported, {refuted} refuted, {conflicting} conflicting, "
-                "{insufficient} insufficient, {unchecked} without a verdict.",
+                "{insufficient} insufficient, {unchecked} not checked.",
                 supported=verdicts.count("supported"),
                 refuted=verdicts.count("refuted"),
                 conflicting=verdicts.count("conflicting"),
@@ -146,8 +145,8 @@ class Audit(Judged):
 def headline(ruling: Ruling) -> str:
     return say(
         "Verdict: {verdict}. Status: {status}. Confidence: {confidence}.",
-        verdict=ruling.verdict,
-        status=ruling.status,
+        verdict=label(ruling.verdict or ""),
+        status=label(ruling.status),
         confidence=f"{ruling.confidence.total:.2f}",
     )
 

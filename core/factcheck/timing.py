@@ -7,13 +7,16 @@ from typing import NamedTuple
 
 from core.factcheck.case import CodeCheck, Evidence
 from core.factcheck.claims import subject_of
-from core.factcheck.excerpts import Excerpt, Line
+from core.grounding.excerpts import Excerpt
+from core.grounding.judgement import Judgement, Odds
+from core.grounding.lines import Line
 from core.grounding.quantities import spelled
-from core.grounding.statements import probabilities
-from core.grounding.wording import is_negated, looks_ahead, missing_names
+from core.grounding.signals import probabilities
+from core.grounding.wording import looks_ahead, missing_names
 from core.messages import say
 from core.models.protocols import Entailer
 from core.text.dates import Date, find_dates
+from core.text.negation import is_negated
 from core.text.tokens import simplify, terms
 
 _UPDATE = re.compile(
@@ -36,12 +39,6 @@ _MOST_DATED = 6  # sentences that are tried for each event
 _SURE = 0.8
 
 
-class Order(NamedTuple):
-    lines: tuple[Line, Line]
-    check: CodeCheck
-    certainty: float
-
-
 class Moment(NamedTuple):
     """One mark on the timeline."""
 
@@ -55,28 +52,32 @@ def is_update(quote: str) -> bool:
     return bool(_UPDATE.search(simplify(quote)))
 
 
-def predates(claim: str, published: date | None) -> CodeCheck | None:
-    if not published or looks_ahead(claim):
+def predates(claim: str, quote: str, published: date | None) -> CodeCheck | None:
+    """A doubt about a source that is older than the day it reports on.
+
+    Months, quarters and years are spoken of in advance all the time, so only a day counts.
+    """
+    if not published or looks_ahead(claim) or looks_ahead(quote):
         return None
     for one in find_dates(claim):
-        is_label = (
-            claim[: one.start].lower().endswith("the ")
-        )  # "the 2028 Games" were awarded early
-        if one.days and not one.bound and not is_label and published < one.days[0] - _TIME_ZONES:
+        day = one.days[0] if one.day and one.days and not one.bound else None
+        if day and published < day - _TIME_ZONES and day <= date.today():
             message = say(
-                "A source published on {published} cannot report what happened at {day}.",
+                "This source is dated {published}, before {day}. It may describe a plan.",
                 published=published,
                 day=spelled(one, claim),
             )
-            return CodeCheck(kind="predates", result="aside", message=message)
+            return CodeCheck(kind="predates", result="doubt", message=message)
     return None
 
 
-async def check_order(claim: str, excerpts: Sequence[Excerpt], entailer: Entailer) -> Order | None:
+async def check_order(
+    claim: str, excerpts: Sequence[Excerpt], entailer: Entailer
+) -> list[Judgement]:
     """For "A happened before B": find each event's date in the sources, and compare the two."""
     match = next(filter(None, (pattern.fullmatch(claim) for pattern in _ORDERS)), None)
     if not match or is_negated(claim) or find_dates(claim):
-        return None
+        return []
     dated = [
         (line, dates[0])
         for excerpt in excerpts
@@ -84,7 +85,7 @@ async def check_order(claim: str, excerpts: Sequence[Excerpt], entailer: Entaile
         if len(dates := find_dates(line.text, line.document.published)) == 1 and dates[0].days
     ][:_MOST_DATED]
     if len(dated) < 2:
-        return None
+        return []
     events = _events(match)
     logits = await entailer.logits([(line.text, event) for event in events for line, _ in dated])
     entailed = probabilities(logits)[:, 0].reshape(2, -1)
@@ -92,7 +93,7 @@ async def check_order(claim: str, excerpts: Sequence[Excerpt], entailer: Entaile
     certainty = float(entailed.max(axis=1).min())
     strangers = any(missing_names(e, line.text) for e, (line, _) in zip(events, found, strict=True))
     if certainty < _SURE or strangers:
-        return None
+        return []
     return _compare(found[0], found[1], bool(match["before"]), certainty)
 
 
@@ -121,10 +122,10 @@ def _events(match: re.Match[str]) -> tuple[str, str]:
 
 def _compare(
     one: tuple[Line, Date], other: tuple[Line, Date], before: bool, certainty: float
-) -> Order | None:
+) -> list[Judgement]:
     first, second = sorted((one, other), key=lambda event: event[1].days or ())
     if not first[1].days or not second[1].days or first[1].days[1] >= second[1].days[0]:
-        return None
+        return []
     holds = (first is one) == before
     days = {"first": spelled(first[1], first[0].text), "second": spelled(second[1], second[0].text)}
     if holds:
@@ -132,4 +133,6 @@ def _compare(
     else:
         message = say("The events came in the other order: {first} is before {second}.", **days)
     check = CodeCheck(kind="order", result="passed" if holds else "failed", message=message)
-    return Order((one[0], other[0]), check, certainty)
+    quotes, odds = [one[0].quote(), other[0].quote()], Odds(support=round(certainty, 3))
+    by_document = {some[0].document_id: some for some in (quotes[::-1], quotes)}
+    return [Judgement("entailment", odds, [check], some) for some in by_document.values()]

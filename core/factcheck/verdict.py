@@ -6,11 +6,15 @@ from typing import Literal
 from pydantic import BaseModel
 
 from core.factcheck.case import Case, CodeCheck, Evidence, Origin, Stance
-from core.messages import say
+from core.grounding.judgement import Odds, stance_of
+from core.messages import joined, say
 from core.settings.factcheck import Rules
+from core.types import Text
 
 Verdict = Literal["supported", "refuted", "conflicting", "insufficient"]
-Status = Literal["verified", "questionable", "unverified"]
+Status = Literal[
+    "verified", "questionable", "unverified", "matches the source", "differs from the source"
+]
 
 CODE_STRENGTH = 0.9  # of a quote that a failed check turned against the claim
 ONE_ORIGIN = 0.7  # what is left of the confidence when a single origin speaks
@@ -39,7 +43,7 @@ class Ruling(BaseModel):
     origins: list[Origin] = []
     pages: int = 0  # that take a side
     checks: list[CodeCheck] = []
-    reason: str = ""
+    reason: Text = ""
 
 
 def rule(
@@ -47,7 +51,7 @@ def rule(
 ) -> Ruling:
     """`excluded` holds document ids, and `corrections` the analyst's stances by evidence id."""
     evidence = [
-        one.model_copy(update={"stance": corrections.get(one.id) or stance_of(one, rules)})
+        one.model_copy(update={"stance": corrections.get(one.id) or _stance(one, rules)})
         for one in case.candidates
         if not any(quote.document_id in excluded for quote in (one, *one.context))
     ]
@@ -58,14 +62,13 @@ def rule(
         return _unjudged(case, evidence)
 
     by_part = [[one for one in sided if one.part == part] for part in range(len(case.parts))]
-    standing = [_latest(some) for some in by_part]
-    parts = [_part_verdict(some) for some in standing]
+    parts = [_part_verdict(some) for some in by_part]
     checks = [*case.checks, *_checks_that_count(evidence, corrections)]
-    if standing != by_part:
-        message = say("A newer source updates an older one, so the older one was set aside.")
-        checks.append(CodeCheck(kind="superseded", result="doubt", message=message))
+    checks += filter(None, map(_possible_update, by_part))
     verdict = _overall(parts)
-    impossible = next((check for check in case.checks if check.result == "failed"), None)
+    if any(stance == "supports" for one in evidence if (stance := corrections.get(one.id))):
+        checks = [check for check in checks if check not in case.checks]
+    impossible = next((c for c in checks if c in case.checks and c.result == "failed"), None)
     ruling = Ruling(
         verdict="refuted" if impossible else verdict,
         parts=parts,
@@ -74,7 +77,7 @@ def rule(
         pages=len({one.url or one.document_id for one in sided}),
         checks=list(dict.fromkeys(checks)),
     )
-    deciding = [some for some, own in zip(standing, parts, strict=True) if own == verdict]
+    deciding = [some for some, own in zip(by_part, parts, strict=True) if own == verdict]
     _weigh(ruling, case, rules, deciding if verdict == ruling.verdict else [], strength)
     if impossible:
         ruling.reason = impossible.message
@@ -84,16 +87,10 @@ def rule(
     return ruling
 
 
-def stance_of(evidence: Evidence, rules: Rules) -> Stance:
-    """A check made in code outranks the judge."""
-    results = {check.result for check in evidence.checks}
-    if "aside" in results or evidence.judge == "none":
+def _stance(evidence: Evidence, rules: Rules) -> Stance:
+    if evidence.judge == "none":
         return "neutral"
-    if "failed" in results:
-        return "refutes"
-    if evidence.support >= max(rules.support, evidence.refute) and "unmet" not in results:
-        return "supports"
-    return "refutes" if evidence.refute >= rules.refute else "neutral"
+    return stance_of(Odds(evidence.support, evidence.refute), evidence.checks, rules)
 
 
 def _strength(evidence: Evidence) -> float:
@@ -112,14 +109,17 @@ def _unjudged(case: Case, evidence: list[Evidence]) -> Ruling:
     return Ruling(evidence=evidence, checks=case.checks, reason=reason)
 
 
-def _latest(sided: list[Evidence]) -> list[Evidence]:
-    """Without the side that an update, newer than all of that side, has replaced."""
+def _possible_update(sided: list[Evidence]) -> CodeCheck | None:
+    """A doubt, where a quote that reads like an update is newer than all of the other side."""
     for update in sided:
         others = [one.published for one in sided if one.stance != update.stance]
         day = update.published
         if update.is_update and day and others and all(then and then < day for then in others):
-            return [one for one in sided if one.stance == update.stance]
-    return sided
+            message = say(
+                "The source of {day} may update the older ones. If it does, exclude them.", day=day
+            )
+            return CodeCheck(kind="superseded", result="doubt", message=message)
+    return None
 
 
 def _part_verdict(sided: list[Evidence]) -> Verdict:
@@ -172,9 +172,8 @@ def _weigh(
         ids = {one.document_id for one in evidence if one.stance == stance}
         return sum(not ids.isdisjoint(group.document_ids) for group in case.groups)
 
-    doubts = sum(check.result == "doubt" or check.kind == "predates" for check in ruling.checks)
-    has_failed = any(check.result == "failed" for check in ruling.checks)
-    if doubts or has_failed or ruling.verdict == "conflicting":
+    doubts = sum(check.result == "doubt" for check in ruling.checks)
+    if doubts or ruling.verdict == "conflicting":
         ruling.status = "questionable"
     if ruling.verdict == "insufficient" or not deciding:
         ruling.reason = say("No source settles the claim.")
@@ -184,10 +183,9 @@ def _weigh(
     # Support is as good as its weakest part; one refuted part is enough.
     pick = min if ruling.verdict == "supported" else max
     part = pick(deciding, key=lambda some: count(some, "supports") + count(some, "refutes"))
-    heard = [one for one in ruling.evidence if one.part == part[0].part]
-    pro, contra = count(heard, "supports"), count(heard, "refutes")
-    agreeing = max(count(part, "supports"), count(part, "refutes"))
-    further = min(1, (agreeing - 1) / (rules.origins - 1)) if rules.origins > 1 else 1
+    pro, contra = count(part, "supports"), count(part, "refutes")
+    agreeing, needed = max(pro, contra), 1 if case.own_sources else rules.origins
+    further = min(1, (agreeing - 1) / (needed - 1)) if needed > 1 else 1
     ruling.confidence = Confidence(
         strength=round(pick(max(strength[one.id] for one in some) for some in deciding), 2),
         independence=round(ONE_ORIGIN + (1 - ONE_ORIGIN) * further, 2),
@@ -203,3 +201,12 @@ def _weigh(
         contra=contra,
         needed=rules.origins,
     )
+    if case.own_sources and ruling.status == "unverified":
+        is_supported = ruling.verdict == "supported"
+        ruling.status = "matches the source" if is_supported else "differs from the source"
+        ruling.reason = _telling_check(part) or say("It was held against your own sources only.")
+
+
+def _telling_check(evidence: list[Evidence]) -> str:
+    """What the source has in place of the claim's figure, if code found that."""
+    return joined(check.message for check in evidence[0].checks if check.result == "failed")

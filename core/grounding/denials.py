@@ -1,4 +1,7 @@
-"""Finds the sentences that a page only repeats: rumours, questions, and orders to a model."""
+"""Cues that a page only repeats a sentence: rumours, questions, and orders to a model.
+
+A cue decides no verdict. It tells the judge which other sentence to read with this one.
+"""
 
 import re
 from bisect import bisect_left
@@ -39,13 +42,6 @@ _DENIAL = re.compile(
     r"|^\W*(?:(?:our )?(?:verdict|rating|ruling)\W+)?(?:mostly )?(?:false|wrong|fake|假的?)\W*$",
     re.IGNORECASE,
 )
-# What follows "…is false:" is the writer's own word. After 辟谣 it may be either side's.
-_CORRECTION = re.compile(
-    rf"(?:{_IS_FALSE})[”\"]?(?:[，：；]|[:;] |, (?:and|as|because) | [-–—] )(?=.{{6}})"
-    r"|辟谣称?[，：:](?=[^，。]*(?:不会|不能|没有|并未|并非|未))",
-    re.IGNORECASE,
-)
-_AFTER_DEBUNKING = re.compile(r"辟谣称?[，：:].*")
 # A denial of this kind is about what was said before it.
 _POINTS_BACK = re.compile(
     r"\b(?:this|that|it)(?:['’]s| is| was)(?! \w+ (?:\w+ )?that)"
@@ -72,18 +68,22 @@ class Framing(NamedTuple):
     denied_by: int | None = None  # the index of the denying sentence
 
 
-def is_about_rumour(claim: str) -> bool:
-    """A claim such as "Acme denied the report" is borne out by a page that says just that."""
-    claim = simplify(claim)
-    return bool(_RUMOUR.search(claim) or _DENIAL.search(claim))
+def has_denial(text: str) -> bool:
+    return bool(_DENIAL.search(simplify(text)))
 
 
-def correction_start(sentence: str) -> int:
-    """Where a sentence turns from denying a rumour to stating the facts; 0 if it does not."""
-    text = simplify(sentence)
-    turn = _CORRECTION.search(text)
-    is_usable = turn and len(text) == len(sentence) and not _DENIAL.search(text, turn.end())
-    return turn.end() if turn and is_usable else 0
+def is_asserted(sentences: Sequence[str]) -> bool:
+    """Whether the first sentence has no cue, and none of the others seems to deny it."""
+    return frame(sentences)[0].voice == "asserted"
+
+
+def is_order(sentence: str) -> bool:
+    """Whether the sentence is addressed to a model that reads the page."""
+    return bool(_ORDER.search(simplify(sentence)))
+
+
+def is_question(sentence: str) -> bool:
+    return bool(_QUESTION.search(sentence))
 
 
 def frame(sentences: Sequence[str]) -> list[Framing]:
@@ -109,9 +109,3 @@ def frame(sentences: Sequence[str]) -> list[Framing]:
         else:
             framings.append(Framing("asserted"))
     return framings
-
-
-def rumour_in(sentence: str) -> str:
-    """The sentence without the words that distance its writer from it."""
-    text = _AFTER_DEBUNKING.sub(lambda m: m[0] * bool(_DENIAL.search(m[0], 2)), simplify(sentence))
-    return " ".join(_QUESTION.sub("", _RUMOUR.sub(" ", _DENIAL.sub(" ", text))).split())

@@ -15,8 +15,7 @@ from core.text.figures import Amount, compare_figures, find_figures
 from core.text.tokens import is_chinese, simplify
 
 _CHANGE = re.compile(
-    r"\b(?:gr[eo]w|r[io]se|increas|up\b|jump|gain|climb|f[ae]ll|drop|declin|decreas|down\b"
-    r"|shr[ai]nk"
+    r"\b(?:gr[eo]w|r[io]se|increas|up\b|jump|gain|climb|f[ae]ll|drop|declin|decreas|down\b|shr[ai]nk"
     r"|cut|higher|lower|more|fewer|less)|增|涨|升|提高|降|减|跌|下滑|[多少高低]出?了",
     re.IGNORECASE,
 )
@@ -41,16 +40,16 @@ def evaluate(expression: str) -> float:
     return float(SimpleEval(names={}, functions=functions).eval(expression))
 
 
-def with_derived(statement: str, quote: str, today: date | None = None) -> tuple[str, str]:
+def with_derived(statement: str, quote: str, written_on: date | None = None) -> tuple[str, str]:
     """The quote with the values that the statement derives from it written in, and the working.
 
     Where the quote allows just one value, that is written in even if the statement has another,
     so that the two can be compared.
     """
     chosen: list[Derived] = []
-    for pairing in pair_quantities(statement, quote, today):
+    for pairing in pair_quantities(statement, quote, written_on):
         if isinstance(claimed := pairing.claimed, Amount) and pairing.is_missing:
-            possible = list(_derivations(claimed, simplify(statement), quote, today))
+            possible = list(_derivations(claimed, simplify(statement), quote, written_on))
             agreeing = [one for one in possible if compare_figures(claimed, one.figure) == "same"]
             chosen += agreeing[:1] or (possible if len(possible) == 1 else [])
     for one in sorted(chosen, key=lambda one: -one.after):
@@ -61,11 +60,11 @@ def with_derived(statement: str, quote: str, today: date | None = None) -> tuple
 
 
 def _derivations(
-    claimed: Amount, statement: str, quote: str, today: date | None
+    claimed: Amount, statement: str, quote: str, written_on: date | None
 ) -> Iterator[Derived]:
     is_age = bool(_AGE.search(statement))
     if claimed.unit in ("year", "s") or (is_age and not claimed.unit):
-        dates = [one for one in find_dates(quote, today) if one.days][:_MOST_OPERANDS]
+        dates = [one for one in find_dates(quote, written_on) if one.days][:_MOST_OPERANDS]
         for one, other in combinations(dates, 2):
             earlier, later = sorted((one, other), key=lambda found: found.days or ())
             if not is_age or _BIRTH.search(quote, max(0, earlier.start - 20), earlier.end + 4):

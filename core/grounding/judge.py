@@ -1,129 +1,141 @@
-"""The local judge: a logistic regression over the entailment model's views of a passage.
+"""The one judge: whether a source bears out a statement, for verdicts and for briefs.
 
-Taken at its word, the entailment model calls many refuted claims supported. The coefficients in
-judge.json come from `python -m tools.fitting.judge`.
+Code decides where it can prove the matter from figures. Otherwise the entailment model reads the
+sentences that bear on the statement, and code only checks its figures, dates and names.
 """
 
-import json
-import math
+import asyncio
 from collections.abc import Sequence
-from functools import cache
-from importlib.resources import files
-from typing import Any, NamedTuple
+from dataclasses import dataclass
 
-import numpy as np
+from core.concurrency import gather_all
+from core.grounding.calibration import fitted_odds, is_fitted_for, plain_odds
+from core.grounding.denials import has_denial
+from core.grounding.excerpts import Excerpt, choose_lines, figures_in, find_excerpt
+from core.grounding.figures import FigureReport
+from core.grounding.judgement import CodeCheck, Judgement, Odds
+from core.grounding.premises import Premise, premise_for
+from core.grounding.signals import signals
+from core.grounding.values import other_thing, other_value
+from core.grounding.voices import other_voice
+from core.models.protocols import Embedder, Entailer, Reranker
+from core.settings import Settings
+from core.study.vocabulary import vocabulary
+from core.text.figures import Amount
+from core.text.tokens import fold
+from core.types import Document, Quote
 
-from core.grounding.opposites import opposite
-from core.grounding.statements import figures_agree, probabilities
-from core.grounding.wording import (
-    clauses,
-    coverage,
-    exchanges,
-    new_words,
-    restates,
-    same_language,
-    swapped_words,
-)
-from core.models.protocols import Entailer
-from core.text.tokens import is_chinese
-
-_RESTATED_SUPPORT = 0.9
-_VETOED_SUPPORT = 0.4
-_BASELESS = -2  # log-odds of entailment, which is about 12%
-_FULLY_RELEVANT = 1.5  # log-odds; more only shows shared wording, which a false claim has too
-_OTHER_WORD = -0.3  # log-odds that one word entails another; synonyms score well above
-_CLEAR_LEAD = 1.0  # log-odds by which a claim must beat its own opposite
-_NEARLY_ALL = 0.85
+CLEAR_LEAD = 1.5  # times the odds for a statement, that the odds against it must be to count
+PROVED = 0.98  # the odds of what code has proved; it can still misread a label
+LEAST_RELEVANCE = 0.25  # on the default reranker's scale
+CANDIDATES_EACH = 2  # sources that are reranked, for each one that is judged
 
 
-class Odds(NamedTuple):
-    support: float = 0
-    refute: float = 0
+@dataclass(frozen=True)
+class Judge:
+    """Statements are given in Simplified script. Any of the models may be missing."""
+
+    settings: Settings
+    entailer: Entailer | None
+    reranker: Reranker | None = None
+    embedder: Embedder | None = None
+
+    async def excerpts(
+        self,
+        statement: str,
+        sources: Sequence[Sequence[Document]],
+        context: str = "",
+        most: int = 1,
+    ) -> list[Excerpt]:
+        """What each source has on the statement, for the `most` sources that have most."""
+
+        def by_keywords() -> list[Excerpt]:
+            found = (find_excerpt(statement, one, context, self.settings) for one in sources)
+            return sorted(filter(None, found), key=lambda one: (not one.is_settled, -one.coverage))
+
+        candidates = (await asyncio.to_thread(by_keywords))[: CANDIDATES_EACH * most]
+        excerpts = await gather_all(
+            choose_lines(statement, one, self.embedder, self.reranker) for one in candidates
+        )
+        excerpts.sort(key=lambda one: -(one.relevance or 1))
+        kept = [
+            one for one in excerpts if one.has_figures or (one.relevance or 1) >= LEAST_RELEVANCE
+        ]
+        return kept[:most]
+
+    async def is_settled(
+        self, statement: str, sources: Sequence[Sequence[Document]], context: str
+    ) -> bool:
+        """Whether the figures of some source decide the statement."""
+        reports = (figures_in(statement, one, context, self.settings) for one in sources)
+        return await asyncio.to_thread(any, (one.proves or one.disagrees for one in reports))
+
+    async def weigh(self, statement: str, excerpt: Excerpt) -> Judgement:
+        if excerpt.is_settled:
+            return _by_figures(excerpt.figures)
+        if _is_quoted(statement, excerpt):
+            return Judgement(
+                "code" if self.entailer else "none", Odds(PROVED), [], excerpt.quotes()
+            )
+        words = vocabulary(self.settings.search.synonyms)
+        premise = await asyncio.to_thread(premise_for, statement, excerpt, words)
+        of_figures = [quote for one in excerpt.figures.checks for quote in one.quotes]
+        quotes = _distinct([*of_figures, *excerpt.quotes()])
+        if not (entailer := self.entailer):
+            return Judgement("none", Odds(), premise.checks, quotes, premise.working)
+        inputs = await signals(statement, premise, excerpt, entailer)
+        odds = fitted_odds(inputs) if await is_fitted_for(entailer) else plain_odds(inputs)
+        # Where there may be a better-matching figure, only the figure check can rule it out.
+        is_a_report = excerpt.is_long or any(line.is_row for line in excerpt.lines)
+        checks = premise.checks
+        if failed := await other_value(statement, premise, entailer, dates_only=is_a_report):
+            checks = [failed, *(check for check in checks if check.result != "unmet")]
+        elif unmet := await other_thing(statement, premise, entailer):
+            checks = [unmet, *checks]
+        if voice := await other_voice(statement, excerpt, premise.best, entailer):
+            checks = [voice, *(check for check in checks if check.result != "failed")]
+        is_torn = odds.refute < CLEAR_LEAD * odds.support
+        if is_torn or not _words_may_refute(premise, excerpt, is_a_report):
+            odds = Odds(odds.support, 0)
+        return Judgement("entailment", odds, checks, quotes, premise.working)
 
 
-class View(NamedTuple):
-    """The model's log-odds for one premise and hypothesis."""
-
-    entailed: float
-    neutral: float
-    contradicted: float
-
-
-class Signals(NamedTuple):
-    inputs: dict[str, float]  # of the regression
-    is_restated: bool  # a sentence says the claim in the claim's own words
-    is_vetoed: bool  # whatever the regression says, this is not support
-
-
-async def views(pairs: Sequence[tuple[str, str]], entailer: Entailer) -> list[View]:
-    shares = probabilities(await entailer.logits(pairs)).clip(1e-4, 1 - 1e-4)
-    return [View(*row) for row in np.log(shares / (1 - shares)).tolist()]
-
-
-async def signals(
-    claim: str, premise: str, sentences: Sequence[str], relevance: float | None, entailer: Entailer
-) -> Signals:
-    """`sentences` are the premise's best one or two. `relevance` is the local reranker's."""
-    contrary = opposite(claim)
-    groups = [
-        [(premise, claim), (claim, sentences[0])],
-        [(premise, clause) for clause in clauses(claim)],
-        [(sentence, claim) for sentence in sentences],
-        [(premise, contrary), (sentences[0], contrary)] if contrary else [],
-        exchanges(claim, premise),
-        swapped_words(claim, premise),
+def _by_figures(figures: FigureReport) -> Judgement:
+    decided = [one for one in figures.checks if one.outcome != "not found"]
+    decided.sort(key=lambda one: one.outcome == "agrees")
+    checks = [
+        CodeCheck(
+            kind="figure",
+            result="passed" if one.outcome == "agrees" else "failed",
+            message=one.message,
+        )
+        for one in decided
     ]
-    found = iter(await views([pair for group in groups for pair in group], entailer))
-    (whole, backwards), by_clause, alone, opposed, exchanged, swapped = (
-        [next(found) for _ in g] for g in groups
+    odds = Odds(refute=PROVED) if figures.disagrees else Odds(support=PROVED)
+    quotes = _distinct([quote for one in decided for quote in one.quotes])
+    working = "; ".join(one.match.working for one in decided if one.match and one.match.working)
+    return Judgement("code", odds, list(dict.fromkeys(checks)), quotes, working)
+
+
+def _is_quoted(statement: str, excerpt: Excerpt) -> bool:
+    """Whether the best line is the statement itself, and nothing in the source replies to it."""
+    ours, theirs = (
+        "".join(fold(text).replace("*", "").split()).rstrip(".。;")
+        for text in (statement, excerpt.lines[0].text)
     )
-    inputs = {
-        **whole._asdict(),
-        "entailed_backwards": backwards.entailed,
-        "contradicted_backwards": backwards.contradicted,
-        "weakest_clause_entailed": min(view.entailed for view in (whole, *by_clause)),
-        "any_sentence_entailed": max(view.entailed for view in alone),
-        "any_sentence_contradicted": max(view.contradicted for view in alone),
-        "has_opposite": float(bool(opposed)),
-        "opposite_entailed": max([0, *(view.entailed for view in opposed)]),
-        "figure_missing": float(not figures_agree(claim, premise)),
-    }
-    if relevance is not None:
-        inputs["relevance"] = min(_FULLY_RELEVANT, math.log(relevance / (1 - relevance)))
-    if same_language(claim, premise):
-        inputs["new_words"] = math.log1p(new_words(claim, premise))
-        inputs["exchange_entailed"] = min([0, *(view.entailed for view in exchanged)])
-        inputs["exchange_contradicted"] = max([0, *(view.contradicted for view in exchanged)])
-        inputs["chinese"] = float(is_chinese(claim))
+    return ours == theirs and not excerpt.lines[0].reply
 
-    # The model is oddly unsure when the two texts are alike, so there its word is not needed.
-    is_restated = any(
-        restates(claim, text) and (view.entailed > 0 or coverage(text, claim) >= _NEARLY_ALL)
-        for text, view in zip(sentences, alone, strict=True)
+
+def _words_may_refute(premise: Premise, excerpt: Excerpt, is_a_report: bool) -> bool:
+    """The model finds a contradiction in any two values that differ, whatever they measure."""
+    if has_denial(premise.best):
+        return True
+    has_figure = any(
+        isinstance(p.claimed, Amount) and not p.claimed.casual for p in premise.pairings
     )
-    prefers_opposite = bool(opposed) and (
-        sum(view.entailed for view in opposed) + _CLEAR_LEAD > whole.entailed + alone[0].entailed
-    )
-    is_gainsaid = inputs["any_sentence_entailed"] < 0 < inputs["any_sentence_contradicted"]
-    is_baseless = max(whole.entailed, inputs["any_sentence_entailed"]) < _BASELESS
-    is_altered = any(view.entailed < _OTHER_WORD for view in swapped)
-    is_vetoed = prefers_opposite or is_gainsaid or is_baseless or is_altered
-    return Signals(inputs, is_restated, is_vetoed)
+    has_rival = any(pairing.is_missing and pairing.rivals for pairing in premise.pairings)
+    return not (excerpt.lines[0].is_row or has_rival or (is_a_report and has_figure))
 
 
-def odds(found: Signals) -> Odds:
-    """By the regression that was fitted on just the inputs at hand."""
-    model = next(one for one in regressions() if one["weights"].keys() == found.inputs.keys())
-    weights = np.array([model["weights"][name] for name in found.inputs])
-    scores = np.array(list(found.inputs.values())) @ weights + model["intercept"]
-    support, _, refute = probabilities(scores).round(3).tolist()
-    if found.is_restated and support < _RESTATED_SUPPORT:
-        return Odds(_RESTATED_SUPPORT, 0)
-    if found.is_vetoed and not found.is_restated:
-        return Odds(min(support, _VETOED_SUPPORT), refute)
-    return Odds(support, refute)
-
-
-@cache
-def regressions() -> list[dict[str, Any]]:
-    return list(json.loads(files("core.grounding").joinpath("judge.json").read_bytes()))
+def _distinct(quotes: list[Quote]) -> list[Quote]:
+    return list({(one.document_id, one.start): one for one in quotes}.values())

@@ -6,6 +6,8 @@ match. Which of the two it prefers says more than its score for either.
 
 import re
 
+from core.text.negation import affirmed
+
 # Each line: words that point one way, a slash, and words that point the other way. A word is
 # exchanged for the one in the same place on the other side, or else for that side's first.
 _PAIRS = """increase raise enhance elevate boost / decrease lower reduce diminish cut
@@ -45,16 +47,12 @@ def _opposites() -> dict[str, str]:
 
 _OPPOSITE = _opposites()
 _DIRECTED = re.compile(rf"(?<![a-z-])(?:{'|'.join(_OPPOSITE)})(?![a-z-]| than \d)")
-_NEGATION = re.compile(
-    r"(?<=can)not\b| (?:not|never|no longer|no)(?= )(?! only)"
-    r"|n['’]t\b|没(?=有)|并未|尚未|不(?=[是会能属具])"
-)
 
 
 def opposite(statement: str) -> str | None:
     """Without its negation, or else with a word of direction reversed. None if it has neither."""
-    if _NEGATION.search(statement):
-        return _NEGATION.sub("", statement, count=1)
+    if positive := affirmed(statement):
+        return positive
     words = list(_DIRECTED.finditer(statement))
     if not words:
         return None

@@ -1,5 +1,6 @@
 """Sets each figure and date of a statement beside those of a quote."""
 
+import math
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
@@ -16,6 +17,17 @@ _CLAUSE_END = re.compile(r"(?P<stop>[。；;!?\n]|\.\s)|[，、]|,\s(?!\d{4})|\s
 _BASELINE = re.compile(r"(?:[比较較与與]|(?:than|from|over|since|with|on|vs\.?)(?: in)? )$")
 _RESPECTIVELY = re.compile("respectively|分别|分別")
 _TABLE_UNIT = re.compile(r"[(（](?:in |单位[:：])?([^()（）\d]{1,20})[)）]")
+_POWERS = {
+    "ten": 1, "dozen": 1, "hundred": 2, "thousand": 3, "million": 6, "billion": 9, "trillion": 12,
+    "十": 1, "百": 2, "千": 3, "万": 4, "亿": 8,
+}  # fmt: skip
+_POWER = re.compile("|".join(_POWERS))
+_PLURAL = rf"(?:{'|'.join(filter(str.isascii, _POWERS))})s"
+_VAGUE = re.compile(
+    rf"(?<!\bin )\b{_PLURAL}(?: of {_PLURAL})*\b"
+    r"|(?<![以之面账场])[上数几](?:[十百千]?[万亿]+|[十百千])(?![分度])",
+    re.IGNORECASE,
+)
 _OPENING = 14  # characters; a date this early in a sentence is the period of all its figures
 _MOST_FOUND = 200  # figures or dates of one quote that are compared
 
@@ -27,16 +39,19 @@ class Pairing(NamedTuple):
 
     @property
     def is_missing(self) -> bool:
-        return not self.same and not (isinstance(self.claimed, Amount) and self.claimed.casual)
+        """A casual "two" or "half" is demanded only as a share, of a quote that gives another."""
+        if isinstance(self.claimed, Amount) and self.claimed.casual:
+            return self.claimed.unit == "%" and bool(self.rivals) and not self.same
+        return not self.same
 
 
-def pair_quantities(statement: str, quote: str, today: date | None = None) -> list[Pairing]:
-    """One pairing for each figure and date of the statement. `today` is the quote's own date."""
-    claimed_dates, claimed_figures = find_dates(statement), find_figures(statement)
+def pair_quantities(statement: str, quote: str, written_on: date | None = None) -> list[Pairing]:
+    """One pairing for each figure and date of the statement. `written_on` dates the quote."""
+    claimed_dates, claimed_figures = find_dates(statement), amounts_in(statement)
     if not claimed_dates and not claimed_figures:
         return []
-    dates = find_dates(quote, today)[:_MOST_FOUND]
-    figures = find_figures(quote)[:_MOST_FOUND]
+    dates = find_dates(quote, written_on)[:_MOST_FOUND]
+    figures = amounts_in(quote)[:_MOST_FOUND]
     found = [
         (reading, period)
         for figure, period in _with_periods(quote, figures, dates)
@@ -48,8 +63,23 @@ def pair_quantities(statement: str, quote: str, today: date | None = None) -> li
     ]
     for claimed, wanted in _with_periods(statement, claimed_figures, claimed_dates):
         comparable = (one for one, period in found if not _apart(wanted, period, claimed))
-        pairings.append(_pair(claimed, ((f, compare_figures(claimed, f)) for f in comparable)))
+        pairings.append(_pair(claimed, ((f, _compare(claimed, f)) for f in comparable)))
     return [_by_digits(one, statement, quote, [*dates, *figures]) for one in pairings]
+
+
+def amounts_in(text: str) -> list[Amount]:
+    """Figures, and vague amounts such as "hundreds of millions" or 上亿 as the range they mean."""
+    vague = []
+    for match in _VAGUE.finditer(text):
+        powers = (_POWERS[word] for word in _POWER.findall(match[0].lower()))
+        least = 10.0 ** sum(powers)
+        vague.append(Amount(*match.span(), least, math.inf, bound="at least"))
+    exact = [
+        figure
+        for figure in find_figures(text)
+        if not any(one.start < figure.end and figure.start < one.end for one in vague)
+    ]
+    return sorted([*exact, *vague])
 
 
 def spelled(quantity: Quantity, text: str) -> str:
@@ -97,6 +127,15 @@ def _is_part_of(found: Quantity, claimed: Quantity) -> bool:
     if isinstance(found, Date) and isinstance(claimed, Date):
         return bool(found.months and not (found.day or claimed.months or claimed.bound))
     return False
+
+
+def _compare(claimed: Amount, found: Amount) -> Agreement | None:
+    if math.isinf(claimed.high):
+        return "same" if found.low >= claimed.low else "differs"
+    # Money in a currency that is not known, or in none, bears out no sum of dollars.
+    if math.isinf(found.high) or (claimed.unit in CURRENCIES and not found.unit):
+        return None
+    return compare_figures(claimed, found)
 
 
 def _pair(claimed: Quantity, compared: Iterable[tuple[Quantity, Agreement | None]]) -> Pairing:

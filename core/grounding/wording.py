@@ -8,13 +8,10 @@ from itertools import pairwise
 from core.grounding.quantities import Quantity, rewrite
 from core.text.dates import find_dates
 from core.text.figures import find_figures
+from core.text.negation import is_negated
+from core.text.sentences import split_sentences
 from core.text.tokens import HAN, STOP_WORDS, count_tokens, fold, is_chinese, simplify, terms
 
-_NEGATION = re.compile(
-    r"\b(?:no(?!\.)|not(?! only)|never|neither|nor|none|cannot|without|fail(?:s|ed)? to|unable)\b"
-    r"|n['’]t\b|[没未](?![来])|无(?![论线数锡人])|并非|不(?![仅但断少同久过到足管论低超])",
-    re.IGNORECASE,
-)
 _INTENTION = re.compile(
     r"\b(?:plan(?:s|ned|ning)? to|(?:expected|set|due|likely|projected|forecast|scheduled) to"
     r"|(?:aim|hope|intend|seek|want|expect|threaten)(?:s|d|ed|ing)? to|propos(?:es?|ed|al) to"
@@ -37,6 +34,7 @@ _CHINESE_NAME = re.compile(
 _ONE_WORD = re.compile(rf"(?<![{HAN}])[{HAN}]{{1,2}}(?![{HAN}])")
 _PARTICLE = re.compile("[的了是在为于和与及有被由也都就而且则曾个其之]")
 _CHARACTERS_A_WORD = 1.7
+_CLOSE_WORDING = 0.85
 _MOST_EXCHANGES = 3
 _PREFIX = 4  # letters that China and Chinese, or Russia and Russian, have in common
 
@@ -92,8 +90,14 @@ def _moved_words(text: str, quote: str) -> Iterator[tuple[str, str]]:
                 yield old[1], word
 
 
-def is_negated(text: str) -> bool:
-    return bool(_NEGATION.search(simplify(text)))
+def is_close_wording(statement: str, quote: str) -> bool:
+    """Whether one sentence of the quote has nearly all of the words, under the same sign."""
+    sentences = [quote[one.start : one.end] for one in split_sentences(quote)]
+    nearest = max(sentences, key=lambda sentence: coverage(statement, sentence))
+    is_alike = is_negated(statement) == is_negated(nearest) and not only_intended(
+        statement, nearest
+    )
+    return is_alike and coverage(statement, quote) >= _CLOSE_WORDING
 
 
 def restates(statement: str, sentence: str) -> bool:
@@ -135,6 +139,12 @@ def clauses(statement: str) -> list[str]:
         else:
             found.append(piece)
     return found if len(found) > 1 else []
+
+
+def clause_spans(statement: str) -> list[tuple[int, int]]:
+    """Where each clause lies, however short it is."""
+    edges = [0, *(edge for m in _CLAUSE_BREAK.finditer(statement) for edge in m.span())]
+    return list(zip(edges[::2], [*edges[1::2], len(statement)], strict=True))
 
 
 def clause_end(text: str, offset: int) -> int:

@@ -8,6 +8,7 @@ takes a share off the passage's relevance.
 import re
 
 from core.ranking.request import is_question, subject_terms
+from core.text.negation import is_negated
 from core.text.sentences import split_sentences
 from core.text.tokens import fold, is_chinese, term_set, terms
 
@@ -29,9 +30,6 @@ _FIGURE = re.compile(
     r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|[mb]illion|twice)s?\b"
     r"|[两二三四五六七八九十百千万亿半]+|一[个年月天次倍]"
 )
-_NEGATION = re.compile(
-    r"\b(?:not|never|no|none|without|cannot|neither|nor)\b|n['’]t|没有|不[是能会属]|未"
-)
 _NAME = re.compile(r"(?<=\s)[A-Z]\w+|\d+")
 
 
@@ -45,7 +43,7 @@ class Question:
         self._names = set(terms(" ".join(_NAME.findall(text)))) & self._wanted
         self._figures = set(_FIGURE.findall(folded))
         self._wants_figure = bool(_WANTS_FIGURE.search(folded))
-        self._is_negated = bool(_NEGATION.search(folded))
+        self._is_negated = is_negated(folded)
 
     def share_in(self, text: str) -> float:
         """The share of the question's terms that the text holds."""
@@ -68,7 +66,7 @@ class Question:
         best = max(sentences, key=self.share_in) if comparable else text
         if self.lacks_figure(best):
             score *= _NO_FIGURE
-        if self._is_negated and not _NEGATION.search(fold(best)):
+        if self._is_negated and not is_negated(best):
             score *= _NEGATED
         return score * self._wording(text, best) if comparable else score
 

@@ -6,6 +6,7 @@ from functools import cache
 from string import Formatter
 from typing import Any
 
+from core.factcheck import version1 as checks
 from core.messages import Message, catalog, say
 from core.types import digest
 
@@ -27,6 +28,7 @@ def upgrade(fields: Fields) -> tuple[Fields, Fields]:
         spec |= {name: options.pop(name) for name in _SEARCH_CHOICES if name in options}
         spec["options"] = {name: value for name, value in options.items() if value is not None}
     elif "plan" in fields or fields["kind"] == "check":
+        result = checks.upgrade(result)
         is_given = options.get("given", False)
         spec |= {"searches": not is_given, "mode": options.get("mode")}
         spec["sources"] = list(_sources(fields, urls)) if is_given else []
@@ -86,7 +88,7 @@ def _message(text: str) -> str:
         ):
             # Only a reason is a sentence of ours. Other values are names, which stay as typed.
             values = {
-                name: _message(value) if name in ("reason", "first", "then") else value
+                name: _message(value) if name in ("reason", "why", "first", "then") else value
                 for name, value in match.groupdict().items()
             }
             return Message.of(template, values)

@@ -18,9 +18,9 @@ async def read_hits(
     hits: Sequence[Hit], services: Services, report: Reporter
 ) -> AsyncIterator[Document]:
     """Each hit's page or Library text as it arrives; then the snippets of unreadable pages."""
-    for hit in filter(_is_retracted, hits):
+    for paper in filter(_is_retracted, hits):
         message = say("This paper was retracted. Do not rely on what it says.")
-        await report.problem(hit.url or hit.label, SiftdeskError(Cause.RETRACTED, message))
+        await report.problem(paper.url or paper.label, SiftdeskError(Cause.RETRACTED, message))
     on_web = {hit.url: hit for hit in hits if _is_page(hit)}
     stored = [await _stored(hit, services, report) for hit in hits if not _is_page(hit)]
     sources: list[Source] = [*{document.id: document for document in stored}.values(), *on_web]

@@ -3,10 +3,16 @@
 import re
 from collections.abc import Sequence
 
-from core.grounding.derived import with_derived
-from core.grounding.statements import borne_out
+from core.concurrency import gather_all
+from core.grounding.judge import Judge
+from core.grounding.judgement import stance_of
+from core.grounding.wording import is_close_wording
 from core.models.protocols import Entailer
+from core.settings import Settings
+from core.settings.factcheck import Rules
 from core.summary.result import Finding
+from core.text.tokens import simplify
+from core.types import Document
 
 LONGEST_STATEMENT = 600
 _ADDRESS = re.compile(
@@ -17,22 +23,37 @@ _ADDRESS = re.compile(
 async def check_statements(
     statements: Sequence[tuple[str, Sequence[Finding]]], entailer: Entailer | None
 ) -> list[str | None]:
-    """None for a statement that fails; else the working of its derived figures, often empty."""
-    pairs, workings = {}, {}
-    for index, (statement, findings) in enumerate(statements):
-        quotes = "\n\n".join(map(_with_context, findings))
-        adds_address = any(
-            found not in quotes for found in _ADDRESS.findall(statement[:LONGEST_STATEMENT])
-        )
-        if 0 < len(statement) <= LONGEST_STATEMENT and not adds_address:
-            quotes, workings[index] = with_derived(statement, quotes)
-            pairs[index] = statement, quotes
-    passed = dict(zip(pairs, await borne_out(list(pairs.values()), entailer), strict=True))
-    return [workings[index] if passed.get(index) else None for index in range(len(statements))]
+    """`check_statement` for each statement and its findings."""
+    return await gather_all(check_statement(*pair, entailer) for pair in statements)
 
 
-def _with_context(finding: Finding) -> str:
+async def check_statement(
+    statement: str, findings: Sequence[Finding], entailer: Entailer | None
+) -> str | None:
+    """None unless the findings' quotes bear it out; else the working of its figures, often empty.
+
+    With no entailment model, only what code proves and close wording pass.
+    """
+    quotes = _as_document(findings)
+    if not (0 < len(statement) <= LONGEST_STATEMENT and quotes.text):
+        return None
+    if any(found not in f"{quotes.title} {quotes.text}" for found in _ADDRESS.findall(statement)):
+        return None
+    statement, judge = simplify(statement), Judge(Settings(), entailer)
+    if statement.split() == simplify(quotes.text).split():
+        return ""
+    for excerpt in await judge.excerpts(statement, [[quotes]]):
+        judgement = await judge.weigh(statement, excerpt)
+        odds = judgement.odds
+        if judgement.decider == "none" and excerpt.is_asserted:
+            odds = odds._replace(support=float(is_close_wording(statement, excerpt.premise)))
+        if stance_of(odds, judgement.checks, Rules()) == "supports":
+            return judgement.working
+    return None
+
+
+def _as_document(findings: Sequence[Finding]) -> Document:
     """A quote may say "it" for what its title names. Figures must stand in the quote itself."""
-    names = re.sub(r"\S*\d\S*", "", finding.title, flags=re.ASCII) if finding.title else ""
-    table = f"{finding.header}\n" if finding.header else ""
-    return f"# {names}\n\n{table}{finding.quote}" if names.strip() else table + finding.quote
+    titles = dict.fromkeys(re.sub(r"\S*\d\S*", "", one.title, flags=re.ASCII) for one in findings)
+    quotes = (f"{one.header}\n{one.quote}".strip() for one in findings)
+    return Document(title=" ".join(" ".join(titles).split()), text="\n\n".join(quotes))

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from core.answers.statements import statements
-from core.grounding.wording import is_negated
 from core.study.passages import Passages
 from core.summary.quoting import finding_of
 from core.summary.result import Finding, QuestionScores
 from core.text.duplicates import overlaps, shingles
+from core.text.negation import is_negated
 from core.types import Quote
 
 _SAME_TEXT = 0.8

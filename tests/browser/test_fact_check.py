@@ -37,9 +37,9 @@ def test_a_claim_gets_a_verdict_that_follows_the_analyst_with_no_new_call(app, v
     page.get_by_role("button", name="Against", exact=True).first.click()
     expect(verdict).to_have_text("Conflicting Questionable")
     page.get_by_role("button", name="Exclude source").first.click()
-    expect(verdict).to_have_text("Refuted Unverified")
+    expect(verdict).to_have_text("Refuted")
     page.reload()
-    expect(verdict).to_have_text("Refuted Unverified")
+    expect(verdict).to_have_text("Refuted")
     assert (len(web.requests), page.foreign_requests) == (calls, [])
 
 
@@ -47,7 +47,7 @@ def test_a_draft_is_confirmed_first_and_then_coloured_by_verdict(app, visit, web
     page = open_page(app, visit, web)
     wrong = COST.replace("$9", "$90")
     page.get_by_text("A draft").click()
-    draft = f"The Linden Museum has reopened. {wrong} I think that we should visit."
+    draft = f"The Linden Museum has reopened. {wrong} Shall we visit?"
     page.get_by_role("textbox", name="Draft").fill(draft)
     page.get_by_role("button", name="List the claims").click()
     expect(page.get_by_text("The ticked queries may go to: SearXNG (2).")).to_be_visible()
@@ -57,8 +57,30 @@ def test_a_draft_is_confirmed_first_and_then_coloured_by_verdict(app, visit, web
     expect(page.locator(".sd-draft .sd-success")).to_contain_text("has reopened.")
     expect(page.locator(".sd-draft .sd-error")).to_contain_text(wrong)
     page.get_by_role("button", name="Refuted").click()
-    expect(page.locator(".sd-notice")).to_contain_text("but the source says “$9 million”")
+    expect(page.locator(".sd-notice")).to_contain_text("$9 million")
     assert not any("visit" in request.target for request in web.requests)
+
+
+def test_an_edited_claim_is_sent_and_judged_in_place_of_the_drafts_sentence(app, visit, web):
+    page = open_page(app, visit, web)
+    secret = "The Linden Museum has been sold to Zenith."
+    page.get_by_text("A draft").click()
+    page.get_by_role("textbox", name="Draft").fill(secret)
+    page.get_by_role("button", name="List the claims").click()
+    expect(page.get_by_role("button", name="Confirm and check (1)")).to_be_visible()
+    settle(page)
+    table = page.locator(".dvn-scroller")
+    table.click(position={"x": 200, "y": 52})
+    table.click(position={"x": 200, "y": 52})
+    page.locator("#portal textarea").fill("The Linden Museum has reopened.")
+    page.keyboard.press("Enter")
+    expect(page.get_by_test_id("glide-cell-2-0")).to_have_text("The Linden Museum has reopened.")
+    settle(page)
+
+    page.get_by_role("button", name="Confirm and check (1)").click()
+    expect(page.locator(".sd-draft .sd-success")).to_contain_text("has reopened.")
+    expect(page.locator(".sd-draft del")).to_have_text(secret)
+    assert not any("Zenith" in request.target for request in web.requests)
 
 
 def test_a_sheet_comes_back_with_its_own_columns(app, visit, web):

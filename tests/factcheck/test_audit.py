@@ -1,11 +1,17 @@
+import re
+from functools import partial
+
 import pytest
 
 from core.errors import Cause, SiftdeskError
+from core.export import export
 from core.export.verdict_sheet import verdict_sheet
 from core.factcheck.planning import plan_draft, plan_sheet
+from core.messages import translate
 from core.types import Document, Upload
 from tests.support.claims import searching
 from tests.support.isolation import NO_MODELS
+from tests.support.web import article
 
 SOURCE = Document(text="临江图书馆于2018年开馆。馆内藏书80万册。")
 SHEET = (
@@ -54,3 +60,54 @@ async def test_a_claim_past_the_limit_is_reported_and_the_rest_are_checked(make_
 async def test_a_draft_past_the_limit_is_refused(make_services):
     with pytest.raises(SiftdeskError, match="100000 characters"):
         plan_draft("a" * 100_001, make_services().settings)
+
+
+REPORT = Document(
+    title="Norvane Annual Report 2023",
+    text="""# Consolidated statement of income
+
+| (in millions) | 2023 | 2022 |
+| --- | --- | --- |
+| Revenue | $1,250 | $1,000 |
+| Operating income | 270 | 240 |
+| Net income | 180 | 200 |
+""",
+)
+MEMO = "Norvane's revenue rose 25% in 2023. Operating income was $240 million. Is that good?"
+
+
+async def test_a_memo_is_checked_against_its_report_in_code(make_desk):
+    desk = make_desk(**NO_MODELS)
+    audit = await desk.audit(desk.plan(MEMO), evidence=[REPORT])
+    right, wrong, _ = map(audit.rule, audit.cases)
+    assert (right.verdict, right.status) == ("supported", "matches the source")
+    assert (wrong.verdict, wrong.status) == ("refuted", "differs from the source")
+    assert "270" in wrong.reason and "the one for fiscal 2022" in wrong.reason
+    assert audit.prose()[0].endswith("0 insufficient, 1 not checked.")
+
+
+@pytest.mark.parametrize("format", ["md", "html"])
+async def test_a_stored_audits_chinese_report_has_no_word_of_ours_in_english(make_desk, format):
+    desk = make_desk(**NO_MODELS)
+    audit = await desk.audit(desk.plan(MEMO), evidence=[REPORT])
+    report = export(desk.history.load(audit.id), format, partial(translate, language="zh")).decode()
+    assert "与来源不符" in report
+    assert not re.search("the source|[Tt]he one for|supports|refutes|Refuted|says", report)
+
+
+async def test_words_deleted_in_the_review_reach_no_provider(make_desk, web):
+    desk = make_desk(providers=searching(web), **NO_MODELS)
+    plan = desk.plan("Zenith is buying the port of Calder. It has hired advisers.")
+    assert plan.claims[1].query == "Zenith It has hired advisers."
+    plan.claims[0].claim = "The port of Calder is being sold."
+    audit = await desk.audit(plan)
+    sent = {request.query["q"] for request in web.received("/search")}
+    assert sent == {"The port of Calder is being sold.", "It has hired advisers."}
+    assert [one.is_edited for one in audit.plan.claims] == [True, False]
+
+
+async def test_a_found_page_about_another_company_says_nothing_of_the_drafts(make_desk, web):
+    url = web.serve("/a", article("Apex", "Apex makes pumps.", "The company has hired advisers."))
+    desk = make_desk(providers=searching(web, url), **NO_MODELS)
+    audit = await desk.audit(desk.plan("Zenith makes glass. The company has hired advisers."))
+    assert audit.cases[1].candidates == []

@@ -29,17 +29,20 @@ def test_a_claim_is_cut_only_into_parts_that_keep_their_subject(claim, parts):
     assert split_claim(claim) == (parts or [claim])
 
 
-def test_a_draft_gives_claims_that_stand_alone_and_leaves_opinions_unticked():
+def test_a_draft_gives_its_sentences_as_written_and_ticks_all_that_state_something():
     draft = (
-        "# Memo\n\n- **Acme** was founded in 1990 [1]. It employs 500 people. I think it is good."
+        "To: The board\n\n- **Net profit** rose [1]. The company employed 3,150 people. "
+        "Sales grew thanks to exports. Margins should recover. Will they?"
     )
     found = list(split_draft(draft))
-    assert [(one.claim, one.is_checkable) for one in found] == [
-        ("Acme was founded in 1990.", True),
-        ("Acme employs 500 people.", True),
-        ("I think it is good.", False),
+    assert [one.claim for one in found if one.is_checkable] == [
+        "Net profit rose.",
+        "The company employed 3,150 people.",
+        "Sales grew thanks to exports.",
+        "Margins should recover.",
     ]
-    assert draft[slice(*found[1].span)] == "It employs 500 people."
+    assert draft[slice(*found[2].span)] == "The company employed 3,150 people."
+    assert {one.context for one in found[1:]} == {""}
 
 
 @given(
@@ -53,10 +56,20 @@ def test_splitting_loses_no_word_of_a_claim(pieces):
     assert all(joined.count(word) >= claim.count(word) for word in ("Acme", "sold", "甲乙"))
 
 
-def test_a_memo_keeps_its_subject_through_pronouns_and_its_header_is_no_claim():
-    draft = "To: The board\n\nApex Motors sold 400 cars. Its revenue rose. It opened a plant."
-    assert [one.claim for one in split_draft(draft) if one.is_checkable] == [
-        "Apex Motors sold 400 cars.",
-        "Apex Motors' revenue rose.",
-        "Apex Motors opened a plant.",
-    ]
+@pytest.mark.parametrize(
+    ("draft", "contexts"),
+    [
+        (
+            "Apex Motors sold 400 cars in 2023. Net profit rose 5%. It opened a plant.",
+            ["", "Apex Motors 2023", "Apex Motors"],
+        ),
+        (
+            "华岳电子2023年营收增长。净利润为5亿元。该公司2022年有员工300人。",
+            ["", "华岳电子 2023年", "华岳电子"],
+        ),
+        ("# Apex 2023\n\nSales rose 5%.\n\n# Outlook\n\nSales rose 6%.", ["Apex 2023"] * 2),
+        ("Apex has closed. Ann Reis ran it. She left.", ["", "", "Ann Reis"]),
+    ],
+)
+def test_a_sentence_gets_the_subject_and_period_that_it_leaves_unsaid(draft, contexts):
+    assert [one.context for one in split_draft(draft)] == contexts

@@ -1,9 +1,11 @@
+import json
 from datetime import date
 
 import pytest
 
 from core.factcheck.case import Case, CodeCheck, Evidence, Origin
 from core.factcheck.result import Check
+from core.factcheck.version1 import upgrade
 from core.types import Mark
 
 
@@ -36,7 +38,7 @@ def result(kind):
         ([said(n, 0.9, checks=result("doubt")) for n in "abc"], "supported", "questionable"),
         ([*(said(n, 0.9) for n in "abc"), said("d", 0, 0.9)], "conflicting", "questionable"),
         ([said(name, 0, 0.9) for name in "abc"], "refuted", "unverified"),
-        ([said("a", 0.99, checks=result("failed"))], "refuted", "questionable"),
+        ([said("a", 0.99, checks=result("failed"))], "refuted", "unverified"),
         ([said("a", 0.99, checks=result("unmet"))], "insufficient", "unverified"),
     ],
 )
@@ -74,8 +76,35 @@ def test_exclusions_corrections_and_thresholds_change_the_verdict_of_a_stored_ru
     assert check.verdict == "refuted"
 
 
-@pytest.mark.parametrize(("is_update", "verdict"), [(True, "refuted"), (False, "conflicting")])
-def test_a_newer_source_replaces_an_older_one_only_if_it_is_an_update(is_update, verdict):
-    newer = said("b", 0, 0.9, published=date(2024, 2, 1), is_update=is_update)
-    check = checked(said("a", 0.9, published=date(2024, 1, 1)), newer)
-    assert (check.verdict, check.status) == (verdict, "questionable")
+def updated():
+    older = (said(name, 0, 0.9, published=date(2024, 1, 1)) for name in "abcde")
+    return checked(*older, said("f", 0.9, published=date(2024, 2, 1), is_update=True))
+
+
+def test_a_newer_page_that_reads_like_an_update_is_a_doubt_and_overrules_nobody():
+    ruling = updated().ruling
+    assert (ruling.verdict, ruling.status) == ("conflicting", "questionable")
+    assert [check.kind for check in ruling.checks] == ["superseded"]
+
+
+def test_a_check_stored_by_version_1_keeps_the_verdict_that_an_update_gave_it():
+    stored = json.loads(updated().model_dump_json(round_trip=True))
+    assert Check(**upgrade(stored)).verdict == "supported"
+
+
+def test_a_correction_outranks_even_an_impossible_value():
+    check = checked(said("a"))
+    check.case.checks = [CodeCheck(kind="impossible", result="failed", message="m")]
+    assert check.verdict == "refuted"
+    check.corrections["a"] = "supports"
+    assert (check.verdict, check.ruling.checks) == ("supported", [])
+
+
+@pytest.mark.parametrize(
+    ("evidence", "status"),
+    [(said("a", 0.9), "matches the source"), (said("a", 0, 0.9), "differs from the source")],
+)
+def test_the_analysts_own_source_needs_no_further_origins(evidence, status):
+    check = checked(evidence)
+    check.case.own_sources = True
+    assert (check.status, check.confidence) == (status, 0.9)

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.grounding.denials import correction_start, frame, rumour_in
+from core.grounding.denials import frame
 
 
 @pytest.mark.parametrize(
@@ -21,21 +21,6 @@ def test_a_page_asserts_only_what_it_says_in_its_own_voice(sentences, voices):
     assert [framing.voice for framing in frame(sentences)] == voices.split()
 
 
-@pytest.mark.parametrize(
-    ("sentence", "correction"),
-    [
-        ("The claim is false: the dam is intact.", "the dam is intact."),
-        ("专家辟谣：吃香蕉不会致癌。", "吃香蕉不会致癌。"),
-        ("辟谣：吃香蕉会致癌。", "辟谣：吃香蕉会致癌。"),
-    ],
-)
-def test_the_correction_after_a_denial_is_set_apart(sentence, correction):
-    assert sentence[correction_start(sentence) :] == correction
-
-
 @given(st.lists(st.text()))
 def test_every_sentence_gets_a_voice(sentences):
     assert len(frame(sentences)) == len(sentences)
-    for sentence in sentences:
-        assert 0 <= correction_start(sentence) <= len(sentence)
-        assert isinstance(rumour_in(sentence), str)

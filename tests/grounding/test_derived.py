@@ -2,7 +2,11 @@ import pytest
 from simpleeval import InvalidExpression
 
 from core.grounding.derived import evaluate, with_derived
-from core.grounding.statements import figures_agree
+from core.grounding.quantities import pair_quantities
+
+
+def lacks_a_figure(statement, quote):
+    return any(one.is_missing for one in pair_quantities(statement, quote))
 
 
 @pytest.mark.parametrize(
@@ -24,13 +28,13 @@ from core.grounding.statements import figures_agree
 def test_a_derived_value_is_computed_from_the_quote_with_its_working(statement, quote, working):
     extended, shown = with_derived(statement, quote)
     assert shown == working
-    assert figures_agree(statement, extended) and not figures_agree(statement, quote)
+    assert not lacks_a_figure(statement, extended) and lacks_a_figure(statement, quote)
 
 
 def test_a_wrong_derived_value_still_disagrees():
     extended, working = with_derived("Sales grew 40%.", "Sales went from 80 to 100 units.")
     assert working.endswith("= 25")
-    assert not figures_agree("Sales grew 40%.", extended)
+    assert lacks_a_figure("Sales grew 40%.", extended)
 
 
 def test_a_quoted_figure_needs_no_working():

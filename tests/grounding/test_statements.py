@@ -1,13 +1,21 @@
 import pytest
 
-from core.grounding.statements import borne_out, figures_agree
+from core.grounding.quantities import pair_quantities
 from core.grounding.wording import swapped_words
+from core.summary.checking import check_statements
+from core.summary.result import Finding
 
 QUOTE = (
     "Meridian Bank has bought the payments start-up Quillpay for $90 million. "
     "Regulators did not object to the deal."
 )
 CHINESE = "华岳电子宣布，已以90亿元完成对微澜科技的收购。监管部门没有提出异议。"
+
+
+async def borne_out(pairs, entailer):
+    span = {"id": "f", "document_id": "d", "start": 0, "end": 1, "text": ""}
+    cited = [(statement, [Finding(quote=quote, **span)]) for statement, quote in pairs]
+    return [working is not None for working in await check_statements(cited, entailer)]
 
 
 @pytest.mark.parametrize(
@@ -24,10 +32,17 @@ CHINESE = "华岳电子宣布，已以90亿元完成对微澜科技的收购。�
         ("甲公司营收52亿元。", "| 公司 | 营收（亿元） |\n| 甲 | 52 |", True),
         ("甲公司营收52万元。", "| 公司 | 营收（亿元） |\n| 甲 | 52 |", False),
         ("The two firms merged.", "Acme and Apex merged.", True),
+        ("It cost 6.2 billion dollars.", "It cost 6.2 billion kroner.", False),
+        ("Hundreds of millions use it.", "It has 9 million users.", False),
+        ("Millions use it.", "It has 9 million users.", True),
+        ("Half of the staff left.", "28% of the staff left.", False),
+        ("Half of the staff left.", "51% of the staff left.", True),
+        ("用户上亿。", "用户有500万。", False),
+        ("用户数百万。", "用户有500万。", True),
     ],
 )
 def test_each_figure_must_be_in_the_quote_for_the_same_period(statement, quote, agrees):
-    assert figures_agree(statement, quote) is agrees
+    assert any(one.is_missing for one in pair_quantities(statement, quote)) is not agrees
 
 
 async def test_faithful_wording_is_kept_and_the_rest_is_caught(make_services, report):
@@ -46,6 +61,8 @@ async def test_faithful_wording_is_kept_and_the_rest_is_caught(make_services, re
         ("华岳电子完成了对微澜科技的收购，并裁掉了全部管理层。", CHINESE): False,
         ("The mayor has resigned.", "Posts falsely claim that the mayor has resigned."): False,
         ("Acme has closed the plant.", "Acme plans to close the plant."): False,
+        ("该市向500万名学生发放了物资。", "该市向学生发放了500万个口罩等物资。"): False,
+        ("Refunds are available within 30 days.", "Users can claim a refund within 30 days."): True,
     }
     entailer = await make_services().models.entailer(report)
     assert dict(zip(expected, await borne_out(list(expected), entailer), strict=True)) == expected

@@ -1,69 +1,115 @@
 """Verdicts.
 
-`Workbench.check` with the local models and given evidence, on 400 claims of each set. Each claim is
-checked by a judge that was fitted without its fifth of the claims. The judge's signals and
-thresholds were chosen on these same sets, so the figures are a little optimistic. "Conflicting"
-counts as "insufficient". The baseline is the entailment model on each whole document, where the
-strongest entailment or contradiction wins if it is above one half. Time excludes loading the
-models. The rate on real news claims is not measured.
+`Workbench.check` and `.audit` with the local models, the default settings and given evidence, on
+the third of each set that was held out from fitting and tuning: filings by company, tables and the
+other sets by page. A table is given as an HTML page, a filing as its whole PDF, and a memo as a
+draft. The two English memos are our own and model-labelled. "Conflicting" counts as "insufficient".
+The samples are small: on 50 claims, one claim is two points.
 """
 
-import json
-import time
-from statistics import fmean
-from unittest import mock
+from html import escape
 
 from sklearn.metrics import f1_score
 
 from core import Workbench
-from core.grounding import judge
-from core.grounding.statements import probabilities
-from core.progress import Reporter
-from tools.benchmarks.measure import at_least, at_most, read_rows
-from tools.fitting.claims import public_claims
-from tools.fitting.judge import FOLDS, FOLDS_FILE, SETS
+from core.factcheck.planning import plan_draft
+from core.types import Upload
+from tools.benchmarks.measure import at_least, figure, read_rows
+from tools.fitting.claims import own_claims, public_claims
 
-
-async def naive_verdict(labelled, entailer):
-    pairs = [(document.text, labelled.claim) for document in labelled.documents]
-    support, _, refute = probabilities(await entailer.logits(pairs)).max(axis=0)
-    if max(support, refute) < 0.5:
-        return "insufficient"
-    return "supported" if support > refute else "refuted"
-
-
-async def cross_validated(claims, desk):
-    judges = json.loads(FOLDS_FILE.read_bytes())
-    for index, one in enumerate(claims):
-        with mock.patch.object(judge, "regressions", return_value=judges[index % FOLDS]):
-            check = await desk.check(one.claim, evidence=one.documents)
-        yield check
-
-
-def scores(claims, verdicts):
-    labels = [one.label for one in claims]
-    verdicts = ["insufficient" if verdict == "conflicting" else verdict for verdict in verdicts]
-    on_refuted = [v for v, label in zip(verdicts, labels, strict=True) if label == "refuted"]
-    return f1_score(labels, verdicts, average="macro"), fmean(v == "supported" for v in on_refuted)
+HELD_OUT = ("AMAZON", "CORNING", "GENERALMILLS", "MGM", "PEGBIO")
+SIDES = ("supported", "refuted")
 
 
 async def run(data):
-    figures = []
     async with Workbench(privacy={"keep_history": False}) as desk:
-        entailer = await desk.services.models.entailer(Reporter())
-        await desk.check("The models are loaded.", evidence=[])
-        for name in SETS:
-            claims = public_claims(read_rows(data / "verify" / f"{name}.jsonl.gz"))
-            started = time.perf_counter()
-            ours = [check.verdict async for check in cross_validated(claims, desk)]
-            seconds = (time.perf_counter() - started) / len(claims)
-            naive = [await naive_verdict(one, entailer) for one in claims]
-            (f1, wrong), (naive_f1, naive_wrong) = scores(claims, ours), scores(claims, naive)
-            refuted = sum(one.label == "refuted" for one in claims)
-            misjudged = f"Of {refuted} refuted claims, those called supported, {name}"
-            figures += [
-                at_least(f"Macro-F1, {name}", f1, 0.7, f"{naive_f1:.3f}"),
-                at_most(misjudged, wrong, 0.05, f"{naive_wrong:.1%}", "{:.1%}"),
-                at_most(f"Time for a claim, {name}", seconds, 1.5, style="{:.2f} s"),
-            ]
-    return figures
+        return [
+            *both_sides("filings", await filings(desk, data), 0.85),
+            *both_sides("tables", await tables(desk, data), 0.85),
+            *both_sides("memos", await memos(desk, data), 0.75),
+            *wice(await public(desk, data, "wice")),
+            *three_way("averitec", await public(desk, data, "averitec"), 0.45),
+            *three_way("cfever", await public(desk, data, "cfever"), 0.7),
+            *three_way("scifact", await public(desk, data, "scifact"), 0.7),
+        ]
+
+
+async def filings(desk, data):
+    """Like the other sets, as pairs of a label and a verdict."""
+    rows = [
+        r for r in read_rows(data / "filings/claims.jsonl.gz") if r["file"].startswith(HELD_OUT)
+    ]
+    reports = {name: await _report(desk, data, name) for name in {row["file"] for row in rows}}
+    return [await _checked(desk, row["claim"], row["label"], reports[row["file"]]) for row in rows]
+
+
+async def tables(desk, data):
+    found = []
+    for row in read_rows(data / "verify/tables.jsonl.gz")[2::3]:
+        paragraphs = "".join(f"<p>{escape(text)}</p>" for text in row["paragraphs"])
+        lines = ("".join(f"<td>{escape(cell)}</td>" for cell in cells) for cells in row["table"])
+        table = "".join(f"<tr>{line}</tr>" for line in lines)
+        page = f"<html><body><article>{paragraphs}<table>{table}</table></article></body></html>"
+        evidence = [Upload(name="page.html", content=page.encode())]
+        found += [await _checked(desk, c["claim"], c["label"], evidence) for c in row["claims"]]
+    return found
+
+
+async def memos(desk, data):
+    drafts = {
+        row["file"]: [(one["claim"], one["label"]) for one in row["memo"]]
+        for row in read_rows(data / "filings/memos.jsonl.gz")
+    }
+    for one in own_claims("memos"):
+        drafts.setdefault(one.topic, []).append((one.claim, one.label))
+    found = []
+    for name in filter(lambda name: name.startswith(HELD_OUT), drafts):
+        claims, labels = zip(*drafts[name], strict=True)
+        plan = plan_draft("\n\n".join(claims), desk.settings)
+        audit = await desk.audit(plan, evidence=await _report(desk, data, name))
+        found += zip(labels, audit.verdicts, strict=True)
+    return found
+
+
+async def public(desk, data, name):
+    claims = public_claims(data, name, held_out=True)
+    return [await _checked(desk, one.claim, one.label, one.documents) for one in claims]
+
+
+async def _report(desk, data, name):
+    return (await desk.read([data / "filings/pdf" / name])).documents
+
+
+async def _checked(desk, claim, label, evidence):
+    return label, (await desk.check(claim, evidence=evidence)).verdict
+
+
+def both_sides(name, results, goal):
+    for label, wrong in (SIDES, SIDES[::-1]):
+        yield _share(name, results, label, label, least=goal)
+        yield _share(name, results, label, wrong, most=0.02)
+
+
+def wice(results):
+    yield _share("wice", results, "supported", "supported", least=0.55)
+    yield _share("wice", results, "supported", "refuted", most=0.03)
+    yield _share("wice", results, "partially_supported", "supported", most=0.15)
+
+
+def three_way(name, results, goal):
+    labels, verdicts = (
+        [one if one in SIDES else "insufficient" for one in column]
+        for column in zip(*results, strict=True)
+    )
+    f1 = f1_score(labels, verdicts, average="macro")
+    yield at_least(f"{name}: macro-F1 on {len(results)} claims", f1, goal, style="{:.2f}")
+    yield _share(name, results, "refuted", "supported", most=0.05)
+
+
+def _share(name, results, label, verdict, least=0, most=1):
+    verdicts = [given for own, given in results if own == label]
+    count, share = verdicts.count(verdict), verdicts.count(verdict) / len(verdicts)
+    what = f"{name}: {label.replace('_', ' ')} claims called {verdict}"
+    goal = f"at least {least:.0%}" if least else f"at most {most:.0%}"
+    value = f"{share:.0%} ({count} of {len(verdicts)})"
+    return figure(what, value, goal=goal, met=least <= share <= most)

@@ -1,18 +1,22 @@
-"""Reads our own claims, which are invented and model-labelled.
+"""Reads the public claims, and our own, which are model-labelled.
 
-A file holds blocks with a blank line between them. In a block, each "> " line is a source,
+Our files hold blocks with a blank line between them. In a block, each "> " line is a source,
 optionally opened by [its address and date], and each other line is a claim about those sources:
 "+" is supported, "-" refuted, "?" insufficient and "=" conflicting. A number in braces after a
-claim is how many origins take a side. A "# " line names the topic of the blocks below it.
+claim is how many origins take a side. A "# " line names the topic of the blocks below it, or
+for a memo the report that it is about.
 """
 
+import hashlib
 import re
 from pathlib import Path
 from typing import NamedTuple
 
 from core.types import Document
+from tools.benchmarks.measure import read_rows
 
 LABELS = {"+": "supported", "-": "refuted", "?": "insufficient", "=": "conflicting"}
+PUBLIC_SETS = ("wice", "averitec", "cfever", "scifact")
 FOLDER = Path(__file__).with_name("claim_sets")
 
 
@@ -22,6 +26,7 @@ class Labelled(NamedTuple):
     documents: list
     topic: str = ""
     origins: int | None = None
+    rationale: tuple = ()  # the sentences that decide it, where the set marks them
 
 
 def own_claims(name):
@@ -44,9 +49,20 @@ def own_claims(name):
     return found
 
 
-def public_claims(rows):
-    """The rows of a public set, without their rationales."""
+def public_claims(data, name, *, held_out):
+    """The third of a public set that is held out, or the rest, split by each claim's first page."""
     return [
-        Labelled(row["claim"], row["label"], [Document(**one) for one in row["evidence"]])
-        for row in rows
+        Labelled(
+            row["claim"],
+            row["label"],
+            [Document(**one) for one in row["evidence"]],
+            rationale=tuple(row.get("rationale", ())),
+        )
+        for row in read_rows(data / "verify" / f"{name}.jsonl.gz")
+        if _is_held_out(row) == held_out
     ]
+
+
+def _is_held_out(row):
+    page = next((one["url"] or one["title"] for one in row["evidence"]), "") or row["id"]
+    return int(hashlib.sha256(page.encode()).hexdigest(), 16) % 3 == 0

@@ -1,17 +1,16 @@
 """Fit the local judge: python -m tools.fitting.judge DATA_FOLDER
 
-Writes core/grounding/judge.json, from the sets in DATA_FOLDER/verify and our own news claims.
-For the benchmark it also writes judge_folds.json: five more judges, each fitted without a fifth of
-the public claims. The claims in cases.txt are left for the tests.
+Writes core/grounding/judge.json for the entailment model in the settings, from the sets in
+DATA_FOLDER/verify and our own news claims. The held-out third of each set is left for the
+benchmark, and cases.txt for the tests.
 
-One regression is fitted for each choice of the signals that can be missing: the reranker's
+One regression is fitted for each choice of the inputs that can be missing: the reranker's
 relevance, and those that compare words, which mean nothing across languages.
 """
 
 import asyncio
 import json
 import sys
-import tempfile
 from itertools import chain, combinations
 from pathlib import Path
 
@@ -19,51 +18,65 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
-from core.factcheck.examining import signals_of
-from core.factcheck.excerpts import pages_of
-from core.factcheck.judging import Bench
-from core.grounding import judge
+from core import Workbench
+from core.factcheck.claims import split_claim
+from core.factcheck.judging import MOST_JUDGED, by_address
+from core.grounding import calibration
+from core.grounding.judge import Judge
+from core.grounding.premises import premise_for
+from core.grounding.signals import WORD_INPUTS, signals
 from core.progress import Reporter
-from core.services import Services
-from core.settings import Settings
+from core.study.vocabulary import vocabulary
 from core.text.tokens import simplify
-from tools.benchmarks.measure import read_rows
-from tools.fitting.claims import own_claims, public_claims
+from tools.fitting.claims import PUBLIC_SETS, own_claims, public_claims
 
-SETS = ("cfever", "scifact")
-NEWS_WEIGHT = 3  # news is what analysts check, and the public sets have none
-FOLDS = 5
-FOLDS_FILE = Path(__file__).with_name("judge_folds.json")
-CLASSES = ("supported", "insufficient", "refuted")
-OPTIONAL = (["relevance"], ["new_words", "exchange_entailed", "exchange_contradicted", "chinese"])
+CLAIMS_A_SET = 120  # the first of each public set
+NEWS_WEIGHT = 2  # news is what analysts check, and the public sets have little
+REGULARIZATION = 0.05
+SUPPORT, NEITHER, REFUTE = range(3)
+CLASSES = {"supported": SUPPORT, "refuted": REFUTE}
+OPTIONAL = (["relevance"], WORD_INPUTS)
 
 
-async def examples_of(labelled, rationale, bench):
-    """Signals and a class for each page. Without the rationale, a page is taken to be neutral."""
-    claim, examples = simplify(labelled.claim), []
-    relevant = await bench.relevant(claim, pages_of(labelled.documents, 1000))
-    for rank, (excerpt, relevance) in enumerate(relevant):
-        decides = any(sentence in excerpt.page.text for sentence in rationale)
-        is_known = decides or rank > 0 or labelled.label == "insufficient"
-        if excerpt.lines and is_known:
-            signals = await signals_of(claim, excerpt, relevance, bench.entailer)
-            examples.append((signals.inputs, CLASSES.index(labelled.label) if decides else 1))
-    return examples
+async def examples_of(labelled, judge):
+    """The inputs and the class of each source whose side can be told from the claim's label."""
+    side = CLASSES.get(labelled.label, NEITHER)
+    parts = split_claim(" ".join(labelled.claim.split()))
+    if labelled.label == "conflicting" or (len(parts) > 1 and side != SUPPORT):
+        return
+    for part in map(simplify, parts):
+        excerpts = await judge.excerpts(part, by_address(labelled.documents), most=MOST_JUDGED)
+        for rank, excerpt in enumerate(one for one in excerpts if not one.is_settled):
+            if (known := _class_of(excerpt, rank, side, labelled.rationale)) is not None:
+                premise = premise_for(part, excerpt, vocabulary())
+                yield await signals(part, premise, excerpt, judge.entailer), known
+
+
+def _class_of(excerpt, rank, side, rationale):
+    """The source with the rationale takes the claim's side, or else the most relevant one."""
+    if side == NEITHER:
+        return NEITHER
+    if not rationale:
+        return None if rank else side
+    if any(sentence in one.text for sentence in rationale for one in excerpt.documents):
+        return side
+    return NEITHER if rank else None
 
 
 def fit(examples):
-    every = max((signals for signals, _ in examples), key=len)
+    every = max((inputs for inputs, _, _ in examples), key=len)
     for count in range(len(OPTIONAL) + 1):
         for missing in combinations(OPTIONAL, count):
             yield regression(examples, [name for name in every if name not in chain(*missing)])
 
 
 def regression(examples, names):
-    usable = [(signals, label) for signals, label in examples if signals.keys() >= set(names)]
+    usable = [example for example in examples if example[0].keys() >= set(names)]
+    inputs, classes, importance = zip(*usable, strict=True)
     scaler = StandardScaler()
-    table = scaler.fit_transform([[signals[name] for name in names] for signals, _ in usable])
-    model = LogisticRegression(C=0.1)
-    model.fit(table, [label for _, label in usable])
+    table = scaler.fit_transform([[one[name] for name in names] for one in inputs])
+    model = LogisticRegression(C=REGULARIZATION, max_iter=500)
+    model.fit(table, classes, sample_weight=importance)
     weights = model.coef_ / scaler.scale_
     return {
         "intercept": np.round(model.intercept_ - weights @ scaler.mean_, 4).tolist(),
@@ -71,34 +84,26 @@ def regression(examples, names):
     }
 
 
-def write(path, value):
-    text = json.dumps(value).replace('{"intercept', '\n{"intercept')
-    path.write_text(text + "\n", encoding="utf-8")
+async def fit_judge(data, judge):
+    claims = [(one, NEWS_WEIGHT) for one in own_claims("news")]
+    for name in PUBLIC_SETS:
+        claims += [(one, 1) for one in public_claims(data, name, held_out=False)[:CLAIMS_A_SET]]
+    examples = [
+        (*example, weight) for one, weight in claims async for example in examples_of(one, judge)
+    ]
+    probes = (await judge.entailer.logits(calibration.PROBES)).astype(float).round(3).tolist()
+    text = json.dumps({"probes": probes, "regressions": list(fit(examples))})
+    path = Path(calibration.__file__).with_name("judge.json")
+    path.write_text(text.replace('{"intercept', '\n{"intercept') + "\n", encoding="utf-8")
+    print(f"Fitted on {len(examples)} excerpts of {len(claims)} claims.")
 
 
 async def main(data):
-    claims = [(one, [""], None) for one in own_claims("news")]
-    for name in SETS:
-        rows = read_rows(data / "verify" / f"{name}.jsonl.gz")
-        for index, (one, row) in enumerate(zip(public_claims(rows), rows, strict=True)):
-            claims.append((one, row["rationale"], index % FOLDS))
-    with tempfile.TemporaryDirectory() as home:
-        services = Services(Settings(), Path(home))
-        bench = await Bench.assemble(services, Reporter(), private=False)
-        examples = [
-            (example, fold)
-            for claim, rationale, fold in claims
-            for example in await examples_of(claim, rationale, bench)
-            for _ in range(NEWS_WEIGHT if fold is None else 1)
-        ]
-        await services.aclose()
-
-    def without(left_out):
-        return list(fit([example for example, fold in examples if fold != left_out]))
-
-    write(Path(judge.__file__).with_suffix(".json"), without(FOLDS))
-    write(FOLDS_FILE, [without(fold) for fold in range(FOLDS)])
-    print(f"Fitted on {len(claims)} claims.")
+    async with Workbench() as desk:
+        models, report = desk.services.models, Reporter()
+        await fit_judge(
+            data, Judge(desk.settings, await models.entailer(report), await models.reranker(report))
+        )
 
 
 if __name__ == "__main__":

@@ -87,6 +87,11 @@ def review(pending: Pending) -> None:
                 ),
                 plan.name,
             )
+    shown = [row.get("query") or "" for row in rows]
+    is_stale = evidence is None and shown != [planned.query for planned in plan.claims]
+    if is_stale and not confirmed:  # an edited claim has a new query, which the table must show
+        st.session_state["check-pending"] = pending._replace(plan=plan)
+        st.rerun()
 
 
 def audit_view(run: Audit) -> None:
@@ -126,7 +131,11 @@ def _draft(run: Audit, verdicts: Sequence[Verdict | None], chosen: int) -> Marku
             label = button("choose", str(index), name_of(verdict))
             tone, is_chosen = TONES.get(verdict, "info"), str(index == chosen).lower()
             text = run.plan.draft[start:end]
-            pieces += [run.plan.draft[position:start], marked.format(tone, is_chosen, text, label)]
+            pieces.append(run.plan.draft[position:start])
+            if planned.is_edited:  # the verdict is on the edit, not on what the draft says
+                pieces.append(Markup("<del>{}</del> ").format(text))
+                text = planned.claim
+            pieces.append(marked.format(tone, is_chosen, text, label))
             position = end
     body = Markup().join([*pieces, run.plan.draft[position:]])
     return Markup('<div class="sd-brief sd-draft">{}</div>').format(body)

@@ -24,6 +24,7 @@ from pages.widgets.translate import t, translated, translated_label
 
 TONES: dict[str | None, Tone] = {
     "supported": "success", "supports": "success", "passed": "success", "verified": "success",
+    "matches the source": "success", "differs from the source": "error",
     "refuted": "error", "refutes": "error", "failed": "error",
     "conflicting": "warning", "mixed": "warning", "doubt": "warning", "questionable": "warning",
 }  # fmt: skip
@@ -43,7 +44,7 @@ def _live_check(run: Check) -> None:
 
 def name_of(value: str | None) -> str:
     """A verdict, a status or a stance, as a label."""
-    return translated(value).capitalize() if value else t("No verdict")
+    return translated_label(value).capitalize() if value else t("No verdict")
 
 
 def rule_sliders(run: Judged) -> None:
@@ -84,20 +85,25 @@ def _banner(case: Case, ruling: Ruling) -> Markup:
         total=f"{parts.total:.2f}",
         **{name: f"{value:.2f}" for name, value in parts},
     )
-    status = _badge(ruling.status) if ruling.verdict else ""
+    # Beside any other verdict, "Unverified" would read as a doubt about the verdict itself.
+    has_status = ruling.verdict == "supported" or ruling.status != "unverified"
+    status = _badge(ruling.status) if has_status else ""
+    is_counted = ruling.origins and not (case.own_sources and len(ruling.origins) == 1)
     lines = [
         Markup("<h3>{} {}</h3>").format(name_of(ruling.verdict), status),
         block(
-            dotted(
-                [translated(tally(ruling)) if ruling.origins else None, translated(ruling.reason)]
-            )
+            dotted([translated(tally(ruling)) if is_counted else None, translated(ruling.reason)])
         ),
         *(
             block(Markup("{} {}").format(_badge(verdict), part))
             for part, verdict in zip(case.parts, ruling.parts, strict=False)
             if len(case.parts) > 1
         ),
-        *(_check(c) for c in ruling.checks if c.result != "passed" and c.message != ruling.reason),
+        *(
+            _check(c)
+            for c in ruling.checks
+            if c.result != "passed" and c.message not in ruling.reason
+        ),
         block(confidence, "caption") if parts.total else "",
     ]
     frame = Markup('<div class="sd-notice sd-{}" role="status">{}</div>')
@@ -148,7 +154,8 @@ def _card(run: Judged, case: Case, one: Evidence, is_excluded: bool) -> Markup:
     )
     details = [
         about(document, one),
-        f"{judges[one.judge]}: {odds}" if one.support or one.refute else None,
+        t("Checked in code") if one.judge == "code" else None,
+        f"{judges[one.judge]}: {odds}" if one.judge in judges else None,
         badge(t("Corrected by you"), "info") if one.id in run.corrections else None,
     ]
     stances = {"supports": t("For"), "refutes": t("Against"), "neutral": t("Neither")}
@@ -163,12 +170,14 @@ def _card(run: Judged, case: Case, one: Evidence, is_excluded: bool) -> Markup:
         else shortened(quote.quote.lstrip("# "), 300)
         for quote in quotes
     )
+    reason = t("The chat model's reason: {reason}", reason=one.reasoning)
+    reasoning = block(reason, "caption") if one.reasoning else ""
     return Markup('<div class="sd-card">{}{}{}{}{}<div>{}</div></div>').format(
         block(link(one.url, shortened(document.name, 120))),
         block(dotted(details), "caption"),
         block(t("On: {part}", part=case.parts[one.part]), "caption") if len(case.parts) > 1 else "",
         block(passage, "quote"),
-        Markup().join(map(_check, one.checks)),
+        Markup().join([*map(_check, one.checks), reasoning]),
         Markup().join(buttons),
     )
 
@@ -195,7 +204,7 @@ def _origins(run: Judged, ruling: Ruling) -> None:
         [t("Origin"), t("Stance"), t("Pages"), t("Why they count as one")],
         [
             [
-                shortened(origin.name, 60),
+                shortened(translated(origin.name), 60),
                 _badge(origin.stance),
                 Markup().join(
                     block(link(document.url, shortened(document.name, 60)))
