@@ -33,7 +33,8 @@ def cells_asked(phrase: Phrase, matcher: Matcher, *, over_time: bool) -> list[Ma
 def _cells_of(
     table: Table, rows: list[Series], phrase: Phrase, matcher: Matcher, over_time: bool
 ) -> list[Match]:
-    reader, is_report = matcher.index.reader, matcher.calendar.is_fiscal
+    reader = matcher.index.reader
+    is_report = matcher.calendar.is_fiscal and bool(reader.subject.entity)
     named = {term.key for series in rows for term in series.own + series.aside}
     heading = " ".join([table.caption, *(cell.text for cell in table.header.cells)])
     general = {term.key for term in reader.terms(heading)} | rows[0].around.title
@@ -55,7 +56,9 @@ def _cells_of(
             one for one in chosen if {t.key for t in reader.terms(one.measure.column)} <= wanted
         ]
         chosen = plain if len({one.measure.column for one in plain}) == 1 else []
-    period = phrase.period or (matcher.calendar.current if is_report and not over_time else None)
+    period = phrase.period or (
+        matcher.calendar.current if matcher.calendar.is_fiscal and not over_time else None
+    )
     parts, totals = (
         [
             m

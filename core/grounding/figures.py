@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from core.grounding.agreement import compare
-from core.grounding.weighing import Weighing
+from core.grounding.weighing import Weighing, is_precise
 from core.messages import joined, say
 from core.study.citing import quotes_of, stated_as
 from core.study.match import Match
@@ -32,7 +32,6 @@ _CAUSE_FIRST = re.compile(
     r"\W*(?:thanks to|due to|despite|because|driven by|helped by|由于|得益于|受)"
 )
 _NEARBY_CHARACTERS = 400
-_PRECISE = 100  # three digits or more
 
 
 @dataclass
@@ -78,7 +77,7 @@ def check_figures(
 ) -> FigureReport:
     """`context` gives the draft's subject and period. `within` keeps to one span: a quote."""
     checker = _Checker(statement, study, Matcher(study.measures(synonyms), within), context)
-    checks = [checker.check(phrase) for phrase in checker.phrases] + list(checker.directions())
+    checks = [*checker.amounts(), *checker.directions()]
     return FigureReport(checks, checker.unexplained(checks))
 
 
@@ -95,7 +94,17 @@ class _Checker:
             names_a_company and not self.reader.names_subject(f"{statement} {context}")
         )
 
-    def check(self, phrase: Phrase) -> FigureCheck:
+    def amounts(self) -> Iterator[FigureCheck]:
+        """After words that were not understood, a later figure may be about anything."""
+        is_understood = True
+        for phrase in self.phrases:
+            check = self._check(phrase)
+            if check.outcome == "disagrees" and not is_understood:
+                check = replace(check, outcome="not found")
+            yield check
+            is_understood = is_understood and bool(check.match and check.match.is_exact)
+
+    def _check(self, phrase: Phrase) -> FigureCheck:
         """A clause before the measure is set aside if it must be, and then stays unexplained."""
         phrase = replace(phrase, terms=[term for term in phrase.terms if term not in self.name])
         whole = self._decide(phrase)
@@ -168,8 +177,7 @@ class _Checker:
 
     def _by_its_digits(self, phrase: Phrase) -> FigureCheck | None:
         """A precise amount of the same measure is found however long the words around it are."""
-        amount = phrase.amount
-        if not amount or not amount.step or abs(amount.low) / amount.step < _PRECISE:
+        if not is_precise(phrase):
             return None
         for measure in (term for term in reversed(phrase.terms) if term.role == "measures"):
             for match in Weighing(replace(phrase, terms=[measure]), self.matcher).same:

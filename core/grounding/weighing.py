@@ -1,5 +1,6 @@
 """Weighs the figures that one phrase may speak of: does one agree, and is a difference certain?"""
 
+import math
 from dataclasses import replace
 
 from core.grounding.agreement import compare
@@ -7,9 +8,18 @@ from core.messages import say
 from core.study.match import Match
 from core.study.matching import Matcher
 from core.study.phrases import Phrase
+from core.text.units import CURRENCIES
 
 _DEFINITIONS_DIFFER = 0.2  # how far apart two definitions of one ratio may come out
 _NEARLY_AS_GOOD = 0.15  # of a fit's cost
+_A_SUM_OF_MONEY = 1000  # a smaller number with no unit is a count
+_SAME_DIGITS = 0.002  # in orders of magnitude
+_PRECISE = 100  # three digits or more
+
+
+def is_precise(phrase: Phrase) -> bool:
+    amount = phrase.amount
+    return bool(amount and amount.step and abs(amount.low) / amount.step >= _PRECISE)
 
 
 class Weighing:
@@ -41,8 +51,12 @@ class Weighing:
             return None
         if (asked and (asked.assumed or not best.period)) or (best.period and best.period.assumed):
             return None
+        if self._is_vague(best):
+            return None
         if self.mistake:
             return best
+        if not self.phrase.is_asserted and not self._is_near(best):
+            return None  # "a loss of $2 million on the sale" is one loss among others
         if best.is_formula and self.phrase.amount:
             gap = abs(abs(self.phrase.amount.low) - abs(best.value))
             return best if gap > _DEFINITIONS_DIFFER * abs(best.value) else None
@@ -64,8 +78,34 @@ class Weighing:
             return say("The figure given is the one for “{label}”.", label=row.label)
         return ""
 
+    def _is_vague(self, best: Match) -> bool:
+        """Whether the phrase leaves open which part, or which kind of number, it means."""
+        phrase, amount = self.phrase, self.phrase.amount
+        roles = {term.role for term in phrase.terms}
+        if any(t.key == "segment" for t in phrase.terms) and not roles & {"unknown", "qualifiers"}:
+            return True
+        if amount and not amount.unit and best.unit:
+            return abs(amount.high) < _A_SUM_OF_MONEY
+        is_a_bare_percentage = best.unit == "%" and not phrase.whole and not phrase.is_change
+        alike = (match for match, _ in self._verdicts if match.measure_matches)
+        return is_a_bare_percentage and any(match.unit in CURRENCIES for match in alike)
+
+    def _is_near(self, best: Match) -> bool:
+        """Of the same size, or with the same digits in another scale."""
+        claimed = abs(self.phrase.amount.low) if self.phrase.amount else 0
+        if not claimed or not best.value:
+            return False
+        orders = math.log10(claimed / abs(best.value))
+        return abs(orders) < math.log10(2) or abs(orders - round(orders)) < _SAME_DIGITS
+
     def _other_row(self) -> Match | None:
-        if not self.best or self.best.working or self.phrase.is_change:
+        """A round figure is in some row of any long table, and shows nothing."""
+        if (
+            not self.best
+            or self.best.working
+            or self.phrase.is_change
+            or not is_precise(self.phrase)
+        ):
             return None
         return next(filter(self.has_its_value, self.matcher.beside(self.best.inputs[0])), None)
 

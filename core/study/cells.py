@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from core.study.columns import Column
 from core.study.figure import Figure, Measure
 from core.study.periods import AT_A_DATE, UNNAMED_YEAR, YEAR, Period
-from core.study.printed import Declared, Printed, declared_in, first_declared
+from core.study.printed import Declared, Printed, declared_by_label, declared_in, first_declared
 from core.study.rows import Row, RowReader
 from core.study.subject import Subject
 from core.study.tables import Table
@@ -48,6 +48,7 @@ _SCALE_NOTE = re.compile(
 # Printed over one column, this holds for its neighbours too.
 _SPANS_ALL = re.compile(r"\bin (?:thous|[mb]illi)", re.IGNORECASE)
 _USUAL_SIGNS = {"$": "USD", "€": "EUR", "£": "GBP", "HK$": "HKD", "人民": "CNY"}
+_WRITTEN_WITH = {"USD": ("CAD", "AUD", "HKD", "SGD", "NZD", "TWD", "MXN"), "¥": ("CNY", "JPY")}
 _PAGE_CHARACTERS = 5000
 
 
@@ -159,9 +160,11 @@ class _CellReader:
         if not number.unit and (row.is_percent or column.is_percent):
             return _Unit("pp" if row.is_percent and column.is_change else "%")
         own = first_declared([row.declared, column.declared])
-        scale, unit, _ = first_declared([own, declared_in(row.section), self.declared])
-        if not unit or (unit not in CURRENCIES and number.unit):
-            unit = number.unit or self.sign or (self.fallback.unit if scale or self.on_page else "")
+        scale, unit, _ = first_declared([own, declared_by_label(row.section), self.declared])
+        sign = number.unit or ("" if own.unit or (unit and unit not in CURRENCIES) else self.sign)
+        if sign and unit not in _WRITTEN_WITH.get(sign, ()):
+            unit = sign
+        unit = unit or (self.fallback.unit if scale or self.on_page else "")
         kind = _kind(row.label, column.words)
         if kind == "per share":
             return _Unit(unit if unit in CURRENCIES else self.fallback.unit, min(own.scale or 1, 1))
@@ -181,7 +184,10 @@ def _with_its_section(row: Row) -> Row:
     kind = (
         _kind(row.section) if _KIND_OF_ITS_SECTION.match(row.label) and not _kind(row.label) else ""
     )
-    has_cents = all(number.step < 1 for number in row.numbers[1:] if number)
+    cells = zip(row.numbers, row.columns, strict=False)
+    has_cents = all(
+        n.step < 1 for n, column in cells if n and column.period and not column.is_change
+    )
     if (kind == "shares" and not _INCOME.match(row.label)) or (kind == "per share" and has_cents):
         return replace(row, label=f"{row.section} · {row.label}", section="")
     return row

@@ -12,17 +12,17 @@ from core.text.units import CURRENCIES
 _YEAR = re.compile(r"(?:19|20)\d\d(?: ?\(\w\)|\^\S+|\*+)?")
 _CHANGE = re.compile(
     r"\b(?:changes?|growth|increase|decrease|variance|vs|versus|yoy|y/y)\b|增减|变动|同比|环比"
-    r"|增长|增速|增幅",
+    r"|增长|增速|增幅|\binc\.? ?/ ?\(dec\.?\)",
     re.IGNORECASE,
 )
 _PERCENT = re.compile(r"%|percent|比例|比重|占比|幅度|增速|增幅|率(?!变动)", re.IGNORECASE)
 # What is left of "For the fiscal year ended" once the period is taken out.
 _LEFT_OVER = re.compile(
-    r"\(?\b(?:un)?audited\b\)?|\b(?:as (?:of|at)(?: and)?|for(?: the)?|at|fiscal|years?"
-    r"|5[23] weeks|ended"
-    r"|ending)\b"
-    r"|(?<![^\s/])(?:[截至止于比较度]+|余额|发生额|金额|数)(?![^\s/])|\(?未?经审[核计]\)?"
-    r"|(?<!\S)/(?!\S)",
+    r"\(?\b(?:un)?audited\b\)?|\(?未?经审[核计]\)?|(?<!\S)/(?!\S)"
+    r"|\b(?:as (?:of|at)(?: and)?|for(?: the)?|at|fiscal|years?|5[23] weeks|ended|ending|amount)\b"
+    r"|(?:人民币|港币)?[百千万亿]{0,2}[港美]?元(?!\w)|(?:\b(?:RMB|US|HK)[$D]? ?|[$€£])(?:['’]?000"
+    r"|m|bn)\b"
+    r"|(?<![^\s/])(?:[截至止于比较度]+|余额|发生额|金额|数)(?![^\s/])",
     re.IGNORECASE,
 )
 _NOT_FIGURES = re.compile(r"notes?|page|no\.?|#|id|附注|序号|页码?|注释", re.IGNORECASE)
@@ -51,7 +51,7 @@ def header_rows(table: Table, calendar: Calendar) -> list[Line]:
     stack = [table.header]
     for line in table.rows[:_MOST_HEADER_ROWS]:
         is_stacked = line.cells and not line.cells[0].text
-        has_numbers = any(read_cell(cell.text) for cell in line.cells)
+        has_numbers = any(read_cell(c.text) or c.text[:1].isdecimal() for c in line.cells)
         if not (is_header(line, table, calendar) or (is_stacked and not has_numbers)):
             break
         stack.append(line)
@@ -85,7 +85,7 @@ def read_columns(
         words = _LEFT_OVER.sub(" ", bare_label(without_periods(simple)))
         if names_a_change := bool(_CHANGE.search(simple)):
             words = re.sub(
-                r"%|\$|percent(?:age)?|\(\s*\)|[比较]", " ", _CHANGE.sub(" ", words), flags=re.I
+                r"%|\$|/|percent(?:age)?|\(\s*\)|[比较]", " ", _CHANGE.sub(" ", words), flags=re.I
             )
         role = _ROLE.fullmatch(simple)
         column = Column(
@@ -93,7 +93,7 @@ def read_columns(
             " ".join(re.sub(r"\(\s*\)", "", words).split()).strip(" ,-"),
             calendar.of_header(simple, above) if index else None,
             declared_in(header),
-            is_change=names_a_change and not (has_money and "%" in header),
+            is_change=names_a_change and not (has_money and _PERCENT.search(simple)),
             is_percent=not has_money and bool(_PERCENT.search(simple) or units[:1] == ["%"]),
             role=str(role.lastgroup)
             if role
@@ -102,6 +102,8 @@ def read_columns(
             else "figures",
         )
         if column.is_change:
+            if column.period and all(one.looks_back for one in calendar.find(simple)):
+                column.base, column.period = column.period, calendar.now  # 比上年增长
             _date_change(column, columns)
         columns.append(column)
     return columns
@@ -133,4 +135,4 @@ def _date_change(change: Column, before: list[Column]) -> None:
     if periods and not (change.period and change.period.length != periods[-1].length > 0):
         change.period = periods[-1]
     earlier = [one for one in periods if change.period and one.order < change.period.order]
-    change.base = earlier[-1] if earlier else None
+    change.base = earlier[-1] if earlier else change.base

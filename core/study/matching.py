@@ -13,6 +13,7 @@ from core.study.periods import AT_A_DATE, QUARTER, YEAR, Period
 from core.study.phrases import Phrase
 from core.study.tables import Table
 from core.study.vocabulary import SIGNIFICANT, Term, name_of
+from core.text.tokens import is_chinese
 from core.text.units import CURRENCIES, conversion
 
 _BY_FORMULA = 0.6  # what a report states, even in a note, goes before a formula
@@ -66,7 +67,9 @@ class Matcher:
         """The change in percent that led to one cell."""
         series = next((one for one in self.index.series if one.measure == cell.series), None)
         changes = self._changes(self.cells(series) if series else [], phrase)
-        return next((m for m in changes if m.period == cell.period and m.unit == "%"), None)
+        row = self.cells_in(cell.table, cell.inputs[0].around) if cell.table else []
+        found = (*changes, *(match for match in row if match.is_change))
+        return next((m for m in found if m.period == cell.period and m.unit == "%"), None)
 
     def beside(self, figure: Figure) -> list[Match]:
         """The other figures in a cell's column."""
@@ -127,9 +130,7 @@ class Matcher:
             is_flipped = all(figure.value <= 0 for figure in series.figures)
         # "Net increase in cash came to 5" names the row, and asks for no change in it.
         is_named_so = series.has_movement and phrase.movement and not phrase.is_change
-        label = str(
-            series.measure._replace(section=series.measure.section * _needs_section(series, phrase))
-        )
+        label = self._label(series, phrase)
         for figure in series.figures:
             is_change = series.is_change and not is_named_so
             flips = is_flipped if series.measure.table or not is_change else is_loss
@@ -148,6 +149,21 @@ class Matcher:
                 is_change=is_change,
                 is_signed=bool(signed),
             )
+
+    def _label(self, series: Series, phrase: Phrase) -> str:
+        """With the section, or the caption's measure, where the row alone says too little."""
+        asked = {term.key: term for term in phrase.significant if term.key not in series.keys}
+        aside = {term.key for term in series.aside}
+        names_a_measure = any(term.role == "measures" for term in series.own)
+        needs_section = asked.keys() & aside or not (series.is_total or names_a_measure)
+        measure = series.measure if needs_section else series.measure._replace(section="")
+        captioned = (series.around.title | series.around.lead) - aside
+        borrowed = [
+            self._name(term, in_chinese=is_chinese(measure.label))
+            for term in asked.values()
+            if term.role == "measures" and term.key in captioned and measure.table
+        ]
+        return " · ".join([*borrowed, str(measure)])
 
     def _as_a_flow(self, period: Period | None) -> Period | None:
         """In an annual report, sales under a bare "December 31" are the year's."""
@@ -284,13 +300,6 @@ def signed_terms(terms: list[Term], signed: set[str]) -> list[Term]:
     if any(t.role == "unknown" or (t.role == "measures" and t.key not in signed) for t in terms):
         return []
     return [term for term in terms if term.key in signed]
-
-
-def _needs_section(series: Series, phrase: Phrase) -> bool:
-    """Whether a row's label says too little without its section."""
-    asked = {term.key for term in phrase.significant} - series.keys
-    is_asked = any(term.key in asked for term in series.aside)
-    return is_asked or not (series.is_total or any(term.role == "measures" for term in series.own))
 
 
 def _unit_matches(claimed: str, found: str) -> bool:

@@ -23,7 +23,7 @@ _OTHER_WORDING = 0.2
 _MINOR_ASKED, _MINOR_UNASKED = 0.06, 0.02
 _FROM_SECTION, _FROM_TITLE, _FROM_LEAD = 0.03, 0.1, 0.2
 _UNDER_A_MEASURE = 0.1
-_CASH_FLOWS, _NOTE, _PROSE, _SEGMENT = 0.05, 0.3, 0.55, 0.5
+_CASH_FLOWS, _NOTE, _PROSE, _SEGMENT = 0.12, 0.3, 0.55, 0.5
 
 # Matched without spaces, which a PDF may put anywhere in a heading.
 _STATEMENT = re.compile(
@@ -89,11 +89,12 @@ class Series:
     measure: Measure
     figures: list[Figure]
     own: list[Term]
-    aside: list[Term]  # the section, the row's other cells, and "net of allowances"
+    aside: list[Term]  # the section, and the row's other cells
     around: _Surroundings
     has_movement: bool  # its label has a word such as "increase"
     is_change: bool
     keys: frozenset[str]  # of its own significant terms
+    tail: frozenset[str]  # those of an ending such as "net of allowances", which may be left out
 
     @property
     def is_total(self) -> bool:
@@ -145,7 +146,9 @@ class MeasureIndex:
         for table in filter(None, self._around):
             for place, row in enumerate(table.rows):
                 label, *cells = [cell.text for cell in row.cells] or [""]
-                if not "".join(cells).strip("-–—$ ") and (any(cells) or not is_a_section(label)):
+                if not "".join(cells).strip("-–—$ ") and (
+                    any(cells) or not is_a_section(label, table)
+                ):
                     keys = frozenset(t.key for t in self._terms(label) if t.role in SIGNIFICANT)
                     found[keys] += [(table, place)] * bool(keys)
         return found
@@ -165,12 +168,12 @@ class MeasureIndex:
         own = self._terms(main) + self._terms(measure.column)
         section = self._terms(measure.section)
         aside = section + self._terms(measure.details)
-        aside += [term for term in self._terms(label[len(main) :]) if term.key != "per share"]
+        tail = frozenset(t.key for t in self._terms(label[len(main) :]) if t.role in SIGNIFICANT)
         has_movement = any(term.role in MOVEMENTS for term in own)
         is_change = measure.is_change or has_movement or any(t.role in MOVEMENTS for t in section)
         keys = frozenset(term.key for term in own if term.role in SIGNIFICANT)
         around = self._surroundings(measure)
-        return Series(measure, figures, own, aside, around, has_movement, is_change, keys)
+        return Series(measure, figures, own, aside, around, has_movement, is_change, keys, tail)
 
     def _surroundings(self, measure: Measure) -> _Surroundings:
         table = measure.table
@@ -191,13 +194,17 @@ class MeasureIndex:
     def _fit(self, terms: list[Term], keys: set[str], series: Series) -> Fit | None:
         around, own = series.around, {term.key for term in series.own}
         aside = {term.key for term in series.aside}
+        if series.tail <= keys:
+            aside |= series.tail
         cost, missing, is_plain = around.cost, set(), True
+        measures = {term.key for term in terms if term.role == "measures"}
         for key in keys - own:
             is_free = key not in around.parts
             if key in aside:
                 cost += _FROM_SECTION
             elif key in around.title and is_free:
                 cost += _FROM_TITLE
+                is_plain &= not (key in measures and series.has_other_measure({key}))
             elif key in around.lead and is_free:
                 cost, is_plain = cost + _FROM_LEAD, False
             else:

@@ -80,8 +80,8 @@ _RELATIVE = re.compile(
 _LENGTH = re.compile(
     r"(?:first )?\b(?P<count>three|six|nine|twelve|\d\d?)[ -](?:fiscal )?(?:month"
     r"|(?P<weeks>week))s?"
-    r"(?=[ -](?:periods? )?(?:ended|ending|to\b|of\b)|[ /]*(?:[12]\d{3}|$))"
-    r"|(?:(?<=for the )|(?<=in the ))(?:first )?(?P<so_far>three|six|nine)[ -]months?"
+    r"(?=[ -](?:periods? )?(?:ended|ending|to\b|of\b)|[ /]*(?:[12]\d{3}|$)|(?-i: [A-Z%]))"
+    r"|(?:(?<=for the )|(?<=in the ))(?:first |three and )?(?P<so_far>three|six|nine)[ -]months?"
     r"|(?P<half>\bfirst[ -]half\b|\bH1\b|\bhalf[ -]year\b)|止(?P<chinese>三|六|九|十二|\d\d?)个月"
     r"|(?P<year>\byears? end(?:ed|ing)|full[ -]year|止年度|全年)"
     r"|(?P<quarter>\bquarters? end(?:ed|ing)|(?<=the |ber |rch |une )quarter\b|本季度?|单季度?)"
@@ -93,8 +93,9 @@ _ADJOINS = re.compile(
     r"(?:[\s,/()'-]|\b(?:of|the|in|fiscal|year|period|end\w*|fy)|[度的止财年])*+", re.I
 )
 _LISTED = re.compile(r"[\s,]*(?:and|及|和|、|,)\s*")
-_HAS_DATE = re.compile(
-    r"\d\d|[qh][1-4]|[年月季]|quarter|\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)", re.I
+_MAY_NAME_A_PERIOD = re.compile(
+    r"\d\d|[qh][1-4]|[年月季期]|quarter|year|period|month|half|ytd|end of"
+    r"|\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)"
 )
 
 
@@ -104,8 +105,9 @@ class Calendar:
 
     year_end: int = 12  # the month
     lag: int = 0  # 1 where the year that ends in January 2023 is called 2022
-    is_fiscal: bool = False
+    is_fiscal: bool = False  # it reports on a period, so that undated figures are for that one
     current: Period | None = None
+    says_fiscal: bool = False  # its accounts speak of years that "ended"
 
     @property
     def now(self) -> Period:
@@ -132,6 +134,8 @@ class Calendar:
         if not wholes:
             return None
         piece = max(wholes, key=lambda one: (one.year or 0, one.anchor in ("now", "closing")))
+        if not (piece.year or piece.months or piece.anchor):
+            return None
         if piece.length is None and not piece.anchor:
             piece = _completed(piece, caption)
         period = self._resolve(piece, None)
@@ -160,7 +164,7 @@ class Calendar:
             return say("the current period") if is_current else say("the earlier period")
         year, position = self.fiscal_year(period) or "", self._position(period)
         if period.length == YEAR == position:
-            return say("fiscal {year}", year=year) if self.is_fiscal else str(year)
+            return say("fiscal {year}", year=year) if self.says_fiscal else say("{year}", year=year)
         if period.length == QUARTER and position % QUARTER == 0:
             return say("Q{number} {year}", number=position // QUARTER, year=year)
         if period.length == 6 and position % 6 == 0:
@@ -244,8 +248,10 @@ def blanked(text: str, start: int, end: int) -> str:
 
 @lru_cache(maxsize=20_000)
 def _pieces(text: str) -> tuple[_Piece, ...]:
+    if not _MAY_NAME_A_PERIOD.search(text.lower()):
+        return ()
     found = [_Piece(*m.span(), anchor=m.lastgroup or "") for m in _RELATIVE.finditer(text)]
-    for date in find_dates(text) if _HAS_DATE.search(text) else ():
+    for date in find_dates(text):
         if date.is_possible and (not date.years or date.years[0] == date.years[1]):
             # The year of a date that names none is only the parser's guess.
             is_named = date.years and re.search(r"\d\d|[零〇○九].*年", text[date.start : date.end])

@@ -29,6 +29,9 @@ _OPENING_NAME = re.compile(
 )
 _OF_WHICH = re.compile(r"\b(?:of which|including)\b|其中")
 _LISTING = re.compile(r"\band\b|[,，、和及与]")
+_ASSERTS = re.compile(
+    rf"(?:\b(?:was|were|is|are|to|at|reached|hit|total\w+ed|totaled)|[:{HAN}])(?: \w+ly)? ?$"
+)
 _RESPECTIVELY = re.compile(r"respectively|分别")
 _HAN = re.compile(f"[{HAN}]")
 
@@ -43,6 +46,7 @@ class Phrase:
     movement: str = ""  # rise, fall, change or growth, if a word says so
     moves: list[Term] = field(default_factory=list)  # the words that say so
     is_change: bool = False  # "rose 5%" is a change; "rose to 5%" is a level
+    is_asserted: bool = True  # "the loss was $2 million", as against "a loss of $2 million"
     is_sequential: bool = False  # against the quarter or month before
     whole: list[Term] = field(default_factory=list)  # what it is a share of
     amount: Amount | None = None
@@ -102,6 +106,10 @@ class PhraseReader:
         clauses = list(find_clauses(text, words.lower()))
         for clause in clauses:
             words = blanked(words, clause.amount.start, clause.amount.end)
+        for brackets in re.finditer(r"\([^()]*\)", words):
+            if any(brackets.start() < one.amount.start < brackets.end() for one in clauses):
+                # They hold a figure's own words, and no mere remark.
+                words = blanked(words, brackets.start(), brackets.start() + 1)
         main = main_period(clauses, lower, periods) or period
         phrases: list[Phrase] = []
         for clause in clauses:
@@ -113,7 +121,7 @@ class PhraseReader:
             if is_earlier and phrase.period and not phrase.period.assumed and phrases:
                 phrases[-1].base = phrase.period
             if phrases:
-                _continue(phrase, phrases[-1], bool(_OF_WHICH.search(lower, *clause[:2])))
+                _continue(phrase, phrases[-1], lower[clause.start : clause.amount.start])
             phrase.movement = "" if is_earlier and not phrase.is_change else phrase.movement
             main = main if is_earlier else phrase.period
             phrases.append(phrase)
@@ -132,7 +140,13 @@ class PhraseReader:
         elif amount and amount.unit == "%" and _SHARE_AFTER.match(lower, amount.end):
             whole = amount.end, end
         for term in self.terms(" " * start + words[start:end]):
-            if term.role in MOVEMENTS:
+            if (
+                term.role in MOVEMENTS
+                and whole[0] <= term.start < whole[1]
+                and lower.startswith(" in ", term.end)
+            ):
+                phrase.whole.append(term._replace(role="unknown"))
+            elif term.role in MOVEMENTS:
                 phrase.moves.append(term)
             elif term.role in ("versus", "sequential"):
                 phrase.is_sequential |= term.role == "sequential"
@@ -147,6 +161,9 @@ class PhraseReader:
             # "The increase in sales was $5 million", as against "sales increased to $5 million".
             is_a_noun = any(_CHANGE_IN.match(lower, term.start) for term in phrase.moves)
             phrase.is_change = bool(phrase.movement) and (not is_level or is_a_noun or not directed)
+            phrase.is_asserted = bool(
+                phrase.movement or _ASSERTS.search(lower[start : amount.start])
+            )
             phrase.cuts = [cut.end() for cut in _CLAUSE_END.finditer(lower, start, amount.start)]
         return phrase
 
@@ -170,21 +187,33 @@ class PhraseReader:
         return longest
 
 
-def _continue(phrase: Phrase, last: Phrase, is_a_part: bool) -> None:
-    """An amount with no measure of its own takes the one before it."""
+def _continue(phrase: Phrase, last: Phrase, lead: str) -> None:
+    """An amount with no measure of its own takes the one before it. `lead` is what joins them."""
     if any(term.role != "implied" for term in phrase.significant):
-        if is_a_part and not any(term.role == "measures" for term in phrase.terms):
-            phrase.terms += [term for term in last.terms if term.role == "measures"]
+        if _OF_WHICH.search(lead):
+            phrase.is_asserted = False
+            if not any(term.role == "measures" for term in phrase.terms):
+                phrase.terms += [term for term in last.terms if term.role == "measures"]
         return
     kept = [term for term in last.terms if term.role != "implied" or not phrase.significant]
     phrase.terms = kept + phrase.terms
-    phrase.span, phrase.cuts = last.span, last.cuts
-    if phrase.amount and last.amount and phrase.amount.unit == last.amount.unit == "%":
-        is_a_level = phrase.period != last.period and not last.is_change
-        if not phrase.movement or is_a_level:
-            phrase.whole = phrase.whole or last.whole
-        if not phrase.movement and last.is_change:
-            phrase.movement, phrase.is_change = last.movement, True
+    phrase.span, phrase.cuts, phrase.is_asserted = last.span, last.cuts, last.is_asserted
+    assert phrase.amount and last.amount
+    if phrase.amount.unit == last.amount.unit == "%":
+        phrase.whole = phrase.whole or last.whole
+    is_restated = (
+        re.search(r"\bor\b|\(|即|或", lead) or phrase.amount.unit == last.amount.unit == "%"
+    )
+    if (
+        last.is_change
+        and is_restated
+        and not _TO_A_LEVEL.search(lead)
+        and phrase.whole == last.whole
+    ):
+        phrase.is_change = True
+        phrase.base = phrase.base or last.base
+        if phrase.movement not in ("rise", "fall"):
+            phrase.movement = last.movement
 
 
 def _pair_in_order(phrases: list[Phrase], periods: list[Period], lower: str) -> None:

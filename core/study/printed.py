@@ -1,6 +1,7 @@
 """Numbers as a table prints them, and the scales and units that its captions declare."""
 
 import re
+from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -39,6 +40,8 @@ _NUMBERING = re.compile(
     r"|[加减減])[:：])?"
 )
 _BRACKETS = re.compile(r"[(（][^()（）]{1,70}[)）]")
+_POWER_OF_TEN = re.compile(r"(-?\d{1,3}(?:\.\d{1,9})?)(?: ?[.×x*] ?10\^|[eE])([-+]?\d\d?)")
+_MAY_DECLARE = re.compile(r"[(（]|illion|housand|[单單]位")
 _MOVED = re.compile(r"(?:上升|增加|提高|增长|(?P<down>下降|减少|降低))了? ?")
 _SCALE = re.compile(
     rf"(?:\bin |\(|^|(?:{_SIGN}|\b(?:dollars|euros))[ ,]*|, )"
@@ -68,6 +71,9 @@ _BRACKETED_UNIT = re.compile(
 @lru_cache(maxsize=20_000)
 def read_cell(text: str) -> Printed | None:
     """The number in a cell, or None if it holds words, a dash or nothing."""
+    if power := _POWER_OF_TEN.fullmatch(plain(text)):
+        number, scale = Decimal(power[1]), 10.0 ** int(power[2])
+        return Printed(float(number) * scale, 10.0 ** int(number.as_tuple().exponent) * scale)
     text = _NOTE_MARKS.sub("", plain(text).strip("* "))
     if match := _PLAIN_CELL.fullmatch(text):
         if not (match["digits"] or match["decimals"]):
@@ -115,6 +121,11 @@ def declared_in(text: str) -> Declared:
         if spelled in ("股", "人", "户", "个", "家", "shares"):
             return Declared(scale or 1.0, "count", scale or 1.0)
     return Declared(scale, "", share_scale)
+
+
+def declared_by_label(label: str) -> Declared:
+    """A row says its unit in brackets or with its scale. "Euro notes" are not in euros."""
+    return declared_in(label) if _MAY_DECLARE.search(label) else Declared()
 
 
 def first_declared(nearest_first: list[Declared]) -> Declared:

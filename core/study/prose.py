@@ -3,19 +3,28 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 
+from core.study.clauses import is_compared
 from core.study.figure import Figure, Measure
+from core.study.periods import Period
 from core.study.phrases import Phrase, PhraseReader
-from core.study.vocabulary import Term, folded, name_of
+from core.study.vocabulary import Term, folded, name_of, unified
 from core.text.sentences import split_sentences
 
 _LINE = re.compile(r"^[^|\n].*", re.MULTILINE)
-_MAY_HOLD_AN_AMOUNT = re.compile(
-    r"(?<![\d,.])(?!(?:19|20)\d\d\b|\d\d?, \d{4})\d|[两三四五六七八九十][十百千万亿成倍]"
-    r"|\b(?:three|four|five|six|seven|eight|nine|ten|\w+teen|\w+[nrfxh]ty|hundred|dozen)\b"
+_DIGITS = re.compile(r"\d(?<![\d,.]\d)(?!(?:(?<=1)9|(?<=2)0)\d\d\b|\d?, \d{4})")  # not a date's
+_NUMBER_WORDS = re.compile(
+    r" (?:three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|fif)t(?:een|y)|twenty"
+    r"|forty"
+    r"|hundred|dozen)|[两三四五六七八九十][十百千万亿成倍]"
+)
+_LEAVES_OUT = re.compile(
+    r"\b(?:excluding|without|if|basis)\b|剔除|扣除|不含|若|如果", re.IGNORECASE
 )
 _LONGEST_SENTENCE = 1200
+_PARAGRAPH = 500  # characters that are looked back over
 _MOST_SENTENCES = 150  # that one lookup reads
 _MOST_PARTIAL = 12  # of those, the ones that have only some of its terms
 _JOINING_WORDS = 6  # characters
@@ -29,18 +38,15 @@ class Prose:
 
     @cached_property
     def _sentences(self) -> list[tuple[int, int, str]]:
-        spans = (
-            (line.start() + sentence.start, line.start() + sentence.end)
-            for line in _LINE.finditer(self.text)
-            if _MAY_HOLD_AN_AMOUNT.search(line[0])
-            for sentence in split_sentences(line[0])
-        )
-        return [
-            (start, end, folded(self.text[start:end]))
-            for start, end in spans
-            if end - start <= _LONGEST_SENTENCE
-            and _MAY_HOLD_AN_AMOUNT.search(self.text, start, end)
-        ]
+        """Those that may hold an amount, each as its span and its folded text."""
+        found = []
+        for line in _LINE.finditer(self.text):
+            for start, end, *_ in split_sentences(line[0]) if _may_hold_an_amount(line[0]) else ():
+                if end - start <= _LONGEST_SENTENCE and _may_hold_an_amount(line[0][start:end]):
+                    found.append(
+                        (line.start() + start, line.start() + end, folded(line[0][start:end]))
+                    )
+        return found
 
     def figures(self, within: tuple[int, int] | None = None) -> list[Figure]:
         first, last = within or (0, len(self.text))
@@ -86,16 +92,27 @@ class Prose:
             self._parsed[row] = list(self._read(*self._sentences[row][:2]))
         return self._parsed[row]
 
+    def _period_before(self, start: int) -> Period | None:
+        """The one period that the paragraph has been about so far."""
+        before = unified(self.text[max(0, start - _PARAGRAPH) : start].rpartition("\n")[2])
+        stated = self.reader.subject.calendar.find(before)
+        periods = {
+            one.period for one in stated if not one.looks_back and not is_compared(before, one)
+        }
+        return (
+            replace(periods.pop(), assumed=not before.endswith("；")) if len(periods) == 1 else None
+        )
+
     def _read(self, start: int, end: int) -> Iterator[Figure]:
         sentence = self.text[start:end]
-        for phrase in self.reader.sentence(sentence):
+        for phrase in self.reader.sentence(sentence, self._period_before(start)):
             assert phrase.amount
             amount = phrase.amount.as_written
             is_fall = phrase.is_change and phrase.movement == "fall"
             yield Figure(
                 -abs(amount.low) if is_fall else amount.low,
                 amount.unit,
-                Measure(_label(phrase, sentence), is_change=phrase.is_change, repeat=start),
+                _measure(phrase, sentence)._replace(repeat=start),
                 self.reader.subject.entity,
                 phrase.period,
                 start + amount.start,
@@ -107,14 +124,31 @@ class Prose:
             )
 
 
+def _may_hold_an_amount(text: str) -> bool:
+    return bool(_DIGITS.search(text) or _NUMBER_WORDS.search(text))
+
+
 def _telling_part(name: str) -> str:
     words = name_of(name)
     return max(words, key=len).removesuffix("y") if name.isascii() else "".join(words[-2:])
 
 
-def _label(phrase: Phrase, sentence: str) -> str:
-    label = written(phrase.terms, sentence)
-    return f"{label} · % of {written(phrase.whole, sentence)}" if phrase.whole else label
+def _measure(phrase: Phrase, sentence: str) -> Measure:
+    """An opening remark stands to the measure as a section does, unless it narrows it."""
+    remark: list[Term] = []
+    for cut in (cut for cut in phrase.cuts if sentence[cut - 1] in ",，"):
+        before = [term for term in phrase.terms if term.start < cut]
+        has_a_measure_left = any(term.role == "measures" for term in phrase.terms[len(before) :])
+        narrows = _LEAVES_OUT.search(sentence, 0, cut) or any(
+            term.role in ("measures", "qualifiers")
+            or (term.start and sentence[term.start].isupper())
+            for term in before
+        )
+        remark = before if has_a_measure_left and not narrows else remark
+    label = written(phrase.terms[len(remark) :], sentence)
+    if phrase.whole:
+        label = f"{label} · % of {written(phrase.whole, sentence)}"
+    return Measure(label, written(remark, sentence), is_change=phrase.is_change)
 
 
 def written(terms: Iterable[Term], text: str) -> str:

@@ -7,9 +7,16 @@ from functools import cache
 
 from core.study.columns import Column, header_rows, is_header, read_columns
 from core.study.periods import YEAR, Calendar, Period, without_periods
-from core.study.printed import Declared, Printed, bare_label, declared_in, read_cell
+from core.study.printed import (
+    Declared,
+    Printed,
+    bare_label,
+    declared_by_label,
+    declared_in,
+    read_cell,
+)
 from core.study.tables import Line, Table
-from core.text.tokens import is_chinese, simplify
+from core.text.tokens import simplify
 from core.text.units import CURRENCIES
 
 _ENDS_A_SECTION = re.compile(
@@ -28,6 +35,8 @@ _CLOSING = re.compile(
 )
 _NOT_ITS_PERIOD = re.compile(r"\bdue\b|matur|\bplan\b|到期|\(.*\d{4}.*\)|\$", re.IGNORECASE)
 _BALANCE = re.compile(r"\bbalances?\b|余额|结余|^于", re.IGNORECASE)
+_OWNERS_FOLLOW = re.compile(r"(?:attributable to|(?:以下|下列).{0,3}[应應][占佔])$", re.IGNORECASE)
+_AN_OWNER = re.compile(r"owners|holders|interests?|股[东東]|有人|[权權]益", re.IGNORECASE)
 _SUFFIXES = {"year": "年", "month": "月", "quarter": "季度"}
 _LONGEST_DETAIL = 40  # characters; a longer cell is a remark
 
@@ -74,14 +83,17 @@ class RowReader:
             elif any(numbers[1:]):
                 row = self._row(line, numbers, columns, section, above)
                 row.period = row.period or section_period
+                if _OWNERS_FOLLOW.search(section) and _AN_OWNER.search(row.label):
+                    row.label, row.section = f"{section} {row.label}", ""
                 yield row
                 above = above if _OF_THE_ROW_ABOVE.match(label) else row.label
                 section = "" if _ENDS_A_SECTION.search(row.label) else section
             elif label and not any(cell.text for cell in line.cells[1:]):
                 period = self._period_of(simplify(label))
                 section_period = period or section_period
-                if is_a_section(label):
+                if is_a_section(label, self.table):
                     section = bare_label(without_periods(label) if period else label)
+                    section = f"{above} {section}" if _OWNERS_FOLLOW.fullmatch(section) else section
 
     def _read_period(self, text: str) -> Period | None:
         """The period that a row is for. Notes due in 2025 are not for 2025."""
@@ -99,7 +111,7 @@ class RowReader:
         above: str,
     ) -> Row:
         printed = line.cells[0].text
-        declared = declared_in(printed)
+        declared = declared_by_label(printed)
         texts, dates = [], []
         for index, (cell, number, column) in enumerate(
             zip(line.cells, numbers, columns, strict=False)
@@ -108,7 +120,7 @@ class RowReader:
                 dates.append(cell.text + _SUFFIXES[column.role] * bool(number))
             elif column.role == "unit":
                 declared = declared_in(f"({cell.text})")
-            elif not index or (not number and column.header and len(cell.text) <= _LONGEST_DETAIL):
+            elif not index or (not number and column.header and self._is_a_detail(cell.text)):
                 words, date = self._split(cell.text, is_label=not index, under=columns)
                 texts.append(words)
                 dates += [date] * bool(date)
@@ -132,6 +144,11 @@ class RowReader:
             is_opening=bool(_OPENING.search(printed)),
         )
 
+    def _is_a_detail(self, text: str) -> bool:
+        """A word or a date; not a remark, nor a number in a form that was not read."""
+        is_numeric = re.fullmatch(r"[\W\d]+[kKMB]?", text) and not self._period_of(text)
+        return len(text) <= _LONGEST_DETAIL and not is_numeric
+
     def _split(self, text: str, *, is_label: bool, under: list[Column]) -> tuple[str, str]:
         """A text cell's words, and the cell itself if it says which period the row is for."""
         if is_label and any(column.period for column in under):
@@ -144,9 +161,10 @@ class RowReader:
         return (words, simple) if is_label or not words else (bare_label(text), "")
 
 
-def is_a_section(label: str) -> bool:
-    """Of a row with no figures. A Chinese statement also prints standard rows that are unused."""
-    return not is_chinese(label) or label.endswith((":", "："))
+def is_a_section(label: str, table: Table) -> bool:
+    """Of a row with no figures. A mainland statement also prints standard rows that are unused."""
+    is_a_standard_form = table.header.cells[0].text.replace(" ", "") == "项目"
+    return not is_a_standard_form or label.endswith((":", "："))
 
 
 def _date_movements(rows: list[Row]) -> None:

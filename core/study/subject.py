@@ -98,7 +98,12 @@ def _calendar(document: Document, tables: list[Table]) -> Calendar:
         year_ends = _only_closing_month(tables)
     cover = simplify(f"{document.title}\n{document.text[:300]}")
     is_fiscal = bool(year_ends or document.period or _REPORT.search(cover))
-    calendar = Calendar(max(year_ends, key=year_ends.__getitem__, default=YEAR), 0, is_fiscal)
+    calendar = Calendar(
+        max(year_ends, key=year_ends.__getitem__, default=YEAR),
+        0,
+        is_fiscal,
+        says_fiscal=bool(year_ends),
+    )
     if calendar.year_end < QUARTER:
         calendar = replace(calendar, lag=_lag(headers, calendar))
     stated = calendar.of_header(document.period)

@@ -11,7 +11,8 @@ _TABLE = re.compile(r"^\|.*\n\|[ :|-]*-[ :|-]*$(?:\n\|.*)*", re.MULTILINE)
 _LINE = re.compile(r".+")
 _CELL = re.compile(r"\| *((?:[^|\\]+|\\.)*+)(?=\|)")
 _NEW_TITLE = re.compile(
-    r"^(?!.*(?:continued|[续續]))(?:#.*|.*[表:：])$", re.IGNORECASE | re.MULTILINE
+    r"^(?!.*(?:continued|[续續]))(?:#.*|.*[表:：]|.*\b(?:ended|as of)\b.*)$",
+    re.IGNORECASE | re.MULTILINE,
 )
 _LEAD_CHARACTERS = 700
 _LEAD_LINES = 5

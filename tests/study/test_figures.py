@@ -42,7 +42,7 @@ def meaning(document, printed):
         (
             QUARTERLY,
             "3,900.00",
-            (3.9e7, "CNY", "货币资金", "end of fiscal 2023", "潮汐能源股份有限公司"),
+            (3.9e7, "CNY", "货币资金", "end of 2023", "潮汐能源股份有限公司"),
         ),
         (QUARTERLY, "-0.05", (-0.05, "CNY", "基本每股收益", "Q1 2024", "潮汐能源股份有限公司")),
         (QUARTERLY, "23.18", (231800, "CNY", "货币资金", "end of Q1 2024", "母公司")),
