@@ -21,6 +21,7 @@ def frame() -> None:
             "search": (t("Search"), ":material/search:"),
             "compare": (t("Compare"), ":material/table_chart:"),
             "fact_check": (t("Fact-check"), ":material/fact_check:"),
+            "report": (t("Report"), ":material/article:"),
             "library": (t("Library"), ":material/history:"),
             "settings": (t("Settings"), ":material/settings:"),
         }

@@ -274,6 +274,25 @@ class Details(BaseModel, extra="forbid"):
         return document.model_copy(update=changes)
 
 
+class SentenceEdit(BaseModel, extra="forbid", frozen=True):
+    """What the analyst did to one sentence of a report."""
+
+    text: Text = Field("", description="Their own wording, if they rewrote it.")
+    is_borne_out: bool = Field(False, description="Whether its quotes support that wording.")
+    removed: bool = False
+    place: float | None = Field(None, allow_inf_nan=False, description="Its order in its section.")
+
+
+CitationStyle = Literal["apa", "gbt7714"]
+
+
+class ReportEdits(BaseModel, extra="forbid"):
+    title: Text = ""
+    style: CitationStyle | None = Field(None, description="None follows the reader's language.")
+    appendix: bool = Field(False, description="Add the method, the thresholds and the scores.")
+    sentences: dict[str, SentenceEdit] = {}
+
+
 class Usage(BaseModel):
     chat_calls: int = 0
     prompt_tokens: int = 0
@@ -326,6 +345,7 @@ class Run(Ledger):
     state: Literal["running", "done", "cancelled", "interrupted", "failed"] = "running"
     marks: Annotated[dict[str, Mark], VIEW] = {}
     details: Annotated[dict[str, Details], VIEW] = Field({}, description="By document id.")
+    report: Annotated[ReportEdits, VIEW] = Field(default_factory=ReportEdits)
     spec: Spec = Field(Spec(), exclude=True, repr=False)
     revision: int = Field(0, exclude=True, description="Counts the saves of the result.")
     saved_view: dict[str, Any] = Field({}, exclude=True, repr=False)

@@ -12,7 +12,7 @@ from core.errors import Cause, SiftdeskError
 from core.factcheck.case import Stance
 from core.factcheck.checker import chosen_mode
 from core.factcheck.plan import Plan
-from core.factcheck.planning import addressed, plan_draft, plan_sheet
+from core.factcheck.planning import addressed, plan_draft, plan_sheet, plan_word_draft
 from core.factcheck.result import Audit, Check
 from core.grid.editing import cell_edit
 from core.grid.members import members
@@ -25,8 +25,9 @@ from core.library.ratings import Presets, Ratings
 from core.messages import say, storable
 from core.progress import Reporter
 from core.ranking.ranker import Ranker
-from core.ranking.request import check_request
+from core.ranking.request import as_outline, check_request
 from core.reading.reader import Texts
+from core.report.rechecking import is_borne_out
 from core.runs import recording, specs
 from core.runs.grids import start_grid
 from core.runs.history import History
@@ -135,6 +136,20 @@ class Workbench:
         )
         return cast(Summary, await self.run(spec, on_event=on_event))
 
+    async def outline(
+        self,
+        questions: Sequence[str],
+        sources: Sequence[Source | Hit | Collection],
+        *,
+        on_event: OnEvent | None = None,
+    ) -> Summary:
+        """A summary whose report has a section for each question."""
+        request, opened = as_outline(_listed(questions, may_be_empty=True)), list[Source | Hit]()
+        for source in _listed(sources):
+            is_collection = isinstance(source, Collection)
+            opened += await asyncio.to_thread(self.members, source) if is_collection else [source]
+        return await self.summarize(request, opened, on_event=on_event)
+
     async def compare(
         self,
         questions: Sequence[str],
@@ -186,6 +201,8 @@ class Workbench:
         """The claims of a draft or a sheet, with who would get each query. Nothing is sent."""
         if isinstance(claims, Plan):
             return addressed(claims, self.settings)
+        if isinstance(claims, Upload) and claims.name.lower().endswith(".docx"):
+            return plan_word_draft(claims, self.settings)
         if isinstance(claims, Upload):
             return plan_sheet(claims, self.settings)
         return plan_draft(claims, self.settings)
@@ -283,6 +300,23 @@ class Workbench:
     async def describe(self, run_id: str, document_id: str, **details: str | date) -> None:
         """Correct a source's title, author, published date or period. An empty one clears it."""
         await self.tune(run_id, details={document_id: details})
+
+    async def edit_sentence(
+        self,
+        run_id: str,
+        sentence_id: str,
+        *,
+        text: str | None = None,
+        removed: bool | None = None,
+        place: float | None = None,
+    ) -> None:
+        """Change a sentence of the run's report. New wording is checked; an empty one undoes it."""
+        fields = {"text": text and " ".join(text.split()), "removed": removed, "place": place}
+        edit = {name: value for name, value in fields.items() if value is not None}
+        if wording := edit.get("text"):
+            run = await asyncio.to_thread(self.history.load, run_id)
+            edit["is_borne_out"] = await is_borne_out(str(wording), sentence_id, run, self.services)
+        await self.tune(run_id, report={"sentences": {sentence_id: edit}})
 
     async def tune(self, run_id: str, **changes: Any) -> None:
         """Change only these fields of a run's view, as in `controls={"top_n": 5}`."""

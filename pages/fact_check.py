@@ -49,7 +49,7 @@ earlier: Pending = st.session_state.get(
 kept_files = [source for source in earlier.evidence or () if isinstance(source, Upload)]
 
 with st.form("check", border=False):
-    text, sheet = "", None
+    text, file = "", None
     if kind == "claim":
         text = st.text_input(
             t("Claim"),
@@ -65,10 +65,19 @@ with st.form("check", border=False):
             key="check-draft",
             persist_state="session",
         )
-    else:
-        label = t("A CSV or Excel file with a column headed Claim")
-        sheets = uploads(label, [earlier.sheet] if earlier.sheet else [], several=False)
-        sheet = sheets[-1] if sheets else None
+    if kind != "claim":
+        label = (
+            t("Or a Word file, which comes back with comments")
+            if kind == "draft"
+            else t("A CSV or Excel file with a column headed Claim")
+        )
+        chosen = uploads(
+            label,
+            [earlier.file] if earlier.file else [],
+            several=False,
+            types=["docx"] if kind == "draft" else None,
+        )
+        file = chosen[-1] if chosen else None
     with st.expander(t("Use my own sources instead of searching"), expanded=bool(earlier.evidence)):
         left, right = st.columns(2)
         links = left.text_area(t("Links"), key=f"check-links-{after}", persist_state="session")
@@ -96,7 +105,7 @@ if submitted:
     evidence = sources or None
     if links.strip() and not urls:
         st.warning(t("There is no web address under Links. Paste text under Text."))
-    elif not (text.strip() or sheet):
+    elif not (text.strip() or file):
         st.warning(t("There is nothing to check yet."))
     elif kind == "claim":
         jobs.start(
@@ -105,8 +114,8 @@ if submitted:
         )
     else:
         with jobs.explained():
-            plan = jobs.desk().plan(sheet or text)
-            st.session_state["check-pending"] = Pending(plan, evidence, mode, sheet)
+            plan = jobs.desk().plan(file or text)
+            st.session_state["check-pending"] = Pending(plan, evidence, mode, file)
             st.rerun()
 
 jobs.runner().warm()

@@ -5,17 +5,21 @@ import json
 from typing import Any, NamedTuple
 
 from core.errors import Cause, SiftdeskError
+from core.export.blocks import Translate
 from core.export.grid import GRID_WRITERS
 from core.export.markdown import to_markdown
-from core.export.outline import Translate, outline
+from core.export.outline import outline
+from core.export.report import references_of, report_blocks
 from core.export.sheets import sheets
 from core.export.tables import table_of, write_csv, write_xlsx
 from core.export.webpage import to_html
 from core.grid.result import Grid
 from core.messages import say
+from core.report.content import has_report, report_of
+from core.report.references import bibtex, ris
 from core.types import Run
 
-__all__ = ["FORMATS", "export", "result_of", "table_of", "write_csv", "write_xlsx"]
+__all__ = ["FORMATS", "export", "export_report", "result_of", "table_of", "write_csv", "write_xlsx"]
 
 
 class Format(NamedTuple):
@@ -32,6 +36,8 @@ FORMATS = {
     "md": Format("Markdown", ".md", "text/markdown"),
     "docx": Format("Word", ".docx", f"{_OFFICE}.wordprocessingml.document"),
     "html": Format("HTML", ".html", "text/html"),
+    "bib": Format("BibTeX", ".bib", "application/x-bibtex"),
+    "ris": Format("RIS", ".ris", "application/x-research-info-systems"),
 }
 
 
@@ -48,18 +54,30 @@ def export(run: Run, format: str, translate: Translate = str) -> bytes:
         case "json":
             text = json.dumps(result_of(run), ensure_ascii=False, indent=2, default=str)
             file.write(text.encode(errors="replace") + b"\n")
-        case "md":
-            file.write(to_markdown(outline(run, translate)).encode())
-        case "docx":
-            from core.export.word import write_docx
-
-            write_docx(outline(run, translate), file)
-        case "html":
-            file.write(to_html(run, outline(run, translate), translate).encode(errors="replace"))
+        case "md" | "docx" | "html" | "bib" | "ris":
+            return export_report(run, format, translate)
         case _:
             message = say("The format must be one of {names}.", names=", ".join(FORMATS))
             raise SiftdeskError(Cause.BAD_INPUT, message)
     return file.getvalue()
+
+
+def export_report(run: Run, format: str, translate: Translate = str) -> bytes:
+    """The report as the analyst edited it, or its references. Any other run gives a listing."""
+    if format in ("bib", "ris"):
+        listed = references_of(run, report_of(run, translate))
+        return (bibtex if format == "bib" else ris)(listed).encode(errors="replace")
+    if has_report(run):
+        blocks = report_blocks(run, translate, footnotes=format == "docx")
+    else:
+        blocks = outline(run, translate)
+    if format == "docx":
+        from core.export.word import write_docx
+
+        write_docx(blocks, file := io.BytesIO())
+        return file.getvalue()
+    text = to_markdown(blocks) if format == "md" else to_html(run, blocks, translate)
+    return text.encode(errors="replace")
 
 
 def result_of(run: Run) -> dict[str, Any]:

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from core.messages import Message, say
+from core.messages import say
+from core.report.wording import capitalized
 from core.summary.result import BriefSentence
 
 
@@ -12,13 +13,6 @@ def subheadings(lines: Sequence[BriefSentence]) -> list[str]:
     starts, current = [], ""
     for line in lines:
         heading = line.heading or (say("More from the sources") if has_headings else "")
-        starts.append(_titled(heading) if heading != current else "")
+        starts.append(capitalized(heading) if heading != current else "")
         current = heading
     return starts
-
-
-def _titled(question: str) -> str:
-    """It may be the second half of a sentence. A name such as iPhone keeps its case."""
-    first, space, rest = question.partition(" ")
-    is_lower = first.islower() and not isinstance(question, Message)
-    return first.capitalize() + space + rest if is_lower else question

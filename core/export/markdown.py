@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from urllib.parse import quote
 
-from core.export.outline import Block, Span
+from core.export.blocks import Block, Span
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~$#]|&(?=#?\w+;)")
 _LIST_OR_RULE = re.compile(r"^( *\d*)((?<=\d)[.)](?!\S)|(?<!\d)[-+=])", re.MULTILINE)
+_LISTED = ("item", "reference", "footnote")
 _PREFIXES = {
     "title": "# ",
     "heading": "## ",
@@ -15,6 +16,7 @@ _PREFIXES = {
     "entry": "#### ",
     "quote": "> ",
     "item": "- ",
+    "reference": "- ",
 }
 
 
@@ -23,9 +25,11 @@ def to_markdown(blocks: Iterable[Block]) -> str:
     for block in blocks:
         text = _LIST_OR_RULE.sub(r"\1\\\2", "".join(map(_inline, block.spans)))
         if text := "\n".join(table_lines(block.table)) or text:
-            gap = "\n" if block.style == previous == "item" else "\n\n"
+            gap = "\n" if block.style == previous and previous in _LISTED else "\n\n"
             prefix = _PREFIXES.get(block.style, "") + (block.number and f"{block.number}. ")
-            pieces.append(gap + prefix + text.replace("\n", "  \n> "))
+            pieces.append(
+                gap + prefix + text.replace("\n", "\n" if block.style == "table" else "  \n> ")
+            )
             previous = block.style
     return "".join(pieces).lstrip() + "\n"
 

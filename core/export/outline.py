@@ -1,11 +1,10 @@
-"""What a report says, as styled blocks of plain text. Each format only has to draw them."""
+"""A run as a listing of its conclusion and its scored results."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
 from itertools import count, groupby
-from typing import Literal, NamedTuple
 
+from core.export.blocks import Block, Span, Translate, block, line, quoted, web_link
 from core.export.brief import subheadings
 from core.export.columns import RULING, column_title
 from core.factcheck.result import Audit
@@ -13,43 +12,8 @@ from core.messages import say
 from core.runs.kinds import KINDS
 from core.settings.scoring import SIGNALS
 from core.summary.result import Summary
-from core.types import Document, Row, Run
+from core.types import Cell, Document, Row, Run
 
-Translate = Callable[[str], str]
-Style = Literal[
-    "title", "heading", "claim", "body", "entry", "quote", "remark", "note", "item", "charts"
-]
-
-
-class Span(NamedTuple):
-    text: str
-    link: str = ""  # a web address, or #anchor
-    verdict: str = ""  # set on words that a report colours
-
-
-@dataclass(frozen=True)
-class Block:
-    style: Style
-    spans: list[Span]
-    number: str = ""  # set on the block that opens an entry, which citations point at
-    table: Sequence[Sequence[str]] = ()  # set on a quote that is rows of a table
-
-    @property
-    def text(self) -> str:
-        return "".join(span.text for span in self.spans)
-
-
-VERDICT_COLOURS = {
-    "supported": "00704F",
-    "refuted": "B03A00",
-    "conflicting": "8A5A00",
-    "insufficient": "5B6673",
-}
-# Control characters drive terminals and break XML; bidirectional overrides disguise text.
-_UNPRINTABLE = re.compile(
-    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
-)
-_BAR = re.compile(r"(?<!\\)\|")
 _CITATIONS = re.compile(r"(?:\[\d{1,5}\])+")
 _LAID_OUT = {"number", "claim", "title", "url", "page", "header", "published", "note"}
 _LEFT_OUT = {
@@ -62,57 +26,59 @@ _PARTIAL_TEXT = {
 }
 
 
-def printable(text: str) -> str:
-    return _UNPRINTABLE.sub("", text)
-
-
-def outline(run: Run, translate: Translate = str, *, scoring: bool = True) -> list[Block]:
+def outline(run: Run, translate: Translate = str) -> list[Block]:
     names = KINDS.get(run.kind, KINDS["read"])
     kind, conclusion, results = map(translate, (names.title, names.conclusion, names.results))
-    rows = _ticked(run) if isinstance(run, Audit) else run.rows()
-    blocks = [_block("title", run.title or run.request or kind)]
-    blocks.append(_line("note", kind, run.title and run.request, _day(run), "Siftdesk"))
+    blocks = [block("title", run.title or run.request or kind)]
+    blocks.append(line("note", kind, run.title and run.request, _day(run), "Siftdesk"))
     if run.state != "done":
-        blocks.append(_block("body", translate(say("This run did not finish."))))
+        blocks.append(block("body", translate(say("This run did not finish."))))
     sections = {
-        conclusion: list(_conclusion(run, rows, translate)),
-        results: list(_entries(run, rows, translate))
-        or [_block("body", translate(say("There are no results to show.")))],
+        conclusion: list(_conclusion(run, translate)),
+        results: list(entries(run, translate))
+        or [block("body", translate(say("There are no results to show.")))],
         translate(say("Sources")): [_source(document, translate) for document in run.documents],
         translate(say("What failed or was left out")): [
-            _block("item", f"{source}: {translate(reason)}") for source, reason in gaps(run)
+            block("item", f"{translate(source)}: {translate(reason)}")
+            for source, reason in gaps(run)
         ],
     }
-    if scoring and run.shown():
-        sections[translate(say("How the results were scored"))] = list(_scoring(run, translate))
     for heading, content in sections.items():
         if content:
-            blocks += [_block("heading", heading), *content]
+            blocks += [block("heading", heading), *content]
     return blocks
 
 
-def gaps(run: Run) -> list[tuple[str, str]]:
+def gaps(run: Run, *, skipped: bool = True) -> list[tuple[str, str]]:
     """Each source or service that failed or was skipped, with the reason."""
     problems = [(problem.source, problem.message) for problem in run.problems]
     unused = [(o.source, o.reason) for o in run.outcomes if o.state != "used" and o.reason]
-    return list(dict.fromkeys(problems + unused))
+    return list(dict.fromkeys(problems + unused * skipped))
 
 
-def _ticked(run: Audit) -> list[Row]:
+def caveats(run: Run) -> list[tuple[str, str]]:
+    """Each source of which only a part, or a retelling, was read."""
+    partial = (one for one in run.documents if one.fidelity in _PARTIAL_TEXT)
+    return [(document.name, _PARTIAL_TEXT[document.fidelity]) for document in partial]
+
+
+def _rows(run: Run) -> list[Row]:
     """A draft's headings and opinions were left unticked, and are no part of its report."""
+    if not isinstance(run, Audit):
+        return run.rows()
     pairs = zip(run.plan.claims, run.cases, strict=False)
     cases = [case for claim, case in pairs if claim.selected or claim.refusal]
     return [row for case in cases for row in run.quote_rows(case)]
 
 
-def _conclusion(run: Run, rows: list[Row], translate: Translate) -> Iterator[Block]:
+def _conclusion(run: Run, translate: Translate) -> Iterator[Block]:
     if isinstance(run, Summary):
         yield from _brief(run, translate)
     else:
-        yield from (_block("body", translate(paragraph)) for paragraph in run.prose())
+        yield from (block("body", translate(paragraph)) for paragraph in run.prose())
     if isinstance(run, Audit):
-        for ruling, _ in groupby(rows, _ruling):
-            yield _line("item", _verdict(ruling, translate), str(ruling["claim"]))
+        for ruling, _ in groupby(_rows(run), _ruling):
+            yield line("item", _verdict(ruling, translate), str(ruling["claim"]))
 
 
 def _brief(run: Summary, translate: Translate) -> Iterator[Block]:
@@ -120,23 +86,23 @@ def _brief(run: Summary, translate: Translate) -> Iterator[Block]:
     findings = run.findings
     numbers = {str(number) for number in range(1, len(findings) + 1)}
     cited = run.cited(findings)
-    for heading, line in zip(subheadings([sentence for sentence, _ in cited]), cited, strict=True):
+    for heading, one in zip(subheadings([sentence for sentence, _ in cited]), cited, strict=True):
         if heading:
-            yield _block("claim", translate(heading))
-        yield _cited(translate(run.line(*line)), numbers)
+            yield block("claim", translate(heading))
+        yield _cited(translate(run.line(*one)), numbers)
 
 
-def _entries(run: Run, rows: list[Row], translate: Translate) -> Iterator[Block]:
+def entries(run: Run, translate: Translate) -> Iterator[Block]:
     """A fact-check's rows repeat their claim's verdict, which a report gives once."""
     numbers = count(1)
     dates = {document.url: document.published for document in run.documents if document.url}
-    for ruling, group in groupby(rows, _ruling):
+    for ruling, group in groupby(_rows(run), _ruling):
         quotes = [row for row in group if not ruling or row["quote"]]
         if isinstance(run, Audit):
             details = _details(ruling | {"verdict": None, "reason": None}, translate)
-            yield _block("claim", str(ruling["claim"]))
-            yield _line("body", _verdict(ruling, translate), *details)
-            yield _block("body", _worded(ruling["reason"], translate))
+            yield block("claim", str(ruling["claim"]))
+            yield line("body", _verdict(ruling, translate), *details)
+            yield block("body", translate(_text(ruling["reason"])))
             quotes = [row for row in quotes if row.get("stance") != "neutral"] or quotes
         for row in quotes:
             own = {name: cell for name, cell in row.items() if name not in ruling}
@@ -151,10 +117,8 @@ def _ruling(row: Row) -> Row:
 
 
 def _verdict(ruling: Row, translate: Translate) -> Span:
-    verdict = str(ruling["verdict"] or "")
-    return Span(
-        _worded(ruling["verdict"] or say("No verdict"), translate).capitalize(), verdict=verdict
-    )
+    verdict = _text(ruling["verdict"] or "")
+    return Span(translate(verdict or say("No verdict")).capitalize(), verdict=verdict)
 
 
 def _entry(row: Row, position: int, translate: Translate) -> Iterator[Block]:
@@ -164,103 +128,55 @@ def _entry(row: Row, position: int, translate: Translate) -> Iterator[Block]:
     quote = str(cells.pop("quote", "") or cells.pop("snippet", ""))
     statement = str(cells.pop("text", ""))
     url = str(cells.get("url", ""))
-    name = _link(str(cells.get("title", url)), url)
+    name = web_link(str(cells.get("title", url)), url)
     if statement and statement.split() != quote.split():
         headline, origin = Span(statement), name
     else:
-        headline, origin = name, _link(url if url != name.text else "", url)
-    yield Block("entry", _block("entry", headline).spans, number)
+        headline, origin = name, web_link(url if url != name.text else "", url)
+    yield Block("entry", block("entry", headline).spans, number)
     yield from quoted(f"{cells.get('header', '')}\n{quote}")
     if cells.get("origin") == name.text:
         del cells["origin"]
     page = "page" in cells and translate(say("page {number}", number=cells["page"]))
     place = origin, str(cells.get("published", "")), page or ""
-    if (note := _line("note", *place, *_details(cells, translate))).spans:
+    if (note := line("note", *place, *_details(cells, translate))).spans:
         yield note
     if "note" in cells:
-        yield _block("remark", f"{translate(column_title('note'))}: {cells['note']}")
-
-
-def quoted(quote: str) -> Iterator[Block]:
-    """Sources are stored as Markdown, so a table's rows are lines between bars."""
-    for is_table, group in groupby(quote.split("\n"), lambda line: line[:1] == line[-1:] == "|"):
-        block = _block("quote", "\n".join(group).strip())
-        if is_table:
-            lines = (line for line in block.text.split("\n") if line.strip("|-: "))
-            rows = [[c.strip().replace("\\|", "|") for c in _BAR.split(x)[1:-1]] for x in lines]
-            is_even = len(set(map(len, rows))) == 1 and all(rows)
-            yield replace(block, table=rows if is_even else ())
-        elif block.spans:
-            yield block
-
-
-def _worded(cell: object, translate: Translate) -> str:
-    """`str` would make a message forget its translation."""
-    return translate(cell) if isinstance(cell, str) else str(cell)
+        yield block("remark", f"{translate(column_title('note'))}: {cells['note']}")
 
 
 def _details(cells: Row, translate: Translate) -> list[str]:
     return [
-        translate(column_title(name))
-        + ("" if cell is True else ": " + " ".join(_worded(cell, translate).splitlines()))
+        translate(column_title(name)) + ("" if cell is True else ": " + translate(_text(cell)))
         for name, cell in cells.items()
         if cell and name not in {*_LAID_OUT, *_LEFT_OUT, *SIGNALS}
     ]
 
 
 def _source(document: Document, translate: Translate) -> Block:
-    return _line(
+    return line(
         "item",
         document.name,
         document.author,
         str(document.published or ""),
-        _link(document.url if document.url != document.name else "", document.url),
+        web_link(document.url if document.url != document.name else "", document.url),
         translate(_PARTIAL_TEXT.get(document.fidelity, "")),
     )
-
-
-def _scoring(run: Run, translate: Translate) -> Iterator[Block]:
-    controls = run.controls
-    rule = say(
-        "Shown: at most {count} results with a score of {threshold} or more, and any that were "
-        "pinned. The score is a weighted mean of these signals.",
-        count=controls.top_n,
-        threshold=f"{controls.thresholds.final_score:g}",
-    )
-    yield _block("body", translate(rule))
-    yield _line("note", *(f"{translate(column_title(s))} {w:g}" for s, w in controls.weights))
-    yield Block("charts", [])
 
 
 def _cited(paragraph: str, numbers: set[str]) -> Block:
     """Link the paragraph's last group of [n]. Earlier ones belong to the quoted source."""
     if not (groups := list(_CITATIONS.finditer(paragraph))):
-        return _block("body", paragraph)
+        return block("body", paragraph)
     last = groups[-1]
     links = [Span(f"[{n}]", f"#e{n}" * (n in numbers)) for n in re.findall(r"\d+", last[0])]
-    return _block("body", paragraph[: last.start()], *links, paragraph[last.end() :])
+    return block("body", paragraph[: last.start()], *links, paragraph[last.end() :])
+
+
+def _text(cell: Cell) -> str:
+    """A message stays one, which `str` would undo."""
+    return cell if isinstance(cell, str) else str(cell)
 
 
 def _day(run: Run) -> str:
     return run.created.astimezone().strftime("%Y-%m-%d")
-
-
-def _link(text: str, url: str) -> Span:
-    return Span(text, url if url.lower().startswith(("http://", "https://")) else "")
-
-
-def _line(style: Style, *parts: str | Span) -> Block:
-    """The parts that are not empty, with dots between them."""
-    spans = _block(style, *parts).spans
-    return Block(style, [piece for span in spans for piece in (Span(" · "), span)][1:])
-
-
-def _block(style: Style, *parts: str | Span) -> Block:
-    """Only a quote keeps its line breaks."""
-    spans = [Span(part) if isinstance(part, str) else part for part in parts]
-    spaces = r"[^\S\n]+" if style == "quote" else r"\s+"
-    cleaned = [
-        Span(printable(re.sub(spaces, " ", text)), printable(link), verdict)
-        for text, link, verdict in spans
-    ]
-    return Block(style, [span for span in cleaned if span.text])

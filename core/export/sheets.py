@@ -1,31 +1,33 @@
 """The three tables of a run's Excel file: results, sources and settings."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
+from pydantic import BaseModel
+
+from core.export.blocks import Translate
 from core.export.columns import column_title
-from core.export.outline import Translate, gaps
+from core.export.outline import gaps
 from core.export.tables import Table, table_of
-from core.messages import say
-from core.types import Row, Run
-
-_SETTINGS = {"title", "request", "kind", "created", "state", "options", "controls"}
+from core.factcheck.result import Judged
+from core.messages import label, say
+from core.runs.kinds import KINDS
+from core.types import Cell, Row, Run
 
 
 def sheets(run: Run, translate: Translate) -> dict[str, Table]:
     tables = {
         say("Results"): run.rows(),
         say("Sources"): _sources(run, translate),
-        say("Settings"): list(_settings(run.model_dump(mode="json", include=_SETTINGS))),
+        say("Settings"): _settings(run),
     }
     return {translate(name): _titled(rows, translate) for name, rows in tables.items()}
 
 
 def _titled(rows: list[Row], translate: Translate) -> Table:
     table = table_of(rows)
-    titles = [[translate(column_title(str(name))) for name in row] for row in table[:1]]
-    cells = [[translate(c) if isinstance(c, str) else c for c in row] for row in table[1:]]
-    return [*titles, *cells]
+    return [[translate(column_title(str(name))) for name in row] for row in table[:1]] + [
+        [translate(cell) if isinstance(cell, str) else cell for cell in row] for row in table[1:]
+    ]
 
 
 def _sources(run: Run, translate: Translate) -> list[Row]:
@@ -36,10 +38,24 @@ def _sources(run: Run, translate: Translate) -> list[Row]:
     return read + [{"title": source, "problem": translate(reason)} for source, reason in gaps(run)]
 
 
-def _settings(tree: Mapping[str, Any], prefix: str = "") -> Iterator[Row]:
-    for name, value in tree.items():
-        if isinstance(value, dict):
-            yield from _settings(value, f"{prefix}{name}.")
+def _settings(run: Run) -> list[Row]:
+    facts: dict[str, Cell] = {
+        say("Title"): run.title,
+        say("Request"): run.request,
+        say("Kind"): KINDS[run.kind].title,
+        say("Date"): run.created.astimezone().date(),
+    }
+    rows: list[Row] = [{"setting": name, "value": value} for name, value in facts.items()]
+    return rows + list(_labelled(run.rules if isinstance(run, Judged) else run.controls))
+
+
+def _labelled(section: BaseModel) -> Iterator[Row]:
+    for name, value in section:
+        if isinstance(value, BaseModel):
+            yield from _labelled(value)
         else:
-            cell = ", ".join(map(str, value)) if isinstance(value, list) else value
-            yield {"setting": prefix + name, "value": cell}
+            title = label(type(section).model_fields[name].title or name)
+            yield {
+                "setting": title,
+                "value": ", ".join(value) if isinstance(value, list) else value,
+            }

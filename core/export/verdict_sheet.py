@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
 
+from core.export.blocks import Translate
 from core.export.columns import RULING, column_title
-from core.export.outline import Translate
 from core.export.tables import Table, write_csv, write_xlsx
 from core.factcheck.plan import PlannedClaim, PlannedSheet
 from core.factcheck.result import Audit

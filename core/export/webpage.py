@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
-from core.export.outline import VERDICT_COLOURS, Block, Span, Translate
+from core.export.blocks import VERDICT_COLOURS, Block, Span, Translate
 from core.messages import say
 from core.text.tokens import is_chinese
 from core.types import Run
@@ -20,7 +20,7 @@ def to_html(run: Run, blocks: Sequence[Block], translate: Translate) -> str:
     language = "zh-Hans" if is_chinese(translate(say("Sources"))) else "en"
     style = Path(__file__).with_name("report.css").read_text(encoding="utf-8")
     body = "\n".join(
-        _charts(run, translate, nonce) if block.style == "charts" else _element(block)
+        _charts(run, translate, nonce) if block.style == "charts" else element(block)
         for block in blocks
     )
     return (
@@ -33,14 +33,28 @@ def to_html(run: Run, blocks: Sequence[Block], translate: Translate) -> str:
     )
 
 
-def _element(block: Block) -> str:
+def element(block: Block) -> str:
     tag, text = _TAGS.get(block.style, "p"), "".join(map(_inline, block.spans))
+    if block.style == "table":
+        return f'<div class="table">{_table(block)}</div>'
     if block.table:
-        rows = ("".join(f"<td>{escape(cell)}</td>" for cell in row) for row in block.table)
-        text = f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
+        text = _table(block)
     if number := escape(block.number):
-        return f'<{tag} id="e{number}">{number}. {text}</{tag}>'
+        anchor = "n" if block.style == "footnote" else "e"
+        return f'<{tag} id="{anchor}{number}" class="{block.style}">{number}. {text}</{tag}>'
     return f'<{tag} class="{block.style}">{text}</{tag}>'
+
+
+def _table(block: Block) -> str:
+    rows = []
+    for position, row in enumerate(block.table):
+        tag = "td" if position else "th"
+        cells = (
+            f'<{tag} class="{"number" * is_numeric}">{escape(cell)}</{tag}>'
+            for cell, is_numeric in zip(row, block.numeric_columns, strict=True)
+        )
+        rows.append(f'<tr class="{"cited" * (position in block.marked)}">{"".join(cells)}</tr>')
+    return f"<table>{''.join(rows)}</table>"
 
 
 def _inline(span: Span) -> str:

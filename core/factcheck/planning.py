@@ -1,6 +1,6 @@
 """Turns a draft or a sheet into a plan. Nothing here touches the network."""
 
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from core.errors import Cause, SiftdeskError
 from core.factcheck.claims import split_draft
@@ -9,6 +9,8 @@ from core.factcheck.plan import Plan, PlannedClaim
 from core.factcheck.sheet_plan import claims_of_sheets
 from core.messages import say
 from core.net.masking import outgoing
+from core.reading.files import load_file
+from core.reading.parse import parse_document
 from core.search.catalog import catalog
 from core.search.keywords import without_figures
 from core.search.result import Filters
@@ -29,6 +31,15 @@ def plan_draft(draft: str, settings: Settings) -> Plan:
     if not claims:
         raise SiftdeskError(Cause.EMPTY, say("The draft has no sentence to check."))
     return addressed(Plan(name=claims[0].claim[:80], draft=draft, claims=claims), settings)
+
+
+def plan_word_draft(file: Upload, settings: Settings) -> Plan:
+    """The file is kept, so that it can come back with comments."""
+    document = parse_document(
+        load_file(file, settings.limits), name=file.name, limits=settings.limits
+    )
+    name = PureWindowsPath(file.name).stem
+    return plan_draft(document.text, settings).model_copy(update={"name": name, "file": file})
 
 
 def plan_sheet(source: Path | Upload, settings: Settings) -> Plan:

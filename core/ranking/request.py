@@ -1,6 +1,7 @@
 """What a request asks about, apart from the words that only ask."""
 
 import re
+from collections.abc import Sequence
 
 from core.errors import Cause, SiftdeskError
 from core.messages import say
@@ -10,6 +11,8 @@ from core.text.tokens import HAN, fold, terms
 from core.types import storable
 
 MOST_PARTS = 6
+MOST_SECTIONS = 20
+_ITEM = "- "
 
 _ASKING = re.compile(
     r"\b(?:please|summari[sz]e|sum up|tl;?dr|(?:give|tell|show) (?:me|us)|explain|describe"
@@ -86,7 +89,13 @@ def is_question(text: str) -> bool:
 
 
 def split_questions(request: str) -> list[str]:
-    """The questions inside a request of several parts; otherwise none."""
+    """The questions inside a request of several parts; otherwise none.
+
+    In a request that is a list, each item is a question, however it is worded.
+    """
+    lines = request.splitlines()
+    if len(lines) > 1 and all(line.startswith(_ITEM) for line in lines):
+        return [line.removeprefix(_ITEM) for line in lines]
     pieces = [
         piece.strip(" ,，;；")
         for sentence in split_sentences(request)
@@ -94,6 +103,15 @@ def split_questions(request: str) -> list[str]:
     ]
     asked = [piece for piece in pieces if _asks(piece) and terms(subject(piece))]
     return asked[:MOST_PARTS] if len(pieces) > 1 else []
+
+
+def as_outline(questions: Sequence[str]) -> str:
+    """A request in which each of these questions is answered by itself."""
+    items = list(dict.fromkeys(filter(None, (" ".join(one.split()) for one in questions))))
+    if not 0 < len(items) <= MOST_SECTIONS:
+        message = say("An outline has from 1 to {limit} questions.", limit=MOST_SECTIONS)
+        raise SiftdeskError(Cause.BAD_INPUT, message)
+    return "\n".join(_ITEM + item for item in items) if len(items) > 1 else items[0]
 
 
 def questions_of(request: str) -> list[str]:

@@ -10,7 +10,7 @@ from core.messages import say
 from core.progress import Reporter
 from core.ranking.encoders import Encoders
 from core.ranking.fusion import select
-from core.ranking.request import questions_of
+from core.ranking.request import MOST_PARTS, questions_of
 from core.reading.reader import read_each
 from core.search.evidence import read_hits
 from core.search.result import Hit
@@ -26,6 +26,8 @@ from core.summary.reducing import MOST_SENTENCES, Reducer
 from core.summary.result import Finding, Summary
 from core.summary.scoring import starting_threshold
 from core.types import Answer, Document, Mark, Outcome, Source
+
+FINDINGS_A_SECTION = 4
 
 Pinned = Sequence[tuple[Finding, Document]]
 
@@ -73,6 +75,8 @@ class Summarizer:
     ) -> None:
         self._run, self._services, self._report, self._pinned = run, services, report, pinned
         self._questions = questions_of(run.request)
+        if len(self._questions) > MOST_PARTS:  # or an outline's later answers would not be shown
+            run.controls.top_n = max(run.controls.top_n, FINDINGS_A_SECTION * len(self._questions))
         run.questions = self._questions if len(self._questions) > 1 else []
         self._extractive = ExtractiveStrategy(run.request, services, report, self._keep)
         chat, self._checks = services.models.chat, checks

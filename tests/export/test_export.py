@@ -18,8 +18,8 @@ from core.export.charts import CHARTS, score_distribution, signal_shares
 from core.factcheck.case import Case, Evidence, Origin
 from core.factcheck.result import Audit
 from core.summary.result import AnswerCandidate, Summary
-from core.types import Answer
-from tests.support.reports import PRICES, RAIN, SALES, large_summary, market_summary, summary_of
+from core.types import Answer, Document
+from tests.support.runs import PRICES, RAIN, SALES, large_summary, market_summary, summary_of
 
 MARKUP = (
     "![x](http://127.0.0.1:9/a.png) <img src=x onerror=alert(1)> </script> *bold* $1 and $2 "
@@ -34,6 +34,11 @@ def csv_rows(content):
 def rendered(markdown):
     html = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(markdown.decode())
     return BeautifulSoup(html, "html.parser")
+
+
+def with_appendix(run):
+    run.report.appendix = True
+    return run
 
 
 def report_text(run, format, translate=str):
@@ -98,7 +103,7 @@ def test_the_workbook_holds_results_sources_and_settings():
         ("https://shut.example/", "Blocked."),
         ("copy.html", "A copy."),
     ]
-    assert ("controls.thresholds.final_score", 0.25) in used
+    assert ("Minimum score", 0.25) in used
 
 
 def test_json_holds_the_findings_shown_with_their_documents():
@@ -112,16 +117,18 @@ def test_json_holds_the_findings_shown_with_their_documents():
 
 @pytest.mark.parametrize("format", ["md", "docx", "html"])
 def test_a_report_has_the_cited_brief_quotes_sources_and_failures(format):
-    text = report_text(market_summary(), format)
+    plain = report_text(market_summary(), format)
+    assert "Score" not in plain and "A copy." not in plain and "Blocked." in plain
+    text = report_text(with_appendix(market_summary()), format)
     for expected in (
-        f"{SALES} [1]",
+        SALES,
         "2. Packs cost $115 per kWh.",
         PRICES,
         "page 3",
         "https://news.example/ev · 2025-01-13 · Score",
-        "Note: Check against our own quotes",
-        "2025-01-13 · https://news.example/ev",
-        "survey.pdf · only part of the text was read",
+        "Analyst's note: Check against our own quotes",
+        "news.example. (2025, January 13). 新能源汽车年度销量.",
+        "survey.pdf: only part of the text was read",
         "https://shut.example/: Blocked.",
         "copy.html: A copy.",
     ):
@@ -136,14 +143,16 @@ def test_headings_are_in_the_readers_language(format):
     assert "失败或未采用的部分" in text and "Findings" not in text
 
 
-def test_citations_link_to_their_findings_but_a_sources_own_brackets_do_not():
+def test_citations_link_to_their_notes_but_a_sources_own_brackets_do_not():
     page = BeautifulSoup(export(summary_of("Sales rose.[1] So did prices."), "html"), "lxml")
-    assert [link["href"] for link in page.select('a[href^="#"]')] == ["#e1"]
-    assert page.select_one("h4#e1")
+    assert [link["href"] for link in page.select('a[href^="#"]')] == ["#n1"]
+    assert page.select_one("p#n1")
 
 
 def test_a_quoted_table_is_drawn_as_a_table():
-    run = summary_of("Output rose.\n\n| 年份 | GWh |\n|---|---|\n| 2025 | 21 \\| <b> |")
+    run = with_appendix(
+        summary_of("Output rose.\n\n| 年份 | GWh |\n|---|---|\n| 2025 | 21 \\| <b> |")
+    )
     expected = ["年份", "GWh", "2025", "21 | <b>"]
     for page in (rendered(export(run, "md")), BeautifulSoup(export(run, "html"), "lxml")):
         assert [cell.get_text() for cell in page.select("blockquote :is(th, td)")] == expected
@@ -152,24 +161,25 @@ def test_a_quoted_table_is_drawn_as_a_table():
 
 
 def test_an_audits_report_lists_the_verdicts_then_the_quotes_that_take_a_side():
+    survey = Document(title="Survey", text=f"{SALES} {RAIN}")
+
     def evidence(quote, support):
-        span = {"document_id": "d", "start": 0, "end": len(quote), "quote": quote}
+        span = {"document_id": survey.id, "start": 0, "end": len(quote), "quote": quote}
         return Evidence(id=quote, title="Survey", judge="entailment", support=support, **span)
 
     found = [evidence(SALES, 0.99), evidence(RAIN, 0.1)]
-    origins = [Origin(name="Survey", document_ids=["d"])]
+    origins = [Origin(name="Survey", document_ids=[survey.id])]
     cases = [
         Case(claim="Sales rose.", parts=["-"], candidates=found, groups=origins, state="judged"),
         Case(claim="To: the board"),
         Case(claim="Prices fell."),
     ]
     claims = [{"claim": case.claim, "selected": ":" not in case.claim} for case in cases]
-    run = Audit(state="done", cases=cases, plan={"claims": claims})
+    run = Audit(state="done", cases=cases, plan={"claims": claims}, documents=[survey])
     page = rendered(export(run, "md"))
-    listed = [item.get_text() for item in page.select("li")]
-    assert listed == ["Supported · Sales rose.", "No verdict · Prices fell."]
-    headings = [heading.get_text() for heading in page.select("h3, h4")]
-    assert headings == ["Sales rose.", "1. Survey", "Prices fell."]
+    sections = {h.get_text(): h.find_next("p").get_text() for h in page.select("h2")[1:3]}
+    assert sections == {"Not checked": "Prices fell.", "Confirmed": "Supported Sales rose.[1]"}
+    assert SALES in page.select_one("ol").get_text() and "board" not in page.get_text()
     assert RAIN in [row["quote"] for row in run.rows()] and RAIN not in page.get_text()
 
 
@@ -187,14 +197,18 @@ def test_a_report_goes_question_by_question_and_names_those_with_no_answer(forma
 
 
 def test_source_text_stays_text_in_markdown():
-    page = rendered(export(summary_of(MARKUP), "md"))
-    assert {tag.name for tag in page.find_all()} == set("h1 h2 h4 p blockquote br a ul li".split())  # noqa: SIM905
+    page = rendered(export(with_appendix(summary_of(MARKUP)), "md"))
+    assert {tag.name for tag in page.find_all()} == set(
+        ["h1", "h2", "h4", "p", "blockquote", "br", "a", "ol", "ul", "li"]
+    )
     assert {link["href"] for link in page.find_all("a")} == {"https://news.example/a"}
     assert page.blockquote.get_text().split() == MARKUP.split()
 
 
 def test_source_text_stays_text_in_html_and_only_web_addresses_become_links():
-    page = BeautifulSoup(export(summary_of(MARKUP, url="javascript:alert(1)"), "html"), "lxml")
+    page = BeautifulSoup(
+        export(with_appendix(summary_of(MARKUP, url="javascript:alert(1)")), "html"), "lxml"
+    )
     assert page.blockquote.get_text() == MARKUP
     assert not page.select('img, [src], link, script:not([nonce]), a:not([href^="#"])')
 
@@ -209,7 +223,10 @@ def test_any_text_gives_well_formed_office_files(text):
 @given(st.text("ab1 \n\\`*_[]()<>!#+-=.|~$&;:", min_size=1).filter(str.strip))
 def test_markdown_loses_no_character_of_a_quote(text):
     text = "a" + text.replace("\n|", "\n")  # a table would lose its bars
-    assert rendered(export(summary_of(text), "md")).blockquote.get_text().split() == text.split()
+    assert (
+        rendered(export(with_appendix(summary_of(text)), "md")).blockquote.get_text().split()
+        == text.split()
+    )
 
 
 @pytest.mark.parametrize("format", FORMATS)
@@ -218,7 +235,7 @@ def test_a_run_with_no_results_still_exports(format):
     if format in ("md", "docx", "html"):
         assert "did not finish" in report_text(run, format)
     else:
-        assert bool(export(run, format)) == (format != "csv")
+        assert bool(export(run, format)) == (format not in ("csv", "bib", "ris"))
 
 
 def test_an_unknown_format_names_the_known_ones():

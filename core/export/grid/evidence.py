@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from core.export.outline import printable
+from core.export.blocks import printable
 from core.grid.table import Column, GridTable, TableCell, TableRow
 from core.messages import Message, say
 

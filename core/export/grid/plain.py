@@ -3,9 +3,9 @@
 import textwrap
 from typing import BinaryIO
 
+from core.export.blocks import Block, Span, Style, printable
 from core.export.grid.evidence import evidence, source_of, subtitle
 from core.export.markdown import table_lines, to_markdown
-from core.export.outline import Block, Span, Style, printable
 from core.export.tables import write_csv
 from core.grid.table import GridTable, TableCell
 from core.messages import say

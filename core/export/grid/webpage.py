@@ -7,8 +7,8 @@ from typing import BinaryIO
 
 from markupsafe import Markup
 
+from core.export.blocks import printable
 from core.export.grid.evidence import Evidence, evidence, source_of, subtitle
-from core.export.outline import printable
 from core.grid.table import EDITED_SIGN, Column, GridTable, TableCell, TableRow
 from core.messages import say
 from core.text.tokens import is_chinese

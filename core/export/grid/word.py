@@ -13,8 +13,8 @@ from docx.shared import Cm, Pt, RGBColor
 from docx.table import Table, _Cell, _Row
 from docx.text.paragraph import Paragraph
 
+from core.export.blocks import printable
 from core.export.grid.evidence import Evidence, evidence, source_of, subtitle
-from core.export.outline import printable
 from core.export.word import blank_document
 from core.grid.table import EDITED_SIGN, Column, GridTable, TableCell
 from core.messages import say

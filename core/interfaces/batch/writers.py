@@ -4,8 +4,8 @@ import json
 from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
+from core.export.blocks import printable
 from core.export.markdown import table_lines
-from core.export.outline import printable
 from core.export.tables import Table, write_csv, write_xlsx
 from core.types import Cell, Row
 

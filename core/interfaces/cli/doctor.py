@@ -10,7 +10,7 @@ from typer import Exit
 
 from core.concurrency import gather_all
 from core.errors import Cause, SiftdeskError
-from core.export.outline import printable
+from core.export.blocks import printable
 from core.interfaces.cli.terminal import EXIT_CODES, Bars
 from core.models.download import local_folder
 from core.models.encoder import require_pytorch

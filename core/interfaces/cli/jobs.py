@@ -10,8 +10,9 @@ from typing import Any, NoReturn
 from typer import Exit
 
 from core.export import FORMATS, export
+from core.export.blocks import Block, printable
 from core.export.grid.plain import write_grid_text
-from core.export.outline import Block, outline, printable
+from core.export.outline import outline
 from core.grid.result import Grid
 from core.interfaces.cli.terminal import EXIT_CODES, Bars, check_output, choose_format, writing
 from core.interfaces.grades import grade
@@ -71,7 +72,7 @@ def _render(run: Run, format: str) -> bytes:
         write_grid_text(run.table(), file := io.BytesIO())
         return file.getvalue()
     if format == "text":
-        return "".join(map(_plain, outline(run, scoring=False))).encode()
+        return "".join(map(_plain, outline(run))).encode()
     return export(run, format)
 
 

@@ -8,7 +8,7 @@ from typing import NoReturn, TypeVar
 from pydantic_core import to_json
 from typer import Exit
 
-from core.export.outline import printable
+from core.export.blocks import printable
 from core.interfaces.cli.jobs import printer, run_job
 from core.interfaces.cli.terminal import EXIT_CODES, tell, writing
 from core.interfaces.grades import grade

@@ -24,7 +24,7 @@ from rich.table import Column
 from typer import BadParameter
 
 from core.errors import Cause, SiftdeskError
-from core.export.outline import printable
+from core.export.blocks import printable
 from core.messages import say, translate
 from core.types import Event
 

@@ -57,7 +57,7 @@ def choose_sources(key: str) -> list[Source | Hit | Collection]:
             t("Collections"),
             known,
             format_func=lambda id_: known[id_].name,
-            placeholder=t("A row for each of its files"),
+            placeholder=t("Each of its files is a source"),
             key=f"{key}-collections",
         )
     return [*hits, *files, *urls, *(known[id_] for id_ in chosen)]

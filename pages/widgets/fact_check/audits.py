@@ -8,6 +8,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from core.export import FORMATS
+from core.export.commented_draft import commented_draft, has_word_draft
 from core.export.verdict_sheet import verdict_sheet
 from core.factcheck.plan import Plan
 from core.factcheck.result import Audit
@@ -37,7 +38,7 @@ class Pending(NamedTuple):
     plan: Plan
     evidence: list[Source] | None
     mode: Mode
-    sheet: Upload | None
+    file: Upload | None  # the sheet or the Word draft
 
 
 def review(pending: Pending) -> None:
@@ -111,6 +112,15 @@ def _live_audit(run: Audit) -> None:
     if run.plan.draft:
         st.html(_STYLE)
         action, target = panel(_draft(run, verdicts, chosen), key="claims")
+        if has_word_draft(run):
+            st.download_button(
+                t("My draft with comments"),
+                partial(commented_draft, run, translator()),
+                file_stem(run) + FORMATS["docx"].suffix,
+                FORMATS["docx"].mime,
+                on_click="ignore",
+                icon=":material/download:",
+            )
     else:
         action, target = _sheet(run, verdicts, chosen)
     if action:

@@ -14,13 +14,14 @@ from pages.widgets.text import plain
 from pages.widgets.translate import t, translator
 
 REPORTS = ("docx", "html", "md")
+REFERENCES = ("bib", "ris")  # offered on the Report page
 
 
 def export_menu(run: Run) -> None:
     menu = st.popover(t("Export"), icon=":material/download:")
     groups = {
         t("Report to send"): REPORTS,
-        t("Data"): [name for name in FORMATS if name not in REPORTS],
+        t("Data"): [name for name in FORMATS if name not in (*REPORTS, *REFERENCES)],
     }
     with menu.container(gap=None, key="export-formats"):
         for title, names in groups.items():
@@ -49,4 +50,7 @@ def csv_file(rows: list[Row]) -> bytes:
 
 
 def file_stem(run: Run) -> str:
-    return "-".join(re.findall(r"\w+", run.title or run.request))[:60] or "siftdesk"
+    return (
+        "-".join(re.findall(r"\w+", run.report.title or run.title or run.request))[:60]
+        or "siftdesk"
+    )

@@ -7,6 +7,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from core.ranking.fusion import Selection
+from core.report.content import has_report
 from core.types import Run
 from pages.widgets import jobs
 from pages.widgets.results.cards import cards
@@ -29,6 +30,10 @@ def heading(run: Run, *facts: str | None, new: str = "", unnamed: str = "") -> N
     with st.container(horizontal=True, vertical_alignment="center", key="heading"):
         name = shortened(run.title or run.request or unnamed, 200)
         html(Markup('<h2 dir="auto">{}</h2>').format(name), block(dotted(line), "caption"))
+        if has_report(run) and st.button(
+            t("Report"), icon=":material/article:", key="report-button"
+        ):
+            jobs.show(run.id, "report")
         export_menu(run)
         if new and st.button(new, icon=":material/add:"):
             jobs.show("")

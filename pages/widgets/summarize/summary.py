@@ -6,8 +6,8 @@ from functools import partial
 import streamlit as st
 from markupsafe import Markup
 
+from core.export.blocks import quoted
 from core.export.brief import subheadings
-from core.export.outline import quoted
 from core.ranking.fusion import Selection
 from core.summary.result import BriefSentence, Finding, Summary
 from pages.widgets import jobs

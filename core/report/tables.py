@@ -1,0 +1,53 @@
+"""The tables of the sources that a report's statements cite."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from core.report.wording import plain_words
+from core.study.study import study_of
+from core.study.tables import Line, Table
+from core.types import Document, Quote, Run
+
+WHOLE_ROWS = 30  # of a longer table, only the cited rows are shown
+
+
+class CitedTable(NamedTuple):
+    document: Document
+    page: int | None
+    caption: str
+    rows: list[list[str]]  # the header first
+    cited: frozenset[int]  # positions in `rows`
+    is_excerpt: bool
+
+
+def table_at(document: Document, quote: Quote) -> Table | None:
+    """The table that the quote lies in."""
+    if not document.text.startswith("|", document.text.rfind("\n", 0, quote.start) + 1):
+        return None  # and the document need not be studied
+    tables = study_of(document).tables
+    return next((one for one in tables if one.start <= quote.start < one.end), None)
+
+
+def cited_tables(run: Run, quotes: Iterable[Quote]) -> list[CitedTable]:
+    """Each table once, in the order in which it is first cited."""
+    found: dict[tuple[str, Table], list[Quote]] = {}
+    for quote in quotes:
+        if table := table_at(run.document(quote.document_id), quote):
+            found.setdefault((quote.document_id, table), []).append(quote)
+    return [_cited(run.document(id_), table, own) for (id_, table), own in found.items()]
+
+
+def _cited(document: Document, table: Table, quotes: list[Quote]) -> CitedTable:
+    def is_cited(row: Line) -> bool:
+        return any(quote.start < row.end and row.start < quote.end for quote in quotes)
+
+    is_excerpt = len(table.rows) > WHOLE_ROWS
+    lines = [row for row in table.rows if is_cited(row) or not is_excerpt]
+    width = len(table.header.cells)
+    rows = [
+        [*(cell.text.replace("**", "") for cell in line.cells), *[""] * width][:width]
+        for line in (table.header, *lines)
+    ]
+    cited = frozenset(position for position, row in enumerate(lines, 1) if is_cited(row))
+    caption = " · ".join(map(plain_words, table.title.splitlines())) or plain_words(table.lead)
+    return CitedTable(document, quotes[0].page or table.page, caption, rows, cited, is_excerpt)
