@@ -145,7 +145,8 @@ def _fits(cells: list[Span], above: list[Span]) -> bool:
 def _is_caption(line: Line, row: list[Span]) -> bool:
     """Whether it is a sentence in larger type than the row's."""
     is_larger = line.size > _LARGER * max(cell.size for cell in row)
-    return is_larger and line.cells[0].text.endswith((":", "."))
+    text = line.cells[0].text
+    return is_larger and len(text) > LONGEST_SECTION / 3 and text.endswith((":", "."))
 
 
 def _is_section(line: Line, following: list[Line], above: list[list[Span]]) -> bool:

@@ -25,7 +25,7 @@ from core.store.cache import Cache
 from core.types import Document, Gap, digest
 
 _SCAN = TypeAdapter(Scan)
-_OCR_VERSION = "2"  # raise it when OCR would read a page differently
+_OCR_VERSION = "3"  # raise it when OCR would read a page differently
 _PAGES_FOR_A_WORKER = 40  # fewer are read before another process has started
 _PAGES_IN_A_TURN = 50
 _BODY_POINTS = 10.0

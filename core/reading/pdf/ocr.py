@@ -16,7 +16,7 @@ from PIL import Image
 
 from core.reading.layout.cells import is_amount, is_figure, tidied
 from core.reading.layout.order import in_reading_order
-from core.reading.layout.spans import WIDE, Page, Rule, Span
+from core.reading.layout.spans import WIDE, Page, Rule, Span, by_baseline
 from core.reading.pdf.pictures import turned
 from core.reading.pdf.results import Scan
 
@@ -28,6 +28,8 @@ _SURE_FIGURE, _SURE, _LEGIBLE = 0.9, 0.8, 0.5  # the recognizer's confidence
 _TRIAL_LINES = 6  # read both ways up
 _CELL_GAP = 1.0  # of a line's height
 _SHORTEST_RULE = 1 / 40  # of the page's width
+_DARK = 0.8  # of the paper's brightness
+_MISREAD_COMMA = re.compile(r"(?<![\d.])\d{1,3}(?:\.\d{3})+(?=\.\d\d?(?![\d.]))")  # 2.339.8
 _HEADING = 1.45  # times the usual height; less may be only a line with brackets
 
 
@@ -71,9 +73,12 @@ def recognize(picture: Image.Image) -> Scan:
         lines = _find_lines(grey)
     if not lines:
         return Scan(Page())
-    ink = _ink(grey)
+    ink = _ink(grey) & (grey < _DARK * np.median(grey[::8, ::8]))  # not the edges of shading
     height = median(box.bottom - box.top for box in lines)
-    horizontal, vertical, drawn = _rules(ink, int(max(grey.shape[1] * _SHORTEST_RULE, 2 * height)))
+    length = int(max(grey.shape[1] * _SHORTEST_RULE, 2 * height))
+    horizontal, across = _rules(ink, length, lines)
+    vertical, down = _rules(ink.T, length, [])
+    drawn = cv2.dilate((across | down.T).astype(np.uint8), np.ones((3, 3), np.uint8)).astype(bool)
     grey, ink = np.where(drawn, cv2.medianBlur(grey, 21), grey), ink & ~drawn
     bands = [band for line in _whole(lines) for band in _bands(line, ink, height)]
     boxes = _once([box for band in bands for box in _phrases(band, ink, vertical, height)])
@@ -139,20 +144,22 @@ def _read(crops: list[Pixels]) -> tuple[list[str], list[float]]:
     return list(result.txts), list(result.scores)
 
 
-def _rules(ink: Pixels, length: int) -> tuple[list[Rule], list[Rule], Pixels]:
-    """The horizontal and the vertical rules, and the pixels that they cover."""
-    found: list[list[Rule]] = []
-    drawn = np.zeros_like(ink)
-    for pixels, marked in ((ink, drawn), (ink.T, drawn.T)):
-        thick = cv2.dilate(np.ascontiguousarray(pixels, np.uint8), np.ones((2, 1), np.uint8))
-        long = cv2.morphologyEx(thick, cv2.MORPH_OPEN, np.ones((1, length | 1), np.uint8))
-        _, labels, boxes, _ = cv2.connectedComponentsWithStats(long)
-        is_thin = boxes[:, cv2.CC_STAT_AREA] < boxes[:, cv2.CC_STAT_WIDTH] * length / 5
-        is_thin[0] = False
-        found.append([Rule(y + h / 2, x, x + w) for x, y, w, h, _ in boxes[is_thin].tolist()])
-        marked |= is_thin[labels.astype(int)]
-    fringed = cv2.dilate(drawn.astype(np.uint8), np.ones((3, 3), np.uint8))
-    return found[0], found[1], fringed.astype(bool)
+def _rules(ink: Pixels, length: int, lines: list[_Box]) -> tuple[list[Rule], Pixels]:
+    """The horizontal rules and their pixels. Within a line of text, serifs run together as one."""
+    thick = cv2.dilate(np.ascontiguousarray(ink, np.uint8), np.ones((2, 1), np.uint8))
+    long = cv2.morphologyEx(thick, cv2.MORPH_OPEN, np.ones((1, length | 1), np.uint8))
+    count, labels, boxes, _ = cv2.connectedComponentsWithStats(long)
+    rules, is_rule = [], np.zeros(count, bool)
+    for label, (x, y, width, height, area) in enumerate(boxes[1:].tolist(), 1):
+        rule = Rule(y + height / 2, x, x + width)
+        is_text = any(
+            line.top < rule.at < line.bottom and line.left < x and rule.end < line.right
+            for line in lines
+        )
+        if area < width * length / 5 and not is_text:
+            rules.append(rule)
+            is_rule[label] = True
+    return rules, is_rule[labels.astype(int)]
 
 
 def _whole(lines: list[_Box]) -> list[_Box]:
@@ -190,7 +197,7 @@ def _bands(line: _Box, ink: Pixels, height: float) -> list[_Box]:
     amounts = ink[line.top : line.bottom, line.left : line.right].sum(axis=1)
     rows = np.flatnonzero(amounts > amounts.max(initial=0) * 0.04) + line.top
     bands = np.split(rows, np.flatnonzero(np.diff(rows) > 2) + 1)
-    least = max(height / 3, 0.6 * max(map(len, bands)))
+    least = max(height / 5, 0.6 * max(map(len, bands)))
     tall = [band for band in bands if len(band) > least]
     return [line._replace(top=int(band[0]), bottom=int(band[-1]) + 1) for band in tall] or [line]
 
@@ -221,14 +228,24 @@ def _spans(read: list[tuple[_Box, str]]) -> list[Span]:
         size = round(size, 1) if size > usual * _HEADING and len(text) > 2 else usual
         middle = (box.top + box.bottom) / 2
         spans += _parted(Span(text, box.left, box.right, middle + size * 0.3, size))
-    return spans
+    return [span for line in by_baseline(spans) for span in _with_dollars(line)]
+
+
+def _with_dollars(line: list[Span]) -> list[Span]:
+    """A lone S between two figures is a small dollar sign."""
+    for index in range(1, len(line) - 1):
+        before, span, after = line[index - 1 : index + 2]
+        if span.text in ("S", "s") and is_amount(before.text) and is_amount(after.text):
+            line[index] = span._replace(text="$")
+    return line
 
 
 def _parted(span: Span) -> list[Span]:
     """Figures and signs of close columns come as one phrase: "2.28 $" is the end of one cell."""
     words = list(re.finditer(r"[$€£¥]|[^\s$€£¥]+", span.text))
     if is_figure(span.text):
-        return [span._replace(text=tidied(span.text))]
+        text = _MISREAD_COMMA.sub(lambda match: match[0].replace(".", ","), span.text)
+        return [span._replace(text=tidied(text))]
     if not all(is_figure(w[0]) or w[0] in "$€£¥" for w in words):
         return [span]
     unit = (span.right - span.left) / len(span.text)
