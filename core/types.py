@@ -348,6 +348,7 @@ class Run(Ledger):
     report: Annotated[ReportEdits, VIEW] = Field(default_factory=ReportEdits)
     spec: Spec = Field(Spec(), exclude=True, repr=False)
     revision: int = Field(0, exclude=True, description="Counts the saves of the result.")
+    is_unsaved: bool = Field(False, exclude=True, description="It is kept in memory only.")
     saved_view: dict[str, Any] = Field({}, exclude=True, repr=False)
 
     def rows(self) -> list[Row]:

@@ -20,14 +20,12 @@ def where_data_goes() -> None:
 
 
 def health() -> None:
-    services = jobs.desk().services
-    calls = services.calls.health()
+    calls = jobs.desk().health()
     if calls.empty:
         st.info(t("No calls yet. After a run, each service's speed and errors appear here."))
         return
-    resting = {key: breaker for key, breaker in services.http.breakers.items() if breaker.is_open}
-    keys = zip(calls["stage"], calls["service"], strict=True)
-    calls["state"] = [t("Resting") if key in resting else t("Ready") for key in keys]
+    resting = calls.pop("resting")
+    calls["state"] = [t("Resting") if reason else t("Ready") for reason in resting]
     titles = {
         "stage": t("Stage"),
         "service": t("Service"),
@@ -41,8 +39,8 @@ def health() -> None:
     }
     calls[["stage", "service"]] = calls[["stage", "service"]].map(translated_label)
     st.dataframe(calls.round(2).rename(columns=titles), hide_index=True, placeholder="")
-    for breaker in resting.values():
-        notice(translated(breaker.last_failure), "warning")
+    for reason in filter(None, resting):
+        notice(translated(reason), "warning")
     st.caption(t("For a record of every call, switch on the debug log under Privacy."))
 
 

@@ -12,7 +12,8 @@ from core.factcheck.result import Audit
 from core.factcheck.verdict import Ruling
 from core.messages import label, say
 from core.report.content import explanation
-from core.report.wording import plain_words, shortened
+from core.report.tables import quote_in_words
+from core.report.wording import shortened
 
 LEAST_ALIKE = 85  # percent; the draft's text was read without its hidden and deleted parts
 LONGEST_QUOTE = 400
@@ -59,7 +60,7 @@ def _comment(run: Audit, ruling: Ruling, translate: Translate) -> Iterator[str]:
     for one in sided[:QUOTES_A_COMMENT]:
         page = one.page and translate(say("p. {number}", number=one.page))
         source = ", ".join(filter(None, [run.document(one.document_id).name, page or ""]))
-        quote = shortened(plain_words(one.quote), LONGEST_QUOTE)
+        quote = shortened(quote_in_words(run.document(one.document_id), one), LONGEST_QUOTE)
         yield translate(say("{source}: “{quote}”", source=source, quote=quote))
 
 

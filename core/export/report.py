@@ -22,7 +22,7 @@ LONGEST_SOURCE = 90
 def report_blocks(run: Run, translate: Translate, *, footnotes: bool = False) -> list[Block]:
     """With `footnotes`, each citation carries its note. Otherwise the notes get a section."""
     report = report_of(run, translate)
-    notes = Notes(run, translate)
+    notes = Notes(run, cited_tables(run, cited_quotes(report)), translate)
     blocks = opening_blocks(run, report, translate)
     for section in report.sections:
         if section.kept:
@@ -95,8 +95,9 @@ def table_caption(number: int, table: CitedTable, translate: Translate) -> str:
 class Notes:
     """Numbers the citations as they come, and words a note for each."""
 
-    def __init__(self, run: Run, translate: Translate) -> None:
+    def __init__(self, run: Run, tables: Sequence[CitedTable], translate: Translate) -> None:
         self._run, self.translate = run, translate
+        self._tables = {(one.document.id, one.start): n for n, one in enumerate(tables, 1)}
         self.blocks: list[Block] = []
 
     def cite(self, quotes: Sequence[Quote], statement: str) -> Span:
@@ -120,18 +121,20 @@ class Notes:
             for part in (shortened(author, LONGEST_SOURCE), name, *marks)
             if part
         )
-        words = plain_words(quote.quote)
-        if words in statement:
+        if table := table_at(document, quote):
+            number = self._tables[document.id, table.start]
+            return self.translate(
+                say("{source}; see Table {number}.", source=source, number=number)
+            )
+        if (words := plain_words(quote.quote)) in statement:
             return source + "."
-        if table_at(document, quote):
-            return self.translate(say("{source}, in the table: {row}.", source=source, row=words))
         quoted = say("{source}: “{quote}”", source=source, quote=shortened(words, LONGEST_NOTE))
         return self.translate(quoted)
 
 
 def _statement(statement: Statement, notes: Notes) -> Iterator[Block]:
     translate, verdict = notes.translate, statement.verdict
-    badge = Span(translate(label(verdict)).capitalize() + " ", verdict=verdict) if verdict else ""
+    badge = Span(translate(label(verdict)).capitalize() + " · ", verdict=verdict) if verdict else ""
     citation = notes.cite(statement.quotes, statement.text) if statement.quotes else ""
     yield block("body", badge, statement.text, citation)
     if statement.remark:

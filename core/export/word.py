@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from statistics import median_high
 from typing import Any, BinaryIO
 
 import docx
@@ -20,7 +21,7 @@ from core.export.footnotes import Footnotes
 _INK, _GREY, _BLUE = "1C2530", "5B6673", "0B5C8F"
 _HEADER, _CITED = "E8EEF4", "FFF6DD"
 _TEXT_CM = 16.6
-_NARROWEST, _WIDEST = 10, 45  # characters, for sharing out a table's width
+_NARROWEST, _WIDEST = 14, 40  # characters, for sharing out a table's width
 # Word's own style, its size in points, its colour, and the points of space above and below.
 _STYLES = {
     "title": ("Title", 20, _INK, 0, 6),
@@ -92,8 +93,10 @@ def blank_document() -> Document:
 
 def _add_table(document: Document, block: Block, style_id: str) -> None:
     table = document.add_table(0, len(block.table[0]), "Table Grid")
-    lengths = [max(map(len, cells)) for cells in zip(*block.table[1:] or block.table, strict=True)]
-    shares = [min(max(length, _NARROWEST), _WIDEST) for length in lengths]
+    columns = zip(*block.table[1:] or block.table, strict=True)
+    # By the usual cell, so that one long remark does not squeeze the figures.
+    lengths = [median_high(len(cell.encode(errors="replace")) for cell in own) for own in columns]
+    shares = [min(max(length + 3, _NARROWEST), _WIDEST) for length in lengths]
     for column, share in zip(table.columns, shares, strict=True):
         column.width = Cm(_TEXT_CM * share / sum(shares))
     for position, texts in enumerate(block.table):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from core.answers.statements import row_in_words
 from core.report.wording import plain_words
 from core.study.study import study_of
 from core.study.tables import Line, Table
@@ -13,6 +14,7 @@ WHOLE_ROWS = 30  # of a longer table, only the cited rows are shown
 
 class CitedTable(NamedTuple):
     document: Document
+    start: int  # in the document's text
     page: int | None
     caption: str
     rows: list[list[str]]  # the header first
@@ -26,6 +28,16 @@ def table_at(document: Document, quote: Quote) -> Table | None:
         return None  # and the document need not be studied
     tables = study_of(document).tables
     return next((one for one in tables if one.start <= quote.start < one.end), None)
+
+
+def quote_in_words(document: Document, quote: Quote) -> str:
+    """A row's cells each follow their column's name, since they mean nothing without it."""
+    if not (table := table_at(document, quote)):
+        return plain_words(quote.quote)
+    header = document.text[table.header.start : table.header.end]
+    rows = (row for row in table.rows if quote.start < row.end and row.start < quote.end)
+    said = (row_in_words(header, document.text[row.start : row.end]) for row in rows)
+    return plain_words(" / ".join(said) or quote.quote)
 
 
 def cited_tables(run: Run, quotes: Iterable[Quote]) -> list[CitedTable]:
@@ -49,5 +61,7 @@ def _cited(document: Document, table: Table, quotes: list[Quote]) -> CitedTable:
         for line in (table.header, *lines)
     ]
     cited = frozenset(position for position, row in enumerate(lines, 1) if is_cited(row))
-    caption = " · ".join(map(plain_words, table.title.splitlines())) or plain_words(table.lead)
-    return CitedTable(document, quotes[0].page or table.page, caption, rows, cited, is_excerpt)
+    caption = plain_words(" · ".join(table.title.splitlines()) or table.lead).rstrip(":：")
+    return CitedTable(
+        document, table.start, quotes[0].page or table.page, caption, rows, cited, is_excerpt
+    )

@@ -65,6 +65,7 @@ class History:
             tables.write_run(connection, run)
         if held := unsaved.find(self._folder, run.id):
             unsaved.forget(self._folder, run.id)
+            run.is_unsaved = False
             self.change_view(run.id, held.changes)
 
     def hold(self, run: Run) -> None:
@@ -122,6 +123,7 @@ class History:
 
     def save_view(self, run: Run) -> None:
         """Store the fields of the view that were assigned on this object since it was loaded."""
+        unsaved.take_back(self._folder, run)
         if changes := view.difference(run.saved_view, current := view.view_of(run)):
             self.change_view(run.id, changes)
             run.saved_view = current
@@ -186,7 +188,7 @@ class History:
             statements = f"{ratings} WHERE run_id = ?", "DELETE FROM runs WHERE id = ?"
             erase(self._database, [[run_id] for run_id in run_ids], *statements)
         for run_id in run_ids:
-            unsaved.forget(self._folder, run_id)
+            unsaved.forget(self._folder, run_id, for_good=True)
 
     def import_file(self, content: bytes) -> Run:
         """Add a run file's run to the history. If its id is taken, it gets a new one."""

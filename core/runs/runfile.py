@@ -55,7 +55,9 @@ def read_run_file(content: bytes, limits: Limits) -> Run:
         spec, fields = version1.upgrade(fields) if is_old else (envelope["spec"], fields)
         kind = KINDS[fields["kind"]]
         spec = kind.spec.model_validate({**spec, "kind": fields["kind"]})
-        run = kind.result.model_validate({**fields, "spec": spec, "revision": 0})
+        run = kind.result.model_validate(
+            {**fields, "spec": spec, "revision": 0, "is_unsaved": False}
+        )
         _check_quotes(run)
         _check_usable(run)
     except _MALFORMED as error:

@@ -31,12 +31,19 @@ class Unsaved:
 
 
 _runs: LRUCache[tuple[Path, str], Unsaved] = LRUCache(KEPT_RUNS)
+_deleted: set[str] = set()
 
 
 def keep(folder: Path, run: Run, changes: view.Changes) -> None:
     with _lock:
-        run.revision += 1
+        run.revision, run.is_unsaved = run.revision + 1, True
         _runs[folder, run.id] = Unsaved(run.model_copy(), changes)
+
+
+def take_back(folder: Path, run: Run) -> None:
+    """Keep a run again that newer ones had pushed out, while its caller held on to it."""
+    if run.is_unsaved and run.id not in _deleted and not find(folder, run.id):
+        keep(folder, run, view.view_of(run))
 
 
 def find(folder: Path, run_id: str) -> Unsaved | None:
@@ -44,6 +51,8 @@ def find(folder: Path, run_id: str) -> Unsaved | None:
         return _runs.get((folder, run_id))
 
 
-def forget(folder: Path, run_id: str) -> None:
+def forget(folder: Path, run_id: str, *, for_good: bool = False) -> None:
     with _lock:
         _runs.pop((folder, run_id), None)
+        if for_good:
+            _deleted.add(run_id)

@@ -198,9 +198,18 @@ def test_a_report_goes_question_by_question_and_names_those_with_no_answer(forma
 
 def test_source_text_stays_text_in_markdown():
     page = rendered(export(with_appendix(summary_of(MARKUP)), "md"))
-    assert {tag.name for tag in page.find_all()} == set(
-        ["h1", "h2", "h4", "p", "blockquote", "br", "a", "ol", "ul", "li"]
-    )
+    assert {tag.name for tag in page.find_all()} == {
+        "h1",
+        "h2",
+        "h4",
+        "p",
+        "blockquote",
+        "br",
+        "a",
+        "ol",
+        "ul",
+        "li",
+    }
     assert {link["href"] for link in page.find_all("a")} == {"https://news.example/a"}
     assert page.blockquote.get_text().split() == MARKUP.split()
 

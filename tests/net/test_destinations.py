@@ -1,5 +1,5 @@
-from core.destinations import destinations
 from core.settings import layers
+from core.workbench.destinations import destinations
 
 REMOTE = {
     "chat": {"base_url": "http://127.0.0.1:11434/v1", "model": "local"},

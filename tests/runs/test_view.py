@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from core import Document, SiftdeskError
 from core.errors import Cause
+from core.runs.unsaved import KEPT_RUNS
 from core.runs.view import difference, merged
 from tests.support.interfaces import FACT, REQUEST
 from tests.support.isolation import NO_MODELS
@@ -78,6 +79,14 @@ async def test_a_deleted_run_stays_deleted(desk):
         with pytest.raises(SiftdeskError, match="deleted"):
             await act
     assert desk.history.find() == []
+
+
+async def test_with_history_off_a_run_that_the_caller_holds_can_always_be_retried(make_desk):
+    desk = make_desk(privacy={"keep_history": False}, **NO_MODELS)
+    first = await desk.summarize(REQUEST, [SOURCE])
+    for _ in range(KEPT_RUNS):
+        await desk.read([SOURCE])
+    assert (await desk.retry(first)).brief == first.brief
 
 
 NAMES = st.sampled_from("abc")

@@ -7,7 +7,7 @@ import streamlit as st
 from core.export import FORMATS, export_report
 from core.export.report import style_of
 from core.report.content import Report, Statement, report_of
-from core.report.wording import plain_words
+from core.report.tables import quote_in_words
 from core.types import CitationStyle, Run
 from pages.widgets import jobs
 from pages.widgets.panel import panel
@@ -104,7 +104,7 @@ def _rewrite(run: Run, statement: Statement) -> None:
         if statement.quotes:
             plain(t("It will be checked against these quotes:"), "caption")
         for quote in statement.quotes:
-            plain(shortened(plain_words(quote.quote), 500), "quote")
+            plain(shortened(quote_in_words(run.document(quote.document_id), quote), 500), "quote")
         with st.container(horizontal=True):
             save = st.form_submit_button(t("Check and save"), type="primary")
             restore = statement.edit.text and st.form_submit_button(t("Restore the original"))

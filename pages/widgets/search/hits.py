@@ -7,7 +7,6 @@ import streamlit as st
 from markupsafe import Markup
 
 from core.ranking.fusion import Selection
-from core.search.catalog import catalog
 from core.search.result import Answer, Found, Hit
 from core.types import Mark, Outcome
 from pages.widgets import jobs
@@ -30,7 +29,7 @@ _TONES: dict[str, Tone] = {"used": "success", "skipped": "info", "failed": "erro
 
 def found_view(run: Found, options: dict[str, Any]) -> None:
     """`options` are those in the form, which a follow-up question inherits."""
-    titles = {name: translated(p.title) for name, p in catalog(jobs.desk().settings).items()}
+    titles = {name: translated(p.title) for name, p in jobs.desk().providers().items()}
     kinds = {
         "chinese": t("Chinese"),
         "english": t("English"),

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 import streamlit as st
 
 from core.runs.specs import SearchSpec
-from core.search.catalog import catalog
 from core.search.result import Filters, Found
 from core.search.searcher import Options
 from core.settings.providers import LIBRARY_TYPES
@@ -56,7 +55,7 @@ def _sources(desk: "Workbench", asked: Options, kept: Kept) -> dict[str, Any]:
     usual, types = desk.settings.search, type_names()
     ready = {
         name: provider.title
-        for name, provider in catalog(desk.settings).items()
+        for name, provider in desk.providers().items()
         if provider.is_ready and not provider.is_local
     }
     modes = {"all": t("Wait for all"), "first": t("First success")}

@@ -1,6 +1,5 @@
 """The settings as folding sections, each with its form, presets and connection test."""
 
-from collections.abc import Awaitable, Callable
 from functools import reduce
 from typing import Any, NamedTuple
 
@@ -9,11 +8,6 @@ from pydantic import SecretStr
 
 from core.errors import Cause, SiftdeskError
 from core.messages import say
-from core.models.probe import probe as probe_model
-from core.reading.remote import probe as probe_reader
-from core.search.catalog import catalog
-from core.search.probe import probe as probe_provider
-from core.services import Services
 from core.settings.base import Endpoint, Section
 from core.settings.layers import FieldPath, loaded_settings
 from core.settings.models import CHAT_PRESETS
@@ -23,8 +17,6 @@ from pages.widgets.settings.forms import edit, origin, plain_fields
 from pages.widgets.shell.access import save_settings
 from pages.widgets.text import literal, notice, plain
 from pages.widgets.translate import t, translated, translated_label
-
-Probe = Callable[[str, Services], Awaitable[str]]
 
 GROUPS = {
     say("Models"): ("chat", "embedding", "rerank", "entailment", "downloads"),
@@ -97,7 +89,7 @@ def _box(title: str, path: FieldPath, value: object, expanded: bool = False) -> 
 def _is_in_use(path: FieldPath, value: object) -> bool:
     if path[0] != "providers" or not isinstance(value, Endpoint):
         return False
-    provider = catalog(loaded_settings().settings).get(path[-1])
+    provider = jobs.desk().providers().get(path[-1])
     return provider is not None and provider.is_ready
 
 
@@ -127,21 +119,21 @@ def _named_list(entries: dict[str, Section], path: FieldPath) -> None:
 
 
 def _form(section: Section, path: FieldPath) -> None:
-    suggested, probe = _preset(section, path), _probe(path)
+    suggested, can_test = _preset(section, path), jobs.desk().can_test(path)
     saved = [name for name in plain_fields(section) if origin((*path, name)) == "file"]
     would_lose: list[str] = []
     with st.form(digest("form", path), border=False), jobs.explained():
         changes = edit(section, path, suggested)
         with st.container(horizontal=True):
             save = st.form_submit_button(t("Save"), type="primary")
-            test = probe and st.form_submit_button(t("Test connection"), help=t("Saves first."))
+            test = can_test and st.form_submit_button(t("Test connection"), help=t("Saves first."))
             reset = saved and st.form_submit_button(t("Restore defaults"), type="tertiary")
         would_lose = _losses(section, path, saved) if reset else []
         if save or test or (reset and not would_lose):
             _save_and_redraw(path, dict.fromkeys(saved) if reset else changes, then_test=bool(test))
         if (outcome := st.session_state.get("just_saved")) and outcome.path == path:
             del st.session_state["just_saved"]
-            _show_saved(outcome, probe)
+            _show_saved(outcome)
     if would_lose:
         st.dialog(t("Restore defaults?"))(_confirm_restore)(path, saved, would_lose)
 
@@ -152,13 +144,13 @@ def _save_and_redraw(path: FieldPath, changes: dict[str, Any], then_test: bool =
     st.rerun()
 
 
-def _show_saved(saved: _Saved, probe: Probe | None) -> None:
+def _show_saved(saved: _Saved) -> None:
     if saved.dropped_key:
         message = t("The address changed, so the old key was dropped. Enter one for this address.")
         notice(message, "warning")
-    if saved.then_test and probe:
+    if saved.then_test:
         with st.spinner(t("Testing")):
-            answer = jobs.wait(lambda desk: probe(saved.path[-1], desk.services))
+            answer = jobs.wait(lambda desk: desk.test_connection(saved.path))
         notice(translated(answer), "success")
     else:
         notice(t("Saved."), "success")
@@ -194,14 +186,6 @@ def _preset(section: Section, path: FieldPath) -> dict[str, Any]:
     defaults = type(section)()
     touched = {name: getattr(defaults, name) for preset in presets.values() for name in preset}
     return touched | presets[chosen]
-
-
-def _probe(path: FieldPath) -> Probe | None:
-    if path[0] in ("chat", "embedding", "rerank", "entailment"):
-        return lambda name, services: probe_model(name, services.models)
-    if path[0] == "readers" and len(path) == 2:
-        return probe_reader
-    return probe_provider if path[0] == "providers" else None
 
 
 def _save(path: FieldPath, changes: dict[str, Any]) -> list[FieldPath]:

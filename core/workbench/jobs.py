@@ -1,75 +1,43 @@
-"""The facade: wires the parts, with one short method for each job."""
+"""The Workbench's jobs. Each makes a spec and runs it, or goes on with a run."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from datetime import date
-from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, cast
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
-from pydantic_core import to_jsonable_python
-
-from core.destinations import Destination, destinations
 from core.errors import Cause, SiftdeskError
-from core.factcheck.case import Stance
 from core.factcheck.checker import chosen_mode
 from core.factcheck.plan import Plan
 from core.factcheck.planning import addressed, plan_draft, plan_sheet, plan_word_draft
 from core.factcheck.result import Audit, Check
-from core.grid.editing import cell_edit
 from core.grid.members import members
 from core.grid.result import Grid
-from core.grid.templates import Templates
-from core.library.collections import Collection, Collections
-from core.library.index import read_match
+from core.library.collections import Collection
 from core.library.indexing import Indexing, index
-from core.library.ratings import Presets, Ratings
 from core.messages import say, storable
 from core.progress import Reporter
 from core.ranking.ranker import Ranker
 from core.ranking.request import as_outline, check_request
 from core.reading.reader import Texts
-from core.report.rechecking import is_borne_out
 from core.runs import recording, specs
 from core.runs.grids import start_grid
-from core.runs.history import History
 from core.search.result import Found, Hit
 from core.search.searcher import parse_options
-from core.services import Services
-from core.settings import layers
 from core.settings.factcheck import Mode
-from core.store.blobs import held
 from core.store.cache import looking_again
 from core.summary.facts import find_relations
 from core.summary.result import Summary
 from core.summary.summarizer import Pinned, write_brief
-from core.types import Answer, Document, Ledger, OnEvent, Run, Scores, Source, Spec, Upload
+from core.types import Ledger, OnEvent, Run, Scores, Source, Spec, Upload
 
 if TYPE_CHECKING:
     import pandas as pd
 
+from core.workbench.parts import Parts
+
 R = TypeVar("R", bound=Run)
 
 
-class Workbench:
-    """Keyword arguments override the settings by section, as in `Workbench(chat={...})`."""
-
-    def __init__(self, **overrides: Any) -> None:
-        self.settings = layers.load(overrides).settings
-        self.services = Services(self.settings, layers.home())
-        self.history = History(self.services)
-        self.collections = Collections(self.services)
-        self.ratings = Ratings(self.services)
-        self.presets = Presets(self.services)
-        self.templates = Templates(self.services)
-
-    async def __aenter__(self) -> Self:
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
-        await self.aclose()
-
-    async def aclose(self) -> None:
-        await self.services.aclose()
-
+class Jobs(Parts):
     async def read(
         self, sources: Sequence[Source], *, links: bool = False, on_event: OnEvent | None = None
     ) -> Texts:
@@ -146,8 +114,10 @@ class Workbench:
         """A summary whose report has a section for each question."""
         request, opened = as_outline(_listed(questions, may_be_empty=True)), list[Source | Hit]()
         for source in _listed(sources):
-            is_collection = isinstance(source, Collection)
-            opened += await asyncio.to_thread(self.members, source) if is_collection else [source]
+            if isinstance(source, Collection):
+                opened += await asyncio.to_thread(members, source, self.services.database)
+            else:
+                opened.append(source)
         return await self.summarize(request, opened, on_event=on_event)
 
     async def compare(
@@ -262,96 +232,6 @@ class Workbench:
             await find_relations(run, self.services, report)
         return run
 
-    async def mark(
-        self,
-        run_id: str,
-        item_id: str,
-        *,
-        pinned: bool | None = None,
-        excluded: bool | None = None,
-        note: str | None = None,
-        ticked: bool | None = None,
-    ) -> None:
-        """Mark a finding, a hit or a source. Pinning lifts an exclusion, and excluding a pin."""
-        fields = {"pinned": pinned, "excluded": excluded, "note": note, "ticked": ticked}
-        mark = {name: value for name, value in fields.items() if value is not None}
-        if pinned or excluded:
-            mark = {"pinned": False, "excluded": False, **mark}
-        await self.tune(run_id, marks={item_id: mark})
-
-    async def correct(self, run_id: str, evidence_id: str, stance: Stance | None) -> None:
-        """Overrule the judge on one quote. None hands it back."""
-        await self.tune(run_id, corrections={evidence_id: stance})
-
-    async def edit_cell(
-        self,
-        grid: Grid,
-        cell_id: str,
-        answer: Answer | str | None,
-        translate: Callable[[str], str] = str,
-    ) -> None:
-        """Pick a candidate or type an answer; None undoes it.
-
-        A bare number is in the unit that `grid.table(translate)` shows for the cell.
-        """
-        await self.tune(grid.id, edits=cell_edit(grid, cell_id, answer, translate))
-        await asyncio.to_thread(self.history.refresh, grid)
-
-    async def describe(self, run_id: str, document_id: str, **details: str | date) -> None:
-        """Correct a source's title, author, published date or period. An empty one clears it."""
-        await self.tune(run_id, details={document_id: details})
-
-    async def edit_sentence(
-        self,
-        run_id: str,
-        sentence_id: str,
-        *,
-        text: str | None = None,
-        removed: bool | None = None,
-        place: float | None = None,
-    ) -> None:
-        """Change a sentence of the run's report. New wording is checked; an empty one undoes it."""
-        fields = {"text": text and " ".join(text.split()), "removed": removed, "place": place}
-        edit = {name: value for name, value in fields.items() if value is not None}
-        if wording := edit.get("text"):
-            run = await asyncio.to_thread(self.history.load, run_id)
-            edit["is_borne_out"] = await is_borne_out(str(wording), sentence_id, run, self.services)
-        await self.tune(run_id, report={"sentences": {sentence_id: edit}})
-
-    async def tune(self, run_id: str, **changes: Any) -> None:
-        """Change only these fields of a run's view, as in `controls={"top_n": 5}`."""
-        await asyncio.to_thread(self.history.change_view, run_id, _as_json(changes))
-
-    def original(self, document: Document) -> bytes | None:
-        """The PDF or picture that the document was read from, if it is still stored."""
-        if not (key := document.file_hash):
-            return None
-        return held(key) or self.history.files([key]).get(key)
-
-    async def printed_page(
-        self, document: Document, start: int = 0, end: int = 0, *, page: int | None = None
-    ) -> bytes:
-        """A PNG of the page where `text[start:end]` begins, or of `page`, with that text boxed."""
-        from core.reading.pdf.document import print_page
-
-        content = await asyncio.to_thread(self.original, document)
-        if content is None:
-            message = say("The original file is not stored here. Read it again to see its pages.")
-            raise SiftdeskError(Cause.NOT_FOUND, message)
-        return await print_page(content, document, start, end, page, self.services.cache)
-
-    def members(self, collection: Collection) -> list[Hit]:
-        """A collection's files and pages, as sources."""
-        return members(collection, self.services.database)
-
-    async def library_text(self, hit: Hit) -> Document:
-        """The whole stored text behind a hit from the Library."""
-        return await read_match(hit.entry_id or 0, self.services)
-
-    def destinations(self) -> list[Destination]:
-        """Which host each stage sends what to, under these settings."""
-        return list(destinations(self.settings))
-
     async def _given(self, sources: Any, may_be_empty: bool = False) -> tuple[specs.Given, ...]:
         listed = _listed(sources, may_be_empty)
         return await asyncio.to_thread(specs.given, listed, self.settings.limits)
@@ -364,12 +244,6 @@ class Workbench:
             "searches": evidence is None,
             "mode": mode and chosen_mode(mode, self.settings),
         }
-
-
-def _as_json(value: Any) -> Any:
-    if isinstance(value, Mapping):
-        return {storable(name): _as_json(inner) for name, inner in value.items()}
-    return storable(value) if isinstance(value, str) else to_jsonable_python(value)
 
 
 def _listed(sources: Any, may_be_empty: bool = False) -> list[Any]:
