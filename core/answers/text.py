@@ -26,7 +26,7 @@ from core.types import Answer, Scores
 PASSAGES_READ = 6
 RERANKED, RERANKED_ACROSS_LANGUAGES = 10, 16  # statements
 MOST_ANSWERS = 3
-_PASSAGES_AROUND = 1, 3  # before and after, for what a sentence leans on and a list runs into
+_LIST_REACH = 3  # passages that a list may run on into
 
 # Confidence is a weighted mean. The models' part: the reranker on the statement and on its passage,
 # and the passage's similarity. The words' part: the share of the question that each holds.
@@ -134,14 +134,8 @@ class TextAnswers:
         return self.likeliest(list(options.values()), scored, count)
 
     def _statements(self, passage: Passage) -> list[Statement]:
-        passages, text, chunk = (
-            self._documents[passage.document.id],
-            passage.document.text,
-            passage.chunk,
-        )
-        row, (before, after) = passages.row_at(chunk.start), _PASSAGES_AROUND
-        start = passages[max(0, row - before)].chunk.start
-        end = passages[min(len(passages) - 1, row + after)].chunk.end
+        text, chunk = passage.document.text, passage.chunk
+        start, end = self._documents[passage.document.id].around(passage, _LIST_REACH)
         around = [*statements(text, start, end), *lists(text, start, end, self._longest)]
         own = [one for one in around if one.overlaps(chunk.start, chunk.end)]
         found = [one for one in own if one.end - one.start <= self._longest]

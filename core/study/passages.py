@@ -113,6 +113,11 @@ class Passages:
     def row_at(self, offset: int) -> int:
         return max(0, bisect_right(self._passages, offset, key=lambda one: one.chunk.start) - 1)
 
+    def around(self, passage: Passage, after: int = 1) -> tuple[int, int]:
+        """The span from the passage before this one to some after it, which has whole sentences."""
+        row = self.row_at(passage.chunk.start)
+        return self[max(0, row - 1)].chunk.start, self[min(len(self) - 1, row + after)].chunk.end
+
     def span(self, start: int, end: int) -> Passage:
         """The sentences or rows that this span touches, as a passage."""
         near = self._passages[max(0, self.row_at(start) - 1) : self.row_at(end) + 1]

@@ -158,6 +158,7 @@ def _overview(
         return sentences
     cited = {id_ for sentence in sentences for id_ in sentence.finding_ids}
     rest = [f for f in findings if f.key_points and f.id not in cited]
+    rest = [f for f in rest if f.title not in f.key_points[0]]
     more = take_turns(rest, lambda f: f.document_id)[: max(0, SHORTEST_OVERVIEW - len(sentences))]
     sentences += [BriefSentence(text=f.key_points[0], finding_ids=[f.id]) for f in more]
     order, by_id = list(documents), {finding.id: finding for finding in findings}

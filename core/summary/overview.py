@@ -12,8 +12,9 @@ from core.answers.statements import Statement, statements
 from core.messages import say
 from core.settings import Settings
 from core.study.passages import Passages, quote_of
-from core.study.study import study_of
-from core.text.tokens import count_tokens, fold, is_chinese, term_set
+from core.study.study import Study, study_of
+from core.study.vocabulary import vocabulary
+from core.text.tokens import count_tokens, fold, is_chinese, term_set, terms
 from core.types import Quote
 
 FEWEST_HEADLINE_FIGURES = 2  # that make a document a report on a business
@@ -21,12 +22,26 @@ OPENING_CHARACTERS = 6000
 ABSTRACT_CHARACTERS = 2500
 LEAD_SENTENCES = 2
 SHORTEST_POINT, LONGEST_POINT = 12, 110  # tokens
-PASSAGES_A_TOPIC = 30
+PASSAGES_A_TOPIC = 40
 SAME_POINT = 0.6  # of a statement's terms
 
 _HEADLINE_MEASURES = {
-    "en": ("revenue", "operating income", "net income", "diluted EPS", "operating cash flow"),
-    "zh": ("营业收入", "归母净利润", "净利润", "基本每股收益", "经营活动现金流量净额"),
+    "en": (
+        "revenue",
+        "revenue growth",
+        "operating income",
+        "net income",
+        "diluted EPS",
+        "operating cash flow",
+    ),
+    "zh": (
+        "营业收入",
+        "营业收入同比增长",
+        "归母净利润",
+        "净利润",
+        "基本每股收益",
+        "经营活动现金流量净额",
+    ),
 }
 _ABSTRACT = re.compile(r"^[#*\s]*(?:abstract\b|摘\s*要)[\s*.:：—-]*", re.IGNORECASE | re.MULTILINE)
 _METHOD = re.compile(
@@ -52,40 +67,50 @@ class Topic(NamedTuple):
     name: str
     headings: str
     words: str
-    wording: re.Pattern[str]
+    wording: str  # {next_year} stands for the year after the report's
+    points: int
 
 
+_OPENS_WITH = r"^(?:(?:the|an?|increase|decrease|in|for|our|fiscal|full.year|year|\d+|total|net"
+_OPENS_WITH += r"|consolidated|worldwide|reported),? )*"
+_MOVED_BECAUSE = (
+    r"(?=.*(?:increas|decreas|gr[eo]w|declin|rose|fell|增|减|降))"
+    r"(?=.*(?:due to|driven by|reflect|result of|attributable to|由于|所致|原因))"
+)
 _REPORT_TOPICS = (
     Topic(
         say("What drove the results"),
         "overview highlights results operations sales revenue 财务回顾 经营情况 变动原因",
-        "total net sales revenue income increased decreased primarily due driven "
-        "收入 利润 亏损 主要 由于",
-        re.compile(
-            r"^(?=.{0,80}(?:sales|revenues?|income|earnings|收入|利润|亏损|开支))"
-            r"(?=.*(?:increas|decreas|gr[eo]w|declin|rose|fell|增|减|降))"
-            r".*(?:due to|driven by|reflect|result of|attributable to|由于|所致|原因)"
-        ),
+        "total net sales revenue increased decreased primarily due driven 营业收入 主要 由于",
+        rf"^{_MOVED_BECAUSE}(?:{_OPENS_WITH}(?:sales|revenues?)\b|.{{0,30}}(?:营业|总)收入)",
+        1,
+    ),
+    Topic(
+        say("What drove the results"),
+        "overview highlights results operations income 财务回顾 经营情况 变动原因",
+        "operating net income earnings increased decreased primarily due 净利润 净亏损 主要 由于",
+        rf"^{_MOVED_BECAUSE}(?:{_OPENS_WITH}(?:operating |gross )?(?:income|earnings|profit|loss)\b"
+        r"|.{0,30}净(?:利润|亏损))",
+        1,
     ),
     Topic(
         say("Outlook"),
         "outlook guidance trends 展望 前景 计划",
-        "expect anticipate outlook guidance sales growth earnings spending 预计 预期 计划",
-        re.compile(
-            r"\b(?:expect|anticipate|guidance|outlook)(?=.*\d).*|我们(?:将|计划|预期)|公司(?:将|计划)|预计"
-        ),
+        "expect anticipate outlook guidance sales growth earnings spending 预计 预期 计划 展望",
+        r"^(?=.*(?:\b(?:expects?|anticipates?|guidance|plans? to)\b|将|计划|预[计期]|展望))"
+        r".*(?:{next_year}|next year|明年|展望未来)",
+        2,
     ),
     Topic(
         say("Risks"),
         "risk factors risks 风险因素 主要风险",
         "could adversely affect business demand competition 风险 不利 影响",
-        re.compile(
-            r"\b(?:could|may)\b.*\b(?:adverse|harm|negative)|\bsubject to\b.*\brisks\b"
-            r"|可能.*(?:不利|风险|无法)"
-        ),
+        r"\b(?:could|may|will)\b.*\b(?:adverse|harm|negative)|\bsubject to\b.*\brisks\b"
+        r"|可能.*(?:不利|风险|无法)",
+        2,
     ),
 )
-_POINTS_A_TOPIC = 2
+MOST_RESULTS = 2
 _REFERS_ELSEWHERE = re.compile(
     r"\b(?:below|above|following|refer to|see note|item \d)|如下|详见|下[文列述]"
 )
@@ -96,46 +121,47 @@ def overview_of(passages: Passages, settings: Settings) -> list[Point]:
 
 
 def _of_report(passages: Passages, settings: Settings) -> list[Point]:
-    document, points = passages.document, {}
-    study, language = (
-        study_of(document),
-        "zh" if is_chinese(document.text[:OPENING_CHARACTERS]) else "en",
-    )
-    for measure in _HEADLINE_MEASURES[language]:
-        question = f"{measure}是多少？" if language == "zh" else f"What was {measure}?"
-        for best in (figure_answers(question, study, synonyms=settings.search.synonyms) or [])[:1]:
-            points[best.value] = Point(
-                say("Headline figures"), best.text, best.quotes, best.working, False
-            )
-    if len(points) < FEWEST_HEADLINE_FIGURES:
+    found = _headline_figures(study_of(passages.document), settings.search.synonyms)
+    if sum(not point.working for point in found) < FEWEST_HEADLINE_FIGURES:
         return []
-    found = list(points.values())
     for topic in _REPORT_TOPICS:
-        said = _distinct(_on_topic(topic, passages), [point.text for point in found])
-        found += [_point(topic.name, one, passages) for one in said[:_POINTS_A_TOPIC]]
+        said = _distinct(_on_topic(topic, passages), [p.text for p in found if p.is_quoted])
+        found += [_point(topic.name, one, passages) for one in said[: topic.points]]
     return found
 
 
+def _headline_figures(study: Study, synonyms: Sequence[str]) -> list[Point]:
+    """Only rows that name their measure, since no question is there to explain a bare "Total"."""
+    language = "zh" if is_chinese(study.document.text[:OPENING_CHARACTERS]) else "en"
+    words, points = vocabulary(synonyms), {}
+    for asked in _HEADLINE_MEASURES[language]:
+        measures = {term.key for term in words.read(asked) if term.role == "measures"}
+        for best in (figure_answers(asked, study, synonyms=synonyms) or [])[:1]:
+            if measures & {term.key for term in words.read(best.text)}:
+                topic = say("Headline figures")
+                points[best.value] = Point(topic, best.text, best.quotes, best.working, False)
+    return list(points.values())
+
+
 def _on_topic(topic: Topic, passages: Passages) -> list[Statement]:
-    """Best first. A report gives the whole before its parts, so earlier is better."""
-    words = passages.index.scores(dict.fromkeys(sorted(term_set(topic.words)), 1))
-    headings = passages.heading_index.scores(dict.fromkeys(sorted(term_set(topic.headings)), 1))
-    scores = words / (words.max() or 1) + headings / (headings.max() or 1)
+    """Best first. A report gives the whole before its parts, and a paragraph its point first."""
+    words = passages.index.scores(dict.fromkeys(terms(topic.words), 1))
+    headings = passages.heading_index.scores(dict.fromkeys(terms(topic.headings), 1))
+    scores = words / (words.max() or 1) + headings / (headings.max() or 1) / 2
     scores *= np.linspace(1, 0.5, len(scores))
-    found: list[Statement] = []
+    text, period = passages.document.text, study_of(passages.document).subject.period
+    next_year = str(period.year + 1) if period and period.year else "next year"
+    wording, found = re.compile(topic.wording.replace("{next_year}", next_year)), set()
     for row in np.argsort(-scores, kind="stable")[:PASSAGES_A_TOPIC].tolist():
-        chunk = passages[row].chunk
-        if is_boilerplate(passages[row]):
-            continue
-        start, end = (
-            passages[max(0, row - 1)].chunk.start,
-            passages[min(row + 1, len(passages) - 1)].chunk.end,
-        )
-        for one in statements(passages.document.text, start, end):
-            text = fold(one.text)
-            if one.overlaps(chunk.start, chunk.end) and topic.wording.search(text):
-                found.append(one)
-    return [one for one in found if _is_point(one)]
+        if not is_boilerplate(passage := passages[row]):
+            around = passages.around(passage)
+            own = [
+                s
+                for s in statements(text, *around)
+                if s.overlaps(passage.chunk.start, passage.chunk.end)
+            ]
+            found.update(one for one in own if wording.search(fold(one.text)) and _is_point(one))
+    return sorted(found, key=lambda one: (text[one.start - 1] != "\n", one.start))
 
 
 def _of_paper(passages: Passages) -> list[Point]:
@@ -154,7 +180,7 @@ def _of_paper(passages: Passages) -> list[Point]:
     parts = {
         say("Question"): [question],
         say("Method"): method,
-        say("Results"): results[:_POINTS_A_TOPIC],
+        say("Results"): results[:MOST_RESULTS],
     }
     return [_point(topic, one, passages) for topic, own in parts.items() for one in own]
 
@@ -166,7 +192,10 @@ def _lead(passages: Passages) -> list[Point]:
     said = [one for one in said if not is_boilerplate(passages.span(one.start, one.end))]
     title = term_set(document.title)
     on_subject = [one for one in said if len(title & term_set(one.text)) >= min(2, len(title))]
-    return [_point("", one, passages) for one in _distinct(on_subject or said)[:LEAD_SENTENCES]]
+    return [
+        _point("", one, passages)
+        for one in _distinct(on_subject or said, [document.title])[:LEAD_SENTENCES]
+    ]
 
 
 def _is_point(statement: Statement) -> bool:
