@@ -1,19 +1,59 @@
 """Puts one question to one document: its figures first, then its sentences."""
 
 import asyncio
+import re
+from collections.abc import Iterator, Sequence
 
 from core.answers.figures import figure_answers
 from core.answers.finder import Finder
+from core.answers.query import wants_reason
 from core.answers.text import TextAnswers
 from core.messages import say
 from core.progress import Reporter
 from core.ranking.encoders import Encoders
+from core.ranking.request import split_instructions
 from core.services import Services
-from core.study.study import study_of
+from core.study.study import Study, study_of
+from core.study.vocabulary import name_of, vocabulary
 from core.types import Answer, Document
 
 SHORTLIST = 8  # passages; fewer than a summary's, since only the answer is wanted
 POOL = 24
+
+_CALCULATE = re.compile(r"\b(?:Calculate|Compute) ([^.;?]+\d{4})[.;]")
+_TREND = re.compile(
+    r"(?:Has|Have|Is|Are|Does|Did|Do)\b.*\b(?:improv|declin|wors|increas|decreas|ris|fall)"
+)
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_PERIOD_WORD = re.compile(r"fy|\d{4}")
+
+
+def figures_for(question: str, study: Study, synonyms: Sequence[str]) -> list[Answer] | None:
+    """As `figure_answers`, which is tried again with plainer wordings if it finds nothing."""
+    wants_figure = False
+    for wording in dict.fromkeys(_wordings(question, study, synonyms)):
+        if found := figure_answers(wording, study, synonyms=synonyms):
+            return [answer.model_copy(update={"question": question}) for answer in found]
+        wants_figure |= found is not None
+    return [] if wants_figure else None
+
+
+def _wordings(question: str, study: Study, synonyms: Sequence[str]) -> Iterator[str]:
+    asked, instructions = split_instructions(question)
+    yield from (question, asked)
+    if wants_reason(asked):
+        return
+    yield from _CALCULATE.findall(instructions)
+    # "Is the gross margin improving?" is answered by its change, if nothing narrows the measure.
+    words = vocabulary(synonyms)
+    read = words.read(asked)
+    named = [term for term in read if term.role in ("measures", "qualifiers", "implied")]
+    unknown = [asked[term.start : term.end] for term in read if term.role == "unknown"]
+    names = {word for one in unknown if not one.islower() for word in name_of(one)}
+    names = {word for word in names - study.subject.names if not _PERIOD_WORD.fullmatch(word)}
+    if _TREND.match(asked) and len(named) == 1 and named[0].key in words.formulas and not names:
+        year = max(_YEAR.findall(asked), default="")
+        yield f"change in {named[0].key} {year}"
 
 
 async def ask_document(
@@ -22,7 +62,7 @@ async def ask_document(
     """The candidates, best first. Where the document does not say, one answer that is not found."""
     settings, study = services.settings, study_of(document)
     synonyms = settings.search.synonyms
-    figures = await asyncio.to_thread(figure_answers, question, study, synonyms=synonyms)
+    figures = await asyncio.to_thread(figures_for, question, study, synonyms)
     if figures:
         return figures
     documents = [await asyncio.to_thread(study.passages, settings)]

@@ -96,6 +96,10 @@ class Query:
         named = term_set(" ".join(names))
         self._names = [c for c in self._concepts if named.issuperset(c.written)]
 
+    @property
+    def names_measure(self) -> bool:
+        return any(concept.is_measure for concept in self._concepts)
+
     def passage_scores(self, corpus: Sequence[KeywordIndex]) -> Table:
         """The keyword signal of each of the document's passages."""
         index, labels = self.passages.index, self.passages.label_index
@@ -141,7 +145,7 @@ class Query:
 
     def _hinted(self) -> Table:
         headings = self.passages.heading_index
-        worth = [concept.worth([headings]) for concept in self._hints]
+        worth = [c.worth([headings]) * (1 if c.other_names else MINOR_WORD) for c in self._hints]
         scores = np.einsum("c,cp->p", worth, self._matches(self._hints, headings, [headings]))
         return np.asarray(scores / (scores.max(initial=0) or 1))
 

@@ -85,7 +85,8 @@ class TextAnswers:
         self._documents = {passages.document.id: passages for passages in documents}
         asked = fold(split_instructions(finder.question)[0])
         self._asked, is_open = asked, is_question(asked) and not _YES_OR_NO.search(asked)
-        least = LEAST_CONFIDENCE if is_open else LEAST_FOR_TOPIC
+        is_long = any(len(passages) > SHORT_DOCUMENT for passages in documents)
+        least = LEAST_CONFIDENCE if is_open or (is_long and is_question(asked)) else LEAST_FOR_TOPIC
         self.least_confidence = LEAST_FOR_FIGURE if wants_figure else least
 
     async def best(self, scored: Mapping[Passage, Scores]) -> list[Candidate]:
@@ -144,8 +145,9 @@ class TextAnswers:
             for one in chunk.sentences
             if (header := passage.header_above(one))
         ]
-        # The likeliest row by its words is seldom the highest or the lowest.
-        if rows and not (self._wants_figure or _WANTS_EXTREME.search(self._asked)):
+        # The likeliest row by its words is seldom the right measure, or the highest or lowest.
+        is_for_figures = self._wants_figure or self._query(passage).names_measure
+        if rows and not (is_for_figures or _WANTS_EXTREME.search(self._asked)):
             found.append(max(rows, key=lambda one: self._query(passage).coverage(one.text)))
         if own and not found:  # one sentence runs on past the cap on a citation
             return [Statement(chunk.start, chunk.end, one_line(passage.slice(chunk)))]

@@ -52,8 +52,14 @@ _NEXT_QUESTION = re.compile(
 _ORDER = re.compile(
     r"(?:please )?(?:explain|describe|list) (?!why\W*$|your\b)|请?(?:列出|说明)", re.IGNORECASE
 )
-_ASIDE = re.compile(r"\s?[(（][^()（）]*\s[^()（）]*[)）]")
-_AFTER_LEAD_IN = re.compile(r"[:：,](?= ?(?:wh(?:at|o|en|ere|ich|y)|how)\b)", re.IGNORECASE)
+_ASIDE = re.compile(r"\s?\((?:in|formerly|also|as shown|from|using) [^()]*\)")
+_AFTER_LEAD_IN = re.compile(r"[:：](?= ?(?:wh(?:at|o|en|ere|ich|y)|how)\b)", re.IGNORECASE)
+# Other openings, such as "In Canada," or "If we leave out tax,", are part of what is asked.
+_HOW_TO_ANSWER = re.compile(
+    r"(?:by )?(?:using|bas(?:ed|ing)|considering|according|looking|relying|referring|drawing)\b"
+    r".*, (?=(?:wh(?:at|o|en|ere|ich|y)|how)\b)",
+    re.IGNORECASE,
+)
 _LEANS_ON_THE_REST = re.compile(
     r"\b(?:it|they|them|this|that|he|she)\W*$|\b(?:is|does|did|can) it\b|^[它这那]"
 )
@@ -131,8 +137,10 @@ def split_instructions(question: str) -> tuple[str, str]:
     asked = next((piece for piece in reversed(pieces) if _asks(piece)), "")
     if not names_a_subject(asked) or (_LEANS_ON_THE_REST.search(asked) and len(pieces) > 1):
         return question, ""
-    asides = _ASIDE.findall(question)
-    return asked, " ".join([*(piece for piece in pieces if piece != asked), *asides])
+    rest = [*(piece for piece in pieces if piece != asked), *_ASIDE.findall(question)]
+    if opening := _HOW_TO_ANSWER.match(asked):
+        asked, rest = asked[opening.end() :], [opening[0], *rest]
+    return asked, " ".join(rest)
 
 
 def _asks(sentence: str) -> bool:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Mapping, Sequence
 
-from core.answers.figures import figure_answers
+from core.answers.asking import figures_for
 from core.answers.finder import Finder
 from core.answers.statements import Statement
 from core.answers.text import MOST_ANSWERS, Candidate, TextAnswers
@@ -27,7 +27,7 @@ class Answerer:
     async def look_up_figures(self, passages: Passages) -> None:
         study, synonyms = study_of(passages.document), self._settings.search.synonyms
         self._figures[passages.document.id] = await asyncio.to_thread(
-            figure_answers, self.finder.question, study, synonyms=synonyms
+            figures_for, self.finder.question, study, synonyms
         )
 
     async def answer(

@@ -74,8 +74,8 @@ class Topic(NamedTuple):
 _OPENS_WITH = r"^(?:(?:the|an?|increase|decrease|in|for|our|fiscal|full.year|year|\d+|total|net"
 _OPENS_WITH += r"|consolidated|worldwide|reported),? )*"
 _MOVED_BECAUSE = (
-    r"(?=.*(?:increas|decreas|gr[eo]w|declin|rose|fell|增|减|降))"
-    r"(?=.*(?:due to|driven by|reflect|result of|attributable to|由于|所致|原因))"
+    r"(?!.{0,80}\b(?:segments?|businesses)\b)(?=.*(?:increas|decreas|gr[eo]w|declin|rose|fell|增|减|降))"
+    r"(?=.*(?:due to|driven by|reflect|result of|attributable to|excluding|由于|所致|原因))"
 )
 _REPORT_TOPICS = (
     Topic(
@@ -97,7 +97,8 @@ _REPORT_TOPICS = (
         say("Outlook"),
         "outlook guidance trends 展望 前景 计划",
         "expect anticipate outlook guidance sales growth earnings spending 预计 预期 计划 展望",
-        r"^(?=.*(?:\b(?:expects?|anticipates?|guidance|plans? to)\b|将|计划|预[计期]|展望))"
+        r"^(?!.*\b(?:standards?|fasb|iasb)\b)"  # new rules of accounting are no outlook
+        r"(?=.*(?:\b(?:expects?|anticipates?|guidance|plans? to)\b|将|计划|预[计期]|展望))"
         r".*(?:{next_year}|next year|明年|展望未来)",
         2,
     ),

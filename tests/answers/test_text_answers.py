@@ -111,6 +111,12 @@ async def test_a_figure_opens_every_report_and_its_row_is_the_first_finding(make
     assert "57 million" in export(summary, "md").decode().split("## ")[1]
 
 
+async def test_whether_a_ratio_is_improving_is_answered_by_its_change(make_desk):
+    question = "Does Birchwood have an improving net margin profile as of FY2022?"
+    [answer] = (await make_desk(**NO_MODELS).summarize(question, [REPORT])).answers
+    assert (answer.value, answer.unit) == (pytest.approx(7.5 - 9.1), "pp")
+
+
 @pytest.mark.parametrize("models", [{}, NO_MODELS])
 @pytest.mark.parametrize(
     "question",
@@ -193,6 +199,8 @@ async def test_one_question_to_one_document_always_names_the_document(make_desk)
     [
         ("Act as an auditor. Using the notes: what is the debt? Be brief.", "what is the debt?"),
         ("What is capex (in USD millions)? If none, explain why.", "What is capex?"),
+        ("Based on the notes, what is the debt?", "what is the debt?"),
+        ("In Peru, what is the debt (net of cash)?", "In Peru, what is the debt (net of cash)?"),
         ("My father has gout. What can cure it?", "My father has gout. What can cure it?"),
     ],
 )
