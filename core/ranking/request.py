@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from core.errors import Cause, SiftdeskError
 from core.messages import say
 from core.settings.general import Limits
-from core.text.sentences import split_sentences
+from core.text.sentences import one_line, split_sentences
 from core.text.tokens import HAN, fold, terms
 from core.types import storable
 
@@ -52,6 +52,12 @@ _NEXT_QUESTION = re.compile(
 _ORDER = re.compile(
     r"(?:please )?(?:explain|describe|list) (?!why\W*$|your\b)|请?(?:列出|说明)", re.IGNORECASE
 )
+_BARE_WHY = re.compile(
+    r"(?:why(?: \w+ (?:it|that|this|they)(?: \w+)?)?"
+    r"|为什么|为何|原因(?:是什么|有哪些))\W*$",
+    re.IGNORECASE,
+)
+_QUESTION_WORDS = re.compile(r"^\W*(?:wh\w+|how(?: much| many)?)\b|\band\W*$|[?？,，]", re.I)
 _ASIDE = re.compile(r"\s?\((?:in|formerly|also|as shown|from|using) [^()]*\)")
 _AFTER_LEAD_IN = re.compile(r"[:：](?= ?(?:wh(?:at|o|en|ere|ich|y)|how)\b)", re.IGNORECASE)
 # Other openings, such as "In Canada," or "If we leave out tax,", are part of what is asked.
@@ -107,7 +113,11 @@ def split_questions(request: str) -> list[str]:
         for sentence in split_sentences(request)
         for piece in _NEXT_QUESTION.split(request[sentence.start : sentence.end])
     ]
-    asked = [piece for piece in pieces if _asks(piece) and terms(subject(piece))]
+    asked = [
+        piece
+        for piece in pieces
+        if _asks(piece) and (terms(subject(piece)) or _BARE_WHY.match(piece))
+    ]
     return asked[:MOST_PARTS] if len(pieces) > 1 else []
 
 
@@ -149,6 +159,9 @@ def _asks(sentence: str) -> bool:
 
 def in_context(question: str, request: str) -> str:
     """A question that leans on the request for its subject, with that subject in front."""
+    if _BARE_WHY.match(question) and (before := request.partition(question)[0]):
+        about = one_line(subject(_QUESTION_WORDS.sub(" ", before)))
+        return f"{question.rstrip('?？')} {about}?"
     topic = _NAME.search(request) or _CHINESE_TOPIC.match(request)
     leans = _NO_SUBJECT.search(question) and not _NAME.search(question)
     return f"{topic[0]} {question}" if topic and leans and topic[0] not in question else question

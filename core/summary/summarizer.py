@@ -165,11 +165,8 @@ class Summarizer:
         """Store and show a strategy's findings as they come, so that a stopped run has them."""
         kept = {finding.id: finding for finding in self._run.candidates}
         for finding in findings:
-            if (
-                finding.text != finding.quote
-                or finding.id not in kept
-                or kept[finding.id].text == finding.quote
-            ):
+            # Both strategies may quote one span, and the model's statement has been paid for.
+            if finding.id not in kept or kept[finding.id].extract_method != "model":
                 kept[finding.id] = finding
         self._run.candidates = list(kept.values())
         for finding in select(findings, self._run.controls, {}).kept:

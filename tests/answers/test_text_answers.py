@@ -142,6 +142,12 @@ async def test_each_part_gets_its_own_answer_and_names_its_source(make_desk):
     assert all(SMOG.name in line for line in summary.prose())
 
 
+async def test_a_bare_why_asks_about_the_question_before_it(make_desk):
+    request = "How much did net sales increase in 2022, and why?"
+    amount, reason = (await make_desk(**NO_MODELS).summarize(request, [REPORT])).answers
+    assert amount.value in (12, 120e6) and "driven by higher prices" in reason.text
+
+
 @pytest.mark.parametrize("what", ["finding", "source"])
 async def test_what_is_excluded_no_longer_answers(make_desk, what):
     summary = await make_desk(**NO_MODELS).summarize("What causes smog?", [SMOG])
