@@ -28,7 +28,8 @@ _KINDS = (
     ),
     _kind(
         r"\bsign(?:atures?|ed)\b|\bcertifi(?:cations?|ed)\b|power of attorney|签[字名署]",
-        r"/s/|\bduly (?:caused|authorized)|certifying officer|\bcertify that\b|\bcheck mark\b",
+        r"/s/|\bduly (?:caused|authorized)|certifying officer|\bcertify that\b|\bcheck mark\b"
+        r"|exact name of registrant",
     ),
     _kind(
         r"forward.looking|cautionary|safe harbou?r|disclaimer|前瞻性|重要提示|免责声明",

@@ -160,7 +160,8 @@ def test_a_run_survives_a_page_switch_and_a_reload_and_can_be_cancelled(
 def test_a_question_that_nothing_answers_is_named(app, visit):
     app.configure(**NO_MODELS)
     page = visit(app.url)
-    ask(page, f"{REQUEST} Who designed the lighthouse?", text=FARES)
+    text = f"{COST}\n\n## Views\n\nGulls nest on the old lighthouse every spring."
+    ask(page, f"{REQUEST} Who designed, built and paid for the lighthouse?", text=text)
     expect(page.locator(".sd-answer")).to_contain_text(["$12 million", "Not found"])
     expect(page.locator(".sd-brief h4")).to_contain_text([REQUEST, "the lighthouse"])
     page.get_by_text("Nearest passages").click()

@@ -87,7 +87,7 @@ def _line(
 def _nearest(summary: Summary, selection: Selection[Finding], question: str, key: str) -> None:
     """Where there is no answer, the passages that came closest, whether shown or hidden."""
     hidden = [finding for finding, reason in selection.dropped if reason != "excluded"]
-    nearest = sorted([*selection.kept, *hidden], key=lambda one: one.question not in ("", question))
+    nearest = [one for one in (*selection.kept, *hidden) if one.question in ("", question)]
     if nearest:
         with st.expander(t("Nearest passages")):
             parts = [
