@@ -5,7 +5,7 @@ import streamlit as st
 from core.reading.reader import Texts
 from core.reading.urls import find_urls
 from core.summary.result import Summary
-from core.summary.samples import samples
+from core.summary.samples import example
 from core.types import Document, Source
 from pages.widgets import jobs
 from pages.widgets.summarize.raw import raw_view
@@ -86,7 +86,7 @@ with st.form("summarize", border=False):
         )
 
 if wants_example:
-    question, documents = samples(chinese=language() == "zh")
+    question, documents = example(chinese=language() == "zh")
     jobs.start(lambda desk, notify: desk.summarize(question, documents, on_event=notify), question)
 
 if wants_summary or wants_text:

@@ -99,3 +99,10 @@ def samples(chinese: bool) -> tuple[str, list[Document]]:
     """A request and the documents that answer it."""
     request, texts = _CHINESE if chinese else _ENGLISH
     return request, [Document(title=title, text=text) for title, text in texts.items()]
+
+
+def example(chinese: bool) -> tuple[str, list[Document]]:
+    """The app's example, which first asks for a figure that only a table has."""
+    request, documents = samples(chinese)
+    figure = "2024年的度电成本是多少？" if chinese else "What was the cost per MWh in 2024? "
+    return figure + request, documents

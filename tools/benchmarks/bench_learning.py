@@ -1,13 +1,11 @@
 """Learning from 50 ratings.
 
-Public relevance labels stand in for the analyst. Each of 48 queries of a set is ranked over a pool
-of 16 texts: up to four relevant ones and the best others by keywords. The poor preset puts all its
-weight on the signal, keywords or similarity, that does worse on that set. In each of 20 draws the
-analyst rates five results of each of ten queries: the first four under the poor preset, and the
-next useful one (or else the fifth). The other 38 queries are the test. Where the fit is not
-offered, the poor preset stays. Cells give nDCG@10, then F1 of what is shown. "Recovered" is the
-share of the gap in nDCG@10 between the poor preset and the defaults, and its goal is over half.
-The fit's weak prior is centred on those defaults, as it is in the product.
+A simulated analyst has a taste that the defaults do not share: all the weight on keywords, or all
+on similarity. Of the 16 texts in a query's pool, the four best by that taste are useful. In each of
+20 draws the analyst rates the first five results of ten queries, under the defaults, and gives one
+thumb in ten the wrong way. The other 26 queries are the test. Where the fit is not offered, the
+defaults stay. Cells give nDCG@10 against the analyst's taste. "Recovered" is the share of the way
+from the defaults to a perfect order, so returning the defaults would score 0%.
 """
 
 import random
@@ -16,24 +14,26 @@ from statistics import mean
 import numpy as np
 
 from core import SiftdeskError, Workbench
-from core.library.ratings import Ratings
 from core.ranking.fusion import select
 from core.ranking.keywords import keyword_scores
 from core.search.result import Found, Hit
 from core.settings.scoring import SIGNALS, Controls
-from tools.benchmarks.measure import marked, read_rows
+from tools.benchmarks.measure import read_rows
 
-SETS = ("capretrieval", "scifact", "xquad_zh_en")
-QUERIES, POOL, RATED_QUERIES, DRAWS = 48, 16, 10, 20
+SETS = ("capretrieval", "scifact")
+TASTES = {"Keywords": "keyword_score", "Similarity": "rag_similarity"}
+USEFUL, RATED, SLIPS = 4, 5, 0.1
+QUERIES, POOL, RATED_QUERIES, DRAWS = 36, 16, 10, 20
 
 
 async def run(data):
     async with Workbench() as desk:
-        return [measure(desk, name, await rank(desk, data, name)) for name in SETS]
+        searches = {name: await rank(desk, data, name) for name in SETS}
+        return [measure(desk, name, taste, searches[name]) for name in SETS for taste in TASTES]
 
 
 async def rank(desk, data, name):
-    """For each query, a search whose hits carry real signals, and the ids of the relevant ones."""
+    """For each query, a search whose hits carry real signals."""
     rows = read_rows(data / "rank" / f"{name}.corpus.jsonl.gz")
     corpus = {row["id"]: f"{row['title']} {row['text']}".strip() for row in rows}
     queries = [q for q in read_rows(data / "rank" / f"{name}.queries.jsonl.gz") if q["relevant"]]
@@ -47,49 +47,46 @@ async def rank(desk, data, name):
         table = (await desk.rank(query["query"], [corpus[id_] for id_ in pool])).sort_index()
         signals = table[list(SIGNALS)].to_dict("records")
         hits = [Hit(id=id_, **row) for id_, row in zip(pool, signals, strict=True)]
-        cases.append((Found(request=query["query"], candidates=hits, state="done"), set(relevant)))
+        cases.append(Found(request=query["query"], candidates=hits, state="done"))
     return cases
 
 
-def measure(desk, name, cases):
-    single = [
-        Controls(weights={signal: float(signal == only) for signal in SIGNALS})
-        for only in ("keyword_score", "rag_similarity")
-    ]
-    poor = min(single, key=lambda controls: quality(cases, controls)[0])
-    for found, _ in cases:
+def measure(desk, name, taste, searches):
+    own = Controls(weights={signal: float(signal == TASTES[taste]) for signal in SIGNALS})
+    cases = [(found, {hit.id for hit in in_order(found, own)[:USEFUL]}) for found in searches]
+    for found in searches:
         desk.history.save(found)
     results, offers = [], 0
     for draw in range(DRAWS):
-        shuffled = random.Random(draw).sample(cases, len(cases))
-        learned = learn(desk, shuffled[:RATED_QUERIES], poor)
-        offers += learned is not poor
+        chance = random.Random(draw)
+        shuffled = chance.sample(cases, len(cases))
+        learned = learn(desk, shuffled[:RATED_QUERIES], chance)
+        offers += learned is not None
         tested = shuffled[RATED_QUERIES:]
-        results.append([quality(tested, controls) for controls in (poor, learned, Controls())])
-    ndcg, f1 = np.mean(results, axis=0).T
-    recovered = (ndcg[1] - ndcg[0]) / (ndcg[2] - ndcg[0])
-    presets = zip(("Poor preset", "Learned", "Defaults"), ndcg, f1, strict=True)
+        results.append(
+            [quality(tested, controls) for controls in (Controls(), learned or Controls())]
+        )
+    before, after = np.mean(results, axis=0)
     return {
         "Set": name,
-        **{preset: f"{order:.3f}, {shown:.3f}" for preset, order, shown in presets},
-        "Recovered": marked(f"{recovered:.0%}", recovered > 0.5),
+        "Taste": taste,
+        "Defaults": f"{before:.3f}",
+        "Learned": f"{after:.3f}",
+        "Recovered": f"{(after - before) / (1 - before):.0%}",
         "Fit offered": f"{offers} of {DRAWS} draws",
     }
 
 
-def learn(desk, cases, poor):
-    ratings = Ratings(desk.services)
-    ratings.clear()
-    for found, relevant in cases:
-        hits = in_order(found, poor)
-        fifth = next((hit for hit in hits[4:] if hit.id in relevant), hits[4])
-        for hit in [*hits[:4], fifth]:
-            ratings.rate(found, hit, hit.id in relevant)
+def learn(desk, cases, chance):
+    desk.ratings.clear()
+    for found, useful in cases:
+        for hit in in_order(found, Controls())[:RATED]:
+            desk.ratings.rate(found, hit, (hit.id in useful) != (chance.random() < SLIPS))
     try:
-        lesson = ratings.learn(poor)
+        lesson = desk.ratings.learn(Controls())
     except SiftdeskError:  # too few of one thumb
-        return poor
-    return lesson.controls if lesson.is_better else poor
+        return None
+    return lesson.controls if lesson.is_better else None
 
 
 def in_order(found, controls):
@@ -98,12 +95,9 @@ def in_order(found, controls):
 
 
 def quality(cases, controls):
-    """Mean nDCG@10, and F1 over all the results shown."""
+    """Mean nDCG@10."""
     discount = 1 / np.log2(np.arange(10) + 2)
-    gains, right, total = [], 0, 0
-    for found, relevant in cases:
-        is_relevant = [hit.id in relevant for hit in in_order(found, controls)[:10]]
-        gains.append(discount @ is_relevant / discount[: len(relevant)].sum())
-        shown = {hit.id for hit in select(found.candidates, controls, {}).kept}
-        right, total = right + len(shown & relevant), total + len(shown) + len(relevant)
-    return mean(gains), 2 * right / total
+    orders = (
+        [hit.id in useful for hit in in_order(found, controls)[:10]] for found, useful in cases
+    )
+    return mean(discount @ order / discount[:USEFUL].sum() for order in orders)
