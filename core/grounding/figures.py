@@ -119,7 +119,7 @@ class _Checker:
             if check.outcome == "disagrees" and is_a_cause:
                 return check
             if check.outcome == "agrees" and check.match and check.match.is_exact:
-                set_aside = [term for term in phrase.terms if term.start < cut]
+                set_aside = [t for t in phrase.terms if t.start < cut and t.role != "measures"]
                 if is_a_cause or not self._lacks_a_name(set_aside, check.match):
                     return check
         return whole if whole.match else self._by_its_digits(phrase) or whole
@@ -146,6 +146,8 @@ class _Checker:
                 continue
             if match.fit.extra and match.fit.extra <= self.hints and not match.fit.missing:
                 return match
+            if match.table and match.fit.missing and match.fit.extra:
+                continue  # another row
             missing = [
                 term for term in phrase.terms + phrase.whole if term.key in match.fit.missing
             ]

@@ -114,16 +114,25 @@ class Weighing:
 
     def _has_another_reading(self, best: Match) -> bool:
         """Whether the words could be loosely meant for a figure that does have the value."""
-        for match in (match for match in self.same if not match.fit.missing and match.unit_matches):
-            if not match.period_matches:
-                if not self.phrase.period and match.measure_matches:
-                    return True
-            elif not (best.fit.is_literal and self._other_row()) and not (
-                best.table and match.measure_matches and not match.period and best.period
-            ):
-                is_its_total = match.table is best.table and match.measure_matches
-                if not (is_its_total and best.fit.is_literal):
-                    return True
+        others = [match for match in self.same if not match.fit.missing and match.unit_matches]
+        if not self.phrase.period and any(
+            m.measure_matches and not m.period_matches for m in others
+        ):
+            return True
+        if best.fit.is_literal and self._other_row():
+            return False
+        is_another_years = any(match.series == best.series for match in others)
+        for match in others:
+            is_undated = best.table and best.period and not match.period and match.measure_matches
+            is_a_sibling = (
+                best.fit.is_literal and match.table is best.table and match.measure_matches
+            )
+            # Some figure with a longer name will round to any short number.
+            is_chance = match.fit.extra and (
+                is_another_years or (len(match.fit.extra) > 1 and not is_precise(self.phrase))
+            )
+            if match.period_matches and not (is_undated or is_a_sibling or is_chance):
+                return True
         return False
 
     def _may_be_meant(self, match: Match) -> bool:

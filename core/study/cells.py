@@ -120,7 +120,7 @@ class _CellReader:
                     row.label,
                     row.section,
                     column.words,
-                    row.details,
+                    row.details or column.shared,
                     self.table,
                     self.segment,
                     column.is_change,

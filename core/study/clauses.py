@@ -81,6 +81,11 @@ def _is_a_quantity(amount: Amount, text: str, undated: str) -> bool:
     return not is_a_place and not _NAME_WITH_A_DIGIT.fullmatch(text, amount.start, amount.end)
 
 
+def is_an_earlier_level(clause: Clause, lower: str) -> bool:
+    """Whether the amount comes after "from" or "compared with"."""
+    return bool(_EARLIER_LEVEL.search(lower, clause.start, clause.amount.start))
+
+
 def is_compared(lower: str, stated: Stated, start: int = 0) -> bool:
     """Whether a period comes after a word such as "from" or 较."""
     before = lower[max(start, stated.start - 24) : stated.start]
@@ -89,7 +94,7 @@ def is_compared(lower: str, stated: Stated, start: int = 0) -> bool:
 
 def main_period(clauses: list[Clause], lower: str, periods: list[Stated]) -> Period | None:
     """The period that a sentence is about, as against those that it compares with."""
-    earlier = [one for one in clauses if _EARLIER_LEVEL.search(lower, one.start, one.amount.start)]
+    earlier = [one for one in clauses if is_an_earlier_level(one, lower)]
     compared = [
         one
         for one in periods
@@ -113,9 +118,13 @@ def timing_of(
 ) -> Timing:
     """A clause with no period has the sentence's `main` one, or the one before if it compares."""
     own = [one for one in periods if clause.start <= one.start < clause.end]
-    bases = [one.period for one in own if is_compared(lower, one, clause.start)]
+    bases = [
+        one.period
+        for one in own
+        if is_compared(lower, one, clause.start) or (is_change and one.looks_back)
+    ]
     named = [one.period for one in own if one.period not in bases]
-    if not is_change and _EARLIER_LEVEL.search(lower, clause.start, clause.amount.start):
+    if not is_change and is_an_earlier_level(clause, lower):
         elsewhere = (one.period for one in periods if one not in own)
         earlier = replace((main or next(elsewhere, current)).earlier(), assumed=True)
         return Timing(own[-1].period if own else earlier, is_earlier=True)

@@ -25,6 +25,11 @@ _LEFT_OVER = re.compile(
     r"|(?<![^\s/])(?:[截至止于比较度]+|余额|发生额|金额|数)(?![^\s/])",
     re.IGNORECASE,
 )
+# A statement's title, which a page's layout can run into the header.
+_TITLE = re.compile(
+    r".*\band subsidiar(?:ies|y companies)|.*\bconsolidated (?:statements? of|balance sheets?).*",
+    re.IGNORECASE,
+)
 _NOT_FIGURES = re.compile(r"notes?|page|no\.?|#|id|附注|序号|页码?|注释", re.IGNORECASE)
 _ROLE = re.compile(
     r"(?:fiscal )?(?P<year>year|年份?|年度)|(?P<month>month|月份?)|(?P<quarter>quarter|季度)"
@@ -44,6 +49,7 @@ class Column:
     is_percent: bool
     role: str  # "figures", or "year", "month", "quarter", "unit" or "note" for their other cells
     base: Period | None = None
+    shared: str = ""  # words that head every period alike, and so are about the whole table
 
 
 def header_rows(table: Table, calendar: Calendar) -> list[Line]:
@@ -82,7 +88,8 @@ def read_columns(
         units = [number.unit for row in numbers for number in row[index : index + 1] if number]
         has_money = any(unit in CURRENCIES for unit in units)
         simple = simplify(header)
-        words = _LEFT_OVER.sub(" ", bare_label(without_periods(simple)))
+        words = _LEFT_OVER.sub(" ", bare_label(without_periods(bare_label(simple))))
+        words = _TITLE.sub("", words)
         if names_a_change := bool(_CHANGE.search(simple)):
             words = re.sub(
                 r"%|\$|/|percent(?:age)?|\(\s*\)|[比较]", " ", _CHANGE.sub(" ", words), flags=re.I
@@ -90,7 +97,7 @@ def read_columns(
         role = _ROLE.fullmatch(simple)
         column = Column(
             header,
-            " ".join(re.sub(r"\(\s*\)", "", words).split()).strip(" ,-"),
+            " ".join(re.sub(r"\(\s*\)", "", words).split()).strip(" ,.-"),
             calendar.of_header(simple, above) if index else None,
             declared_in(header),
             is_change=names_a_change and not (has_money and _PERCENT.search(simple)),
@@ -106,6 +113,10 @@ def read_columns(
                 column.base, column.period = column.period, calendar.now  # 比上年增长
             _date_change(column, columns)
         columns.append(column)
+    dated = [column for column in columns if column.period and not column.is_change]
+    if len(dated) > 1 and len({column.words for column in dated}) == 1:
+        for column in [one for one in columns if one.words == dated[0].words]:
+            column.shared, column.words = column.words, ""
     return columns
 
 

@@ -8,7 +8,7 @@ from functools import cache
 from core.study import arithmetic
 from core.study.figure import Figure
 from core.study.match import Match
-from core.study.measures import Fit, MeasureIndex, Series, Span
+from core.study.measures import IN_A_NOTE, Fit, MeasureIndex, Series, Span
 from core.study.periods import AT_A_DATE, QUARTER, YEAR, Period
 from core.study.phrases import Phrase
 from core.study.tables import Table
@@ -82,7 +82,7 @@ class Matcher:
             if other is not figure
         ]
 
-    def _rank(self, match: Match, phrase: Phrase) -> tuple[bool, bool, float, int]:
+    def _rank(self, match: Match, phrase: Phrase) -> tuple[bool, bool, float, float, int]:
         wanted = phrase.period or self.calendar.current
         cost = match.fit.cost
         if not match.period:
@@ -90,7 +90,13 @@ class Matcher:
         elif wanted and match.period.length not in (wanted.length, AT_A_DATE):
             cost += 0.2
         is_near = match.measure_matches and match.entity_matches
-        return not match.is_exact, not is_near, cost, match.inputs[0].start
+        # Of two rows with one name in a company's notes, the smaller is a part of the larger.
+        size = (
+            abs(match.inputs[0].value)
+            if self.index.reader.subject.entity and match.fit.cost >= IN_A_NOTE
+            else 0
+        )
+        return not match.is_exact, not is_near, round(cost, 3), -size, match.inputs[0].start
 
     def is_timely(self, match: Match, phrase: Phrase) -> bool:
         """A phrase or a figure that names no period is taken for the document's."""
@@ -258,6 +264,7 @@ class Matcher:
             usable = (
                 m for m in found if m.period and m.fit.is_plain and m.unit in {*CURRENCIES, ""}
             )
+            usable = (match for match in usable if others or not match.fit.is_captioned)
             return sorted(usable, key=lambda match: match.fit.cost)
 
         def at(period: Period) -> Match | None:

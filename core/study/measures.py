@@ -23,7 +23,7 @@ _OTHER_WORDING = 0.2
 _MINOR_ASKED, _MINOR_UNASKED = 0.06, 0.02
 _FROM_SECTION, _FROM_TITLE, _FROM_LEAD = 0.03, 0.1, 0.2
 _UNDER_A_MEASURE = 0.1
-_CASH_FLOWS, _NOTE, _PROSE, _SEGMENT = 0.12, 0.3, 0.55, 0.5
+_CASH_FLOWS, IN_A_NOTE, _PROSE, _SEGMENT = 0.12, 0.3, 0.55, 0.5
 
 # Matched without spaces, which a PDF may put anywhere in a heading.
 _STATEMENT = re.compile(
@@ -60,6 +60,7 @@ class Fit(NamedTuple):
     is_literal: bool = False  # in the very same words
     is_plain: bool = True  # nothing around it could give the same words another meaning
     is_implied: bool = False  # it adds "diluted", "attributable" or the like
+    is_captioned: bool = False  # only the table's caption names the measure
 
     def worst(self, other: "Fit") -> "Fit":
         return Fit(
@@ -179,9 +180,10 @@ class MeasureIndex:
         table = measure.table
         if table and table not in self._around:
             title = simplify(f"{table.title}\n{table.header.cells[0].text}")
-            headings = (line for line in title.splitlines() if not _IN_A_SENTENCE.search(line))
+            lines = [*title.splitlines(), *(cell.text[:80] for cell in table.header.cells[1:2])]
+            headings = (line for line in lines if not _IN_A_SENTENCE.search(line))
             statement = _STATEMENT.search("\n".join(headings).replace(" ", ""))
-            cost = _NOTE if not statement else _CASH_FLOWS if statement.lastgroup else 0
+            cost = IN_A_NOTE if not statement else _CASH_FLOWS if statement.lastgroup else 0
             segment = self._terms(measure.segment)
             self._around[table] = _Surroundings(
                 self._keys(_PRICES.sub("", title)) | self._title,
@@ -217,8 +219,10 @@ class MeasureIndex:
         if implied:  # "attributable to common shareholders" names no other measure
             implied.add("shareholders")
         extra = {term.key for term in unasked if term.role in SIGNIFICANT} - implied
+        if "percent" in asked and (whole := series.measure.label.partition("% of ")[2]):
+            extra -= self._keys(whole)  # "their share" need not say of what
         heads = {term.key for term in series.aside if term.role in SIGNIFICANT} - asked - own
-        if series.measure.section and around.cost >= _NOTE and heads - _HEADS_A_STATEMENT:
+        if around.cost >= IN_A_NOTE and heads - _HEADS_A_STATEMENT:
             cost, is_plain = cost + _UNDER_A_MEASURE, False
         is_segment = bool(around.segment) and not around.segment & keys
         likeness = _likeness(terms, series.own)
@@ -233,6 +237,7 @@ class MeasureIndex:
             likeness == 1,
             is_plain,
             bool(implied),
+            bool(measures - own - aside),
         )
 
 

@@ -6,7 +6,13 @@ A report's prose and an analyst's claim go through the same code, so that they c
 import re
 from dataclasses import dataclass, field, replace
 
-from core.study.clauses import find_clauses, is_compared, main_period, timing_of
+from core.study.clauses import (
+    find_clauses,
+    is_an_earlier_level,
+    is_compared,
+    main_period,
+    timing_of,
+)
 from core.study.periods import Period, blanked, without_periods
 from core.study.subject import Subject
 from core.study.vocabulary import MOVEMENTS, SIGNIFICANT, Name, Term, Vocabulary, folded, unified
@@ -15,10 +21,12 @@ from core.text.tokens import HAN, is_chinese
 
 _CLAUSE_END = re.compile(r"[,;:，；：。]|\s[-–—]+\s|—|\b(?:but|while|whereas|that|and)\b")
 _TO_A_LEVEL = re.compile(
-    r"(?:\b(?:to|at|from|reach\w*|was|were)|[至到达]|(?<![率幅速额])为) ?(?:an? |\w+ly |about )?$"
+    r"(?:\b(?:to|at|from|reach\w*|was|were)|[至到达]|(?<![率幅速额])为)(?:\s*截至)?"
+    r"(?: an?| \w+ly| about)? ?$"
 )
 _SHARE_BEFORE = re.compile(
-    r"占(?P<whole>.+?)(?:的?(?:比例|比重|比率|百分比)|的|$)|(?:与|和)(?P<other>.+?)之比"
+    r"(?P<unnamed>占比)|(?<!应)占(?P<whole>.+?)(?:的?(?:比例|比重|比率|百分比)|的|$)"
+    r"|[与和](?P<other>.+?)之比"
     r"|\b(?:as an? |(?<=· ))(?:%|percent(?:age)?|share|proportion|fraction) of (?P<english>.+)"
 )
 _SHARE_AFTER = re.compile(r" ?of (?!(?:fiscal|20\d\d)\W*$)")
@@ -114,6 +122,11 @@ class PhraseReader:
         phrases: list[Phrase] = []
         for clause in clauses:
             phrase = self._phrase(words, lower, *clause)
+            is_moved_after = all(term.start > clause.amount.start for term in phrase.moves)
+            if phrases and phrase.moves and is_moved_after and is_an_earlier_level(clause, lower):
+                # In 较上年的5亿元有所下降, it is the figure before that fell.
+                phrases[-1].moves, phrases[-1].movement = phrase.moves, phrase.movement
+                phrase = replace(phrase, moves=[], movement="", is_change=False)
             timing = timing_of(
                 clause, lower, periods, main, calendar.now, is_change=phrase.is_change
             )
@@ -157,13 +170,12 @@ class PhraseReader:
         directed = [term for term in phrase.moves if term.role in ("rise", "fall")]
         phrase.movement = next((term.role for term in reversed(directed or phrase.moves)), "")
         if amount:
-            is_level = _TO_A_LEVEL.search(lower[start : amount.start])
+            lead = words[start : amount.start].lower().rstrip(" 的")
             # "The increase in sales was $5 million", as against "sales increased to $5 million".
             is_a_noun = any(_CHANGE_IN.match(lower, term.start) for term in phrase.moves)
-            phrase.is_change = bool(phrase.movement) and (not is_level or is_a_noun or not directed)
-            phrase.is_asserted = bool(
-                phrase.movement or _ASSERTS.search(lower[start : amount.start])
-            )
+            is_a_noun |= not directed and not lead.endswith(("to", "至", "到"))
+            phrase.is_change = bool(phrase.movement) and (is_a_noun or not _TO_A_LEVEL.search(lead))
+            phrase.is_asserted = bool(phrase.movement or _ASSERTS.search(lead))
             phrase.cuts = [cut.end() for cut in _CLAUSE_END.finditer(lower, start, amount.start)]
         return phrase
 

@@ -145,7 +145,13 @@ def _measure(phrase: Phrase, sentence: str) -> Measure:
             for term in before
         )
         remark = before if has_a_measure_left and not narrows else remark
-    label = written(phrase.terms[len(remark) :], sentence)
+    asides = [range(*match.span()) for match in re.finditer(r"[(（][^()（）]*[)）]", sentence)]
+    named = [
+        term
+        for term in phrase.terms[len(remark) :]
+        if term.role != "minor" or not any(term.start in aside for aside in asides)
+    ]
+    label = written(named, sentence)
     if phrase.whole:
         label = f"{label} · % of {written(phrase.whole, sentence)}"
     return Measure(label, written(remark, sentence), is_change=phrase.is_change)

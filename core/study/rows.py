@@ -37,6 +37,7 @@ _NOT_ITS_PERIOD = re.compile(r"\bdue\b|matur|\bplan\b|到期|\(.*\d{4}.*\)|\$", 
 _BALANCE = re.compile(r"\bbalances?\b|余额|结余|^于", re.IGNORECASE)
 _OWNERS_FOLLOW = re.compile(r"(?:attributable to|(?:以下|下列).{0,3}[应應][占佔])$", re.IGNORECASE)
 _AN_OWNER = re.compile(r"owners|holders|interests?|股[东東]|有人|[权權]益", re.IGNORECASE)
+_IN_PERCENT = re.compile(r"%|\bpercent|百分比", re.IGNORECASE)
 _SUFFIXES = {"year": "年", "month": "月", "quarter": "季度"}
 _LONGEST_DETAIL = 40  # characters; a longer cell is a remark
 
@@ -140,7 +141,13 @@ class RowReader:
             " ".join(details),
             declared,
             self._period_of(" ".join(dates)) if dates else None,
-            is_percent and (plain[0].unit == "%" or declared.unit == "%" or is_derived),
+            is_percent
+            and (
+                plain[0].unit == "%"
+                or declared.unit == "%"
+                or is_derived
+                or bool(_IN_PERCENT.search(section))
+            ),
             is_opening=bool(_OPENING.search(printed)),
         )
 
@@ -153,7 +160,8 @@ class RowReader:
         """A text cell's words, and the cell itself if it says which period the row is for."""
         if is_label and any(column.period for column in under):
             undated = _CLOSING.sub("", _OPENING.sub("", text))
-            if undated != text:
+            is_a_maturity = text.isdecimal() and any(re.search(r"\d{4}", c.header) for c in under)
+            if undated != text or is_a_maturity:
                 return bare_label(undated), ""
         if not self._period_of(simple := simplify(text)):
             return bare_label(text), ""

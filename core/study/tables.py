@@ -17,6 +17,7 @@ _NEW_TITLE = re.compile(
 _LEAD_CHARACTERS = 700
 _LEAD_LINES = 5
 _TITLE_CHARACTERS = 160
+_A_TITLE_OF_ITS_OWN = 40  # characters; a shorter line may be just the unit
 _PAGE_FURNITURE = 120  # characters of running heads that may part a table from its next page
 
 
@@ -81,18 +82,20 @@ def _lines(text: str, start: int, end: int) -> Iterator[Line]:
 
 
 def _caption(above: str) -> tuple[str, str]:
-    """The short lines nearest the table, and the last sentence of the paragraph before it."""
+    """The short lines nearest the table, and the last sentence of a paragraph that leads to it."""
     titles: list[str] = []
-    lead = ""
-    for line in reversed(
-        [line.strip() for line in above.splitlines() if line.strip()][-_LEAD_LINES:]
-    ):
-        is_heading = line.startswith("#")
+    lead, is_under_a_heading = "", False
+    lines = [line.strip() for line in above.splitlines() if line.strip("#* ")]
+    for line in reversed(lines[-_LEAD_LINES:]):
         words = line.strip("#* ")
-        if is_heading or (len(words) <= _TITLE_CHARACTERS and not words.endswith((".", "。"))):
+        is_short = len(words) <= _TITLE_CHARACTERS and not words.endswith((".", "。"))
+        if is_short or line.startswith("#"):
             titles.insert(0, words)
-        elif lead or any(len(title) > 40 for title in titles) or len(titles) > 1:
+            is_under_a_heading |= line.startswith("#") or len(words) > _A_TITLE_OF_ITS_OWN
+            if lead:
+                break
+        elif lead or is_under_a_heading or len(titles) > 1:
             break
         else:
-            lead = words[split_sentences(words)[-1].start :] if words else ""
+            lead = "".join(words[sentence.start :] for sentence in split_sentences(words)[-1:])
     return "\n".join(titles), lead

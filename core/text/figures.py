@@ -98,6 +98,9 @@ _CHANGE_TO = re.compile(
     r"|增长|下降|上涨|下跌|增加|减少)了?[$€£]?\d[\d.,]{0,20}(?:%| ?[a-z万亿]{1,8})? ?)"
     r"(?:to(?= )|至)(?! ?[\d.]{1,9}%)"
 )
+_PERCENT_TO_A_SUM = re.compile(
+    rf"(?<=%)( ?(?:to|至|到))(?= ?(?:{_SIGN}|[\d.,]+ ?(?:[mbt]r?illion|[万亿元])))", re.IGNORECASE
+)
 _SHORT_SCALES = {"k": 1e3, "m": 1e6, "b": 1e9}
 
 
@@ -107,6 +110,7 @@ def find_figures(text: str) -> list[Amount]:
     for found in find_dates(text):
         characters[found.start : found.end] = "\0" * (found.end - found.start)
     text = _CHANGE_TO.sub(lambda match: match[1].ljust(len(match[0]), "\0"), "".join(characters))
+    text = _PERCENT_TO_A_SUM.sub(lambda match: "\0" * len(match[0]), text)
     figures = []
     for match in _FIGURE.finditer(text):
         if match["high"] and _CHANGE.search(text[max(0, match.start() - 5) : match.start()]):
