@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from core.types import Document, Event, Problem, Upload
     from core.workbench import Workbench
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Document", "Event", "Problem", "SiftdeskError", "Upload", "Workbench"]
 
 _MODULES = {"SiftdeskError": "errors", "Workbench": "workbench"}

@@ -144,11 +144,13 @@ class Collections:
         """Delete the named members for good."""
         statement = "DELETE FROM entries WHERE collection_id = ? AND name = ?"
         erase(self._database, [[collection.id, name] for name in names], statement)
+        self._services.cache.forget_unowned()
 
     def delete(self, collection: Collection) -> None:
         """Delete the collection and its index for good. A project's folder is not touched."""
         statement = "DELETE FROM collections WHERE id = ? AND id != ?"
         erase(self._database, [[collection.id, EXPERIENCE]], statement)
+        self._services.cache.forget_unowned()
 
     def _find(self, name: str, types: Sequence[str]) -> Collection | None:
         wanted = fold(storable(name).strip())

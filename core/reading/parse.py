@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -9,6 +10,7 @@ from functools import cache
 from importlib import import_module
 from pathlib import PurePath
 
+from core import __version__
 from core.errors import Cause, SiftdeskError
 from core.messages import say
 from core.reading.archives import is_archive
@@ -18,8 +20,8 @@ from core.reading.parts import with_garbled_named
 from core.reading.pdf.results import is_picture
 from core.services import Services
 from core.settings.general import Limits
-from core.store.cache import Cache
-from core.types import Document, Upload
+from core.store.cache import Cache, current_run
+from core.types import Document, Upload, content_hash, digest
 
 _HTML = re.compile(
     rb"(?:\s|<\?[^>]*>|<!--.*?-->)*+<(?:!doctype\s+html|html|head|body|title|meta|script|link"
@@ -36,6 +38,7 @@ _MEDIA = (b"GIF8", b"\x1f\x8b", b"Rar!", b"7z\xbc")
 # Parsers mostly hold the GIL: with more threads, the first page would be ready no sooner than the
 # last. With one, a long file would hold up every page.
 _WORKERS = ThreadPoolExecutor(3, thread_name_prefix="parse")
+WORTH_KEEPING = 50_000  # bytes
 _RECENT = Cache(None)  # scanned pages, for callers that bring no cache
 
 
@@ -94,7 +97,23 @@ async def parse_content(
     media_type: str = "",
     charset: str | None = None,
 ) -> Document:
-    """`parse_document` off the event loop. A PDF or a scan holds no thread while it is read."""
+    """`parse_document` off the event loop. A large file is parsed once, for all the runs on it."""
+    if len(content) < WORTH_KEEPING or not current_run.get():  # an entry goes when its run does
+        return await _parse(content, name, services, url, media_type, charset)
+    asked = name, url, media_type, charset, services.settings.limits
+    key = digest("document", __version__, await asyncio.to_thread(content_hash, content), *asked)
+    if entry := await services.cache.get(key, math.inf):
+        return await asyncio.to_thread(Document.model_validate_json, entry.value)
+    document = await _parse(content, name, services, url, media_type, charset)
+    if document.format != "html" and not any(gap.retryable for gap in document.gaps):
+        await services.cache.put(key, document.model_dump_json(round_trip=True).encode())
+    return document
+
+
+async def _parse(
+    content: bytes, name: str, services: Services, url: str, media_type: str, charset: str | None
+) -> Document:
+    """A PDF or a scan holds no thread while it is read."""
     limits = services.settings.limits
     if _is_printed(content) and not _is_html(content, PurePath(name).suffix.lower(), media_type):
         from core.reading.pdf.document import read_pages

@@ -86,17 +86,18 @@ class Cache:
     async def forget(self, *run_ids: str) -> None:
         """Delete every entry that these runs wrote or read."""
         self._memory.clear()
-        if database := self._database:
+        statement = "DELETE FROM entries WHERE key IN (SELECT key FROM uses WHERE run_id = ?)"
+        await asyncio.to_thread(self._delete, statement, [[run_id] for run_id in run_ids])
 
-            def delete() -> None:
-                with database.transaction() as connection:
-                    connection.executemany(
-                        "DELETE FROM entries WHERE key IN (SELECT key FROM uses WHERE run_id = ?)",
-                        [[run_id] for run_id in run_ids],
-                    )
-                database.scrub()
+    def forget_unowned(self) -> None:
+        """Delete the entries that no run uses, such as a collection's scans. It blocks."""
+        self._delete("DELETE FROM entries WHERE key NOT IN (SELECT key FROM uses)", [[]])
 
-            await asyncio.to_thread(delete)
+    def _delete(self, statement: str, rows: Sequence[Sequence[str]]) -> None:
+        if self._database:
+            with self._database.transaction() as connection:
+                connection.executemany(statement, rows)
+            self._database.scrub()
 
     def close(self) -> None:
         if self._database:

@@ -43,7 +43,7 @@ def refusal(content, **options):
             [["Notes"]], [["Claims"], [], ["id", "claim"], ["007", CLAIMS[0]], ["008", CLAIMS[1]]]
         ),
     ],
-    ids=lambda content: repr(content[:24]),
+    ids=lambda content: type(content).__name__,  # a workbook holds the time, which would differ
 )
 def test_a_sheet_gives_the_same_rows_however_it_was_saved(content):
     sheet = sheet_of(content)
@@ -117,7 +117,7 @@ def test_rows_past_the_limit_are_refused():
     assert (error.kind, "limit of 1 rows" in error.message) == (Cause.TOO_LARGE, True)
 
 
-@pytest.mark.parametrize("content", [b"", b"\n\n", b"id,claim\n", xlsx([])], ids=len)
+@pytest.mark.parametrize("content", [b"", b"\n\n", b"id,claim\n", xlsx([])], ids=range(4))
 def test_an_empty_sheet_says_so(content):
     assert refusal(content).kind is Cause.EMPTY
 

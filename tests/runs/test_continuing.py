@@ -139,6 +139,16 @@ async def test_the_original_of_a_pdf_is_kept_for_as_long_as_its_run(desk, web):
     assert desk.original(run.documents[0]) is None
 
 
+async def test_a_large_file_is_parsed_once_for_as_long_as_a_run_has_it(desk, home, monkeypatch):
+    upload = Upload(name="log.txt", content=b"The zyxwv gauge was read again. " * 2000)
+    first = await desk.read([upload])
+    monkeypatch.delattr("core.reading.parse.parse_document")
+    second = await desk.read([upload])
+    assert second.documents == first.documents
+    await desk.history.delete(first.id, second.id)
+    assert b"zyxwv" not in stored_bytes(home)
+
+
 async def test_ratings_can_outlast_their_run_without_its_text(desk, home):
     run = await desk.summarize("zyxwv", [Document(text="Project zyxwv is secret.")])
     desk.ratings.rate(run, run.findings[0], True)
