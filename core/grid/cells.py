@@ -80,7 +80,7 @@ class Line(BaseModel):
     id: str
     name: Text
     detail: Text = ""
-    source: Text = ""
+    source: Text = Field("", description="Its address or file name, unless that is its title.")
     url: Text = ""
     document_id: str | None = None
     problem: Text = ""

@@ -18,7 +18,7 @@ from core.services import Services
 from core.types import Document, Event, Ledger, Source, Upload
 
 STAGE = "cells"
-# Few at a time and in order, so that the first row is ready long before the last.
+# Few at a time, so that the first row is ready long before the last.
 FILES_AT_ONCE = 1
 ROWS_AT_ONCE = 3
 CELLS_AT_ONCE = 8  # of one row: those of figures need not wait while the models load
@@ -40,7 +40,8 @@ async def fill(
     ]
     filler = _Filler(run, services, report)
     await filler.tell()
-    await gather_all(filler.fill_row(row, sources[row.id]) for row in run.sources)
+    smallest_first = sorted(run.sources, key=lambda row: _size(sources[row.id]))
+    await gather_all(filler.fill_row(row, sources[row.id]) for row in smallest_first)
     _settle_documents(run)
 
 
@@ -142,6 +143,10 @@ class _Filler:
 
 def _name(source: Source | Hit) -> str:
     return (source.url or source.label) if isinstance(source, Hit) else reader.source_name(source)
+
+
+def _size(source: Source | Hit) -> int:
+    return len(source.content) if isinstance(source, Upload) else 0
 
 
 def _settle_documents(run: Grid) -> None:

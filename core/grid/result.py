@@ -98,7 +98,7 @@ class Grid(Run):
             id=row.id,
             name=name.main,
             detail=name.detail,
-            source=row.source,
+            source="" if document and row.source == document.name else row.source,
             url=document.url if document else "",
             document_id=row.document_id,
             problem=row.problem,

@@ -26,10 +26,8 @@ def evidence(table: GridTable) -> dict[str, Evidence]:
         for column, cell in zip(table.columns, row.cells, strict=True):
             answer, remarks = cell.answer, list(_remarks(table, cell))
             if answer.quotes or remarks:
-                is_quoted = cell.number is None and answer.quotes
-                stated = "" if is_quoted else table.translate(_without_pages(answer.text))
                 quotes = list(dict.fromkeys(readable(quote.quote) for quote in answer.quotes))
-                details = stated, quotes, pages_of(table, cell), remarks
+                details = _stated(table, cell), quotes, pages_of(table, cell), remarks
                 found[cell.id] = Evidence(len(found) + 1, row, column, cell, *details)
     return found
 
@@ -58,11 +56,17 @@ def subtitle(table: GridTable) -> str:
     return f"{size} · {table.day}"
 
 
-def _without_pages(text: str) -> str:
-    """A figure's answer ends with its pages, which are printed in a place of their own here."""
+def _stated(table: GridTable, cell: TableCell) -> str:
+    """The answer in full, unless the quote is the answer."""
+    text = cell.answer.text
+    if not cell.answer.quotes:
+        return f"{cell.text} {cell.unit}".strip()
+    if cell.number is None:
+        return ""
+    # A figure's answer ends with its pages, which have a place of their own here.
     if isinstance(text, Message) and text.values.keys() == {"text", "pages"}:
-        return text.values["text"]
-    return text
+        text = text.values["text"]
+    return table.translate(text)
 
 
 def _remarks(table: GridTable, cell: TableCell) -> Iterator[str]:

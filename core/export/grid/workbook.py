@@ -1,6 +1,6 @@
 """A grid as a workbook: numbers as numbers, quotes in comments, and a sheet of evidence."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any, BinaryIO
 
 from core.export.grid.evidence import Evidence, evidence, source_of, subtitle
@@ -31,7 +31,7 @@ class _Sheet:
         self.sheet.fit_to_pages(1, 0)
 
     def write(self, row: int, column: int, value: str | float | None, **style: Any) -> None:
-        usual = {"valign": "top", "text_wrap": True, "bottom": 1, "bottom_color": _LINE}
+        usual = {"valign": "vcenter", "text_wrap": True, "bottom": 1, "bottom_color": _LINE}
         cell_format = self._book.add_format({"font_color": _INK, **usual, **style})
         if not isinstance(value, str):
             self.sheet.write(row, column, value, cell_format)
@@ -42,10 +42,13 @@ class _Sheet:
         self._lines[row] = max(lines, self._lines.get(row, 1))
         self.sheet.set_row(row, 4 + LINE_POINTS * min(MOST_LINES, self._lines[row]))
 
-    def header(self, titles: Sequence[str], last_row: int) -> None:
+    def header(self, titles: Sequence[str], last_row: int, on_right: Container[int] = ()) -> None:
         style = {"bold": True, "font_color": "white", "bg_color": _HEAD}
         for place, title in enumerate(titles):
-            self.write(0, place, title, align="center" if place else "left", **style)
+            side = (
+                {"align": "right"} if place in on_right else {"indent": int(place - 1 in on_right)}
+            )
+            self.write(0, place, title, **side, **style)
         self.sheet.autofilter(0, 0, last_row, len(titles) - 1)
 
     def remark(self, row: int, text: str, colour: str) -> None:
@@ -68,8 +71,11 @@ def _grid(book: Any, table: GridTable, behind: dict[str, Evidence]) -> None:
     translate = table.translate
     widths = [_width(table, place) for place in range(len(table.columns))]
     sheet = _Sheet(book, translate(say("Grid")), [NAME_WIDTH, *widths])
-    titles = ["\n".join(filter(None, [c.question, c.qualifier, *c.flags])) for c in table.columns]
-    sheet.header([translate(say("Source")), *titles], len(table.rows))
+    titles = [
+        "\n".join(filter(None, [c.question, c.unit, c.period, *c.flags])) for c in table.columns
+    ]
+    numeric = {place for place, column in enumerate(table.columns, 1) if column.is_numeric}
+    sheet.header([translate(say("Source")), *titles], len(table.rows), numeric)
     for number, row in enumerate(table.rows, 1):
         sheet.write(number, 0, row.name, bold=True)
         for place, (column, cell) in enumerate(zip(table.columns, row.cells, strict=True), 1):
@@ -95,7 +101,7 @@ def _width(table: GridTable, place: int) -> int:
 
 def _style(column: Column, cell: TableCell) -> dict[str, Any]:
     """A number's own unit, period and mark are part of its format, so that it stays a number."""
-    style: dict[str, Any] = {"indent": 1}
+    style: dict[str, Any] = {}
     if cell.number is not None:
         digits = "#,##0" + ("." + "0" * cell.scale.decimals) * bool(cell.scale.decimals)
         # As in accounts: the words at the left edge, then spaces, so that the digits line up.
@@ -103,7 +109,9 @@ def _style(column: Column, cell: TableCell) -> dict[str, Any]:
         before = '"{}"* '.format(words.replace('"', "")) if words else ""
         style |= {"num_format": f"{before}{digits};{before}-{digits}", "text_wrap": False}
     is_short = cell.number is not None or cell.state != "found"
-    style["align"] = "right" if column.is_numeric and is_short else "left"
+    style |= (
+        {"align": "right"} if column.is_numeric and is_short else {"align": "left", "indent": 1}
+    )
     if cell.state != "found":
         style |= {"italic": True, "font_color": _GREY}
     return style | ({"font_color": _OWN} if cell.edited else {})

@@ -114,14 +114,12 @@ def _see_label(quote: Quote, number: int, count: int) -> str:
 
 
 def _own_value(run: Grid, column: Column, cell: TableCell) -> None:
-    scale, typed = column.scale_of(cell), cell.answer.text if cell.edited == "typed" else ""
+    scale, typed = column.scale_of(cell), cell.text if cell.edited == "typed" else ""
     unit = translated(scale.label) if scale else ""
     with st.form(f"own-{cell.id}", border=False):
-        value = st.text_input(
-            t("Type your own answer"),
-            typed,
-            placeholder=t("A bare number is in {unit}", unit=unit) if unit else "",
-        )
+        value = st.text_input(t("Type your own answer"), typed)
+        if unit:
+            st.caption(t("A bare number is in {unit}", unit=literal(unit)))
         note = st.text_input(t("Your note"), cell.note).strip()
         if st.form_submit_button(t("Save"), type="primary"):
             if note != cell.note:
