@@ -28,7 +28,7 @@ _SHIPPED = {
         say("Diluted earnings per share"),
         say("Cash flow from operating activities"),
         say("Total assets"),
-        say("Why did revenue change?"),
+        say("Operating margin"),
     ),
     say("Research papers"): (
         say("What is the aim of the study?"),
