@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from core.answers.figures import figure_answers
 from core.answers.finder import Finder
+from core.answers.papers import paper_answers
 from core.answers.query import wants_reason
 from core.answers.text import TextAnswers
 from core.messages import say
@@ -62,6 +63,9 @@ async def ask_document(
     """The candidates, best first. Where the document does not say, one answer that is not found."""
     settings, study = services.settings, study_of(document)
     synonyms = settings.search.synonyms
+    missing = Answer(question=question, text=say("Not found"), document_id=document.id)
+    if (parts := await asyncio.to_thread(paper_answers, question, document)) is not None:
+        return parts or [missing]
     figures = await asyncio.to_thread(figures_for, question, study, synonyms)
     if figures:
         return figures
@@ -70,5 +74,4 @@ async def ask_document(
     scored = await finder.best(documents, SHORTLIST, pool=POOL)
     longest = settings.limits.citation_characters
     found = await TextAnswers(finder, documents, longest, figures is not None).best(scored)
-    missing = Answer(question=question, text=say("Not found"), document_id=document.id)
     return [candidate.answer(question) for candidate in found] or [missing]

@@ -33,7 +33,7 @@ def name_of(document: Document) -> Name:
         kind = _FORM.sub("", title[len(author) :]).strip(_LOOSE_ENDS)
         return Name(author, " ".join(filter(None, [kind, period])))
     if len(author) > LONGEST_AUTHOR:
-        author = author[:LONGEST_AUTHOR].rsplit(",", 1)[0] + "…"
+        author = re.split("[;；,，、]", author[:LONGEST_AUTHOR])[0] + "…"
     year = str(document.published.year) if document.published and not document.period else ""
     return Name(title, with_commas(author or _site(document), period or year))
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from core.answers.boilerplate import is_boilerplate
 from core.answers.figures import figure_answers
+from core.answers.papers import ABSTRACT
 from core.answers.statements import Statement, statements
 from core.messages import say
 from core.settings import Settings
@@ -43,7 +44,6 @@ _HEADLINE_MEASURES = {
         "经营活动现金流量净额",
     ),
 }
-_ABSTRACT = re.compile(r"^[#*\s]*(?:abstract\b|摘\s*要)[\s*.:：—-]*", re.IGNORECASE | re.MULTILINE)
 _METHOD = re.compile(
     r"\bwe (?:\w+ )?(?:propose|introduce|present|use|show|conduct|analy[sz]e)|"
     r"\bmethods?\b|提出|采用|方法"
@@ -168,7 +168,7 @@ def _on_topic(topic: Topic, passages: Passages) -> list[Statement]:
 def _of_paper(passages: Passages) -> list[Point]:
     """An abstract opens with its question, and goes on to the method and the results."""
     text = passages.document.text
-    if not (marker := _ABSTRACT.search(text, 0, OPENING_CHARACTERS)):
+    if not (marker := ABSTRACT.search(text, 0, OPENING_CHARACTERS)):
         return []
     abstract = text[marker.end() : marker.end() + ABSTRACT_CHARACTERS].partition("\n#")[0]
     if not (said := statements(text, marker.end(), marker.end() + len(abstract))):

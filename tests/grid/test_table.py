@@ -31,8 +31,8 @@ async def test_a_column_shows_one_unit_in_the_readers_way_of_counting(grid):
     assert grid.table().matrix() == [
         [
             "Source",
-            "Revenue (USD millions, fiscal 2024)",
-            "Net income (USD millions, fiscal 2024)",
+            "Revenue (USD millions, 2024)",
+            "Net income (USD millions, 2024)",
             "Inventories",
         ],
         ["Acme, Annual Report 2024", "1,577", "50", "Not found"],
@@ -55,9 +55,9 @@ async def test_mixed_periods_and_currencies_are_flagged_and_sorted_apart(desk):
     assert list(table.columns[0].flags) == ["Mixed currencies", "Mixed periods"]
     assert [row[1] for row in table.matrix()] == [
         "Revenue",
-        "2,000 (EUR millions, fiscal 2023)",
-        "3,000 (USD millions, fiscal 2024)",
-        "1,577 (USD millions, fiscal 2024)",
+        "2,000 (EUR millions, 2023)",
+        "3,000 (USD millions, 2024)",
+        "1,577 (USD millions, 2024)",
         "Not found",
     ]
 
@@ -100,7 +100,7 @@ async def test_the_workbook_has_numbers_comments_and_evidence(desk, grid):
     assert [cell.value for cell in sheet[3]] == ["Bolt, Annual Report 2024", 12400, -12, 7]
     assert "Revenue | 1,577 | 900" in sheet["B2"].comment.text
     assert "Typed by the analyst." in sheet["D3"].comment.text and "†" in sheet["D3"].number_format
-    assert len(evidence) == 6 and evidence[1][3:6] == (1577e6, "USD", "fiscal 2024")
+    assert len(evidence) == 6 and evidence[1][3:6] == (1577e6, "USD", "2024")
 
 
 async def test_every_format_holds_the_same_grid(grid):

@@ -29,11 +29,7 @@ def reports(siftdesk, urls, web):
 
 def test_the_command_takes_files_links_templates_and_collections(siftdesk, reports):
     code, out, _ = siftdesk("compare", *reports, "gone.pdf", *ASKED)
-    assert (
-        code == 3
-        and "Revenue: 2,400 USD millions (fiscal 2024)" in out
-        and "Could not be read" in out
-    )
+    assert code == 3 and "Revenue: 2,400 USD millions (2024)" in out and "Could not be read" in out
     siftdesk("index", "Peers", *reports)
     options = ["--collection", "Peers", "--template", "company results"]
     for more in ([], ["--batch"]):
