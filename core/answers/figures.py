@@ -4,25 +4,21 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from core.answers.figure_absence import is_absent
 from core.answers.figure_questions import Request, read_request
 from core.answers.figure_ranges import cells_asked
-from core.messages import joined, say, translate
+from core.answers.figure_replies import Replies
 from core.study import arithmetic
-from core.study.citing import described, quotes_of, with_pages
 from core.study.match import Match
 from core.study.matching import Matcher
 from core.study.periods import YEAR, Period
 from core.study.phrases import Phrase
-from core.study.prose import runs, written
-from core.study.spelling import amount_of
+from core.study.prose import written
 from core.study.study import Study
 from core.study.vocabulary import unified
-from core.text.tokens import is_chinese
 from core.types import Answer
 
 _MOST_CANDIDATES = 5
-_MOST_LISTED = 12
-_A_SHEET = 0.9  # of its text is tables, so that no passage could say more
 _AND = re.compile(r"\b(?:and|to|versus|vs)\b|[,，、和与及]")
 _IN_PERCENT = re.compile(r"%|percent|\brate\b|百分|率|幅|增速", re.IGNORECASE)
 _IN_MONEY = re.compile(
@@ -52,7 +48,9 @@ def figure_answers(
 
 class _Asker:
     def __init__(self, question: str, request: Request, study: Study, matcher: Matcher) -> None:
-        self.question, self.request, self.study, self.matcher = question, request, study, matcher
+        self.request, self.study, self.matcher = request, study, matcher
+        self.replies = Replies(question, study)
+        self.words = request.words  # those that the phrase in hand was read from
         self.reader, self.calendar = matcher.index.reader, matcher.calendar
         self.periods = [one.period for one in self.calendar.find(unified(request.words))]
 
@@ -66,9 +64,9 @@ class _Asker:
             found = self._worked_out(phrase)
         if not found and not operation:
             found = self._several() or self._over_cells(phrase)
-        return found or (
-            None if operation in ("highest", "lowest") or self._may_be_told(phrase) else []
-        )
+        if found or operation in ("highest", "lowest"):
+            return found or None
+        return [] if is_absent(phrase, self.words, self.study, self.matcher) else None
 
     def _phrase(self, words: str) -> Phrase:
         phrase = self.reader.question(words)
@@ -100,11 +98,13 @@ class _Asker:
             return (
                 [self._summed(ties, phrase)]
                 if _TOTAL.search(self.words)
-                else [self._listed(ties, phrase)]
+                else [self.replies.listed(ties, self._asked(phrase))]
             )
         distinct = {(match.value, match.unit): match for match in reversed(found[:50])}
         ordered = [match for match in found if distinct.get((match.value, match.unit)) is match]
-        return [self._answer(match, phrase) for match in ordered[:_MOST_CANDIDATES]]
+        return [
+            self.replies.figure(match, self._asked(phrase)) for match in ordered[:_MOST_CANDIDATES]
+        ]
 
     def _changes(self, phrase: Phrase, found: list[Match]) -> list[Answer]:
         """The amount and the percentage are both shown. The question's words choose the value."""
@@ -117,13 +117,12 @@ class _Asker:
         if any(match.unit == "pp" for match in pair):
             pair = [match for match in pair if match.unit == "pp"]
         pair.sort(key=lambda match: (match.unit == "%") != bool(wants_percent))
-        also = [joined(["+" * (match.value > 0), amount_of(match)], "") for match in pair[1:2]]
-        return [self._answer(pair[0], phrase, also=also)]
+        return [self.replies.figure(pair[0], self._asked(phrase), also=pair[1:2])]
 
     def _over_periods(self, phrase: Phrase) -> list[Answer]:
         """ "In 2021 and 2022", or "from 2019 to 2022"."""
         levels = self._series(phrase)
-        return [self._listed(levels, phrase)] if len(levels) > 1 else []
+        return [self.replies.listed(levels, self._asked(phrase))] if len(levels) > 1 else []
 
     def _series(self, phrase: Phrase) -> list[Match]:
         """One measure in the periods that were asked for, or in all, oldest first."""
@@ -170,7 +169,7 @@ class _Asker:
         operation = self.request.operation
         if operation == "trend":
             levels = self._series(phrase)[-self._years_asked() :]
-            return [self._listed(levels, phrase)] if len(levels) > 1 else []
+            return [self.replies.listed(levels, self._asked(phrase))] if len(levels) > 1 else []
         if operation in ("highest", "lowest"):
             return self._extreme(phrase, is_highest=operation == "highest")
         sides = self._sides(self.request.operands)
@@ -190,7 +189,7 @@ class _Asker:
             if operation == "ratio"
             else arithmetic.difference(*sides)
         )
-        return [self._answer(result, Phrase([]))] if result else []
+        return [self.replies.figure(result)] if result else []
 
     def _years_asked(self) -> int:
         counts = {"two": 2, "three": 3, "four": 4, "five": 5, "两": 2, "三": 3, "四": 4, "五": 5}
@@ -224,11 +223,7 @@ class _Asker:
             return []
         if re.search(r"合计|\btotal of\b", self.words) and sides[0].unit == sides[1].unit:
             return [self._summed(sides, Phrase([]))]
-        one, other = (self._answer(side, Phrase([])) for side in sides)
-        text = joined([one.text, other.text], "; ")
-        return [
-            one.model_copy(update={"text": self._worded(text), "quotes": one.quotes + other.quotes})
-        ]
+        return [self.replies.several(sides)]
 
     def _over_cells(self, phrase: Phrase) -> list[Answer]:
         """In a sheet, "sales in November" may be one figure for each city."""
@@ -239,7 +234,7 @@ class _Asker:
         return [
             self._summed(cells, phrase)
             if _TOTAL.search(self.words)
-            else self._listed(cells, phrase)
+            else self.replies.listed(cells, self._asked(phrase))
         ]
 
     def _extreme(self, phrase: Phrase, *, is_highest: bool) -> list[Answer]:
@@ -252,141 +247,12 @@ class _Asker:
         if phrase.is_change:
             cells = [change for cell in cells if (change := self.matcher.growth_of(cell, phrase))]
             is_highest = is_highest != (phrase.movement == "fall")
-        if len(cells) < 2:
-            return []
-        extreme = (max if is_highest else min)(cell.value for cell in cells)
-        winners = [cell for cell in cells if cell.value == extreme][:_MOST_LISTED]
-        shown = joined([described(cell, self.study) for cell in winners], "; ")
-        if is_highest:
-            text, working = (
-                say("Highest: {figure}", figure=shown),
-                say("The highest of {count} figures", count=len(cells)),
-            )
-        else:
-            text, working = (
-                say("Lowest: {figure}", figure=shown),
-                say("The lowest of {count} figures", count=len(cells)),
-            )
-        inputs = tuple(figure for cell in winners for figure in cell.inputs)
-        return [
-            self._answer(replace(winners[0], working=working, inputs=inputs), phrase, text=text)
-        ]
+        return [self.replies.extreme(cells, is_highest=is_highest)] if len(cells) > 1 else []
+
+    def _asked(self, phrase: Phrase) -> str:
+        return "" if phrase.whole else written(phrase.terms, self.words)
 
     def _summed(self, parts: list[Match], phrase: Phrase, *, mean: bool = False) -> Answer:
-        subject = written(phrase.terms, self.words) or parts[0].label
-        label = (
-            say("Average of {label}", label=subject)
-            if mean
-            else say("Sum of {label}", label=subject)
-        )
-        result = arithmetic.total(parts, label, self._names(parts), mean=mean)
-        is_one_period = len({part.period for part in parts}) == 1
-        period = (
-            parts[0].period if is_one_period else phrase.period if len(self.periods) == 1 else None
-        )
-        return self._answer(replace(result, period=period), Phrase([]))
-
-    def _names(self, parts: list[Match]) -> list[str]:
-        """What tells the parts apart: their labels, their periods, or both."""
-        labels_differ = (
-            len({part.series for part in parts}) > 1 and len({part.label for part in parts}) > 1
-        )
-        periods_differ = len({part.period for part in parts}) > 1
-        return [
-            joined(
-                filter(
-                    None,
-                    [
-                        part.label * labels_differ,
-                        self.calendar.name(part.period) if periods_differ else "",
-                    ],
-                )
-            )
-            for part in parts
-        ]
-
-    def _listed(self, parts: list[Match], phrase: Phrase) -> Answer:
-        """Several figures. A trend has the value of its latest, and says how far it moved."""
-        shown = parts[-_MOST_LISTED:]
-        names = self._names(shown)
-        figures = joined(
-            [joined([name, amount_of(part)]) for name, part in zip(names, shown, strict=True)], "; "
-        )
-        is_a_trend = len({part.period for part in parts}) == len(parts)
-        label = (
-            parts[-1].label
-            if is_a_trend
-            else written(phrase.terms, self.words) or self.calendar.name(phrase.period)
-        )
-        text = say("{label}: {amount}", label=label, amount=figures)
-        if len(shown) < len(parts):
-            text = say(
-                "{text} (the last {shown} of {count})",
-                text=text,
-                shown=len(shown),
-                count=len(parts),
-            )
-        whole = replace(
-            parts[-1], inputs=tuple(f for part in shown for f in part.inputs), working=""
-        )
-        text = with_pages(text, whole, self.study.document)
-        if is_a_trend:
-            moves = list(arithmetic.changes(parts[-1], parts[0], self.calendar))
-            move = moves[0] if moves[0].unit == "pp" else moves[-1]
-            overall = joined(["+" * (move.value > 0), amount_of(move)], "")
-            text = say("{text}. Overall change: {amount}", text=text, amount=overall)
-        answer = self._answer(whole, phrase, text=text)
-        return answer if is_a_trend else answer.model_copy(update={"value": None})
-
-    def _answer(
-        self, match: Match, phrase: Phrase, *, text: str = "", also: Sequence[str] = ()
-    ) -> Answer:
-        asked = written(phrase.terms, self.words)
-        if (
-            asked
-            and is_chinese(self.question) != is_chinese(match.label)
-            and not phrase.whole
-            and asked not in match.label
-        ):
-            match = replace(match, label=say("{asked} ({label})", asked=asked, label=match.label))
-        return Answer(
-            question=self.question,
-            found=True,
-            text=self._worded(text or described(match, self.study, also)),
-            document_id=self.study.document.id,
-            quotes=quotes_of(match, self.study.document),
-            value=float(f"{match.value:.12g}"),
-            unit=match.unit,
-            period=self._worded(self.calendar.name(match.period)),
-            working=self._worded(match.working),
-        )
-
-    def _worded(self, text: str) -> str:
-        return translate(text, "zh") if is_chinese(self.question) else text
-
-    def _may_be_told(self, phrase: Phrase) -> bool:
-        """Whether "not found" would be rash, since the document may say it in other words."""
-        index, terms = self.matcher.index, phrase.significant + phrase.whole
-        near = [m for m in self.matcher.find(replace(phrase, is_change=False)) if not m.fit.missing]
-        is_dated = any(match.measure_matches and match.period for match in near)
-        if any(match.period_matches and (match.period or not is_dated) for match in near):
-            return True
-        if is_dated or index.blank_rows(phrase.terms):
-            return False
-        text = self.study.document.text
-        is_a_sheet = sum(table.end - table.start for table in self.study.tables) > _A_SHEET * len(
-            text
-        )
-        is_a_measure = any(term.role == "measures" for term in terms)
-        if not (is_a_sheet and (is_a_measure or phrase.period)) and not (
-            self.calendar.is_fiscal and is_a_measure
-        ):
-            return True
-        for words in runs([term for term in terms if term.role == "unknown"], self.words):
-            if is_chinese(words) != is_chinese(text[:5000]) or len(words) < 2:
-                return True
-            if not re.search(re.escape(words[: max(4, len(words) - 3)]), text, re.IGNORECASE):
-                return False
-            if not words[0].isupper():
-                return True
-        return index.prose.mentions(terms)
+        period = phrase.period if len(self.periods) == 1 else None
+        named = replace(phrase, terms=[term for term in phrase.terms if term.key != "total"])
+        return self.replies.summed(parts, self._asked(named), period, mean=mean)

@@ -8,7 +8,7 @@ from core.study.phrases import Phrase
 from core.study.vocabulary import Vocabulary
 from core.text.dates import Agreement
 from core.text.figures import ABOUT, ROUNDING, Amount, compare_figures
-from core.text.units import conversion
+from core.text.units import CURRENCIES, conversion
 
 _SCALES = (1e3, 1e4, 1e6, 1e8, 1e9)
 _HAIR = 1 + 1e-9
@@ -23,7 +23,10 @@ def compare(phrase: Phrase, match: Match, vocabulary: Vocabulary) -> Agreement:
     if not match.unit_matches and {amount.unit, match.unit} & {"%", "pp"}:
         return "differs"
     size = _size(amount, match)
-    if size == "differs" and not all(figure.is_scale_stated for figure in match.inputs):
+    # A report may say once that all of its amounts are in millions, and leave the word out.
+    omits_scale = amount.step <= 1 < match.inputs[0].scale and match.unit in CURRENCIES
+    is_scale_open = omits_scale or not all(figure.is_scale_stated for figure in match.inputs)
+    if size == "differs" and is_scale_open:
         powers = (*_SCALES, *(1 / scale for scale in _SCALES))
         if any(_within(amount, abs(match.value) * power, 0) != "differs" for power in powers):
             return "unsure"

@@ -84,6 +84,10 @@ class Weighing:
         roles = {term.role for term in phrase.terms}
         if any(t.key == "segment" for t in phrase.terms) and not roles & {"unknown", "qualifiers"}:
             return True
+        says_total = any(term.key == "total" for term in phrase.terms)
+        is_larger = amount and not phrase.is_change and 1 < abs(amount.low / (best.value or 1)) < 2
+        if says_total and is_larger and not best.fit.is_literal and not self.mistake:
+            return "total" not in {t.key for t in self.matcher.vocabulary.read(best.label)}
         if amount and not amount.unit and best.unit:
             return abs(amount.high) < _A_SUM_OF_MONEY
         is_a_bare_percentage = best.unit == "%" and not phrase.whole and not phrase.is_change

@@ -29,7 +29,7 @@ _COUNT = re.compile(
 )
 _INCOME = re.compile(r"(?:net )?(?:income|earnings|loss)\b", re.IGNORECASE)
 _KIND_OF_ITS_SECTION = re.compile(
-    r"(?:total )?(?:basic|diluted|continuing|discontinued)\b|.{0,3}(?:基本|稀释|[攤摊]薄)"
+    r"(?:total |adjusted )?(?:basic|diluted|continuing|discontinued)\b|.{0,3}(?:基本|稀释|[攤摊]薄)"
     rf"|{_INCOME.pattern}",
     re.IGNORECASE,
 )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from core.messages import joined, say
 from core.study.match import Match
 from core.study.passages import quote_of
-from core.study.spelling import amount_of
+from core.study.spelling import amount_of, with_sign
 from core.study.study import Study
 from core.types import Document, Quote
 
@@ -39,7 +39,7 @@ def described(match: Match, study: Study, also: Sequence[str] = ()) -> str:
     label = joined(filter(None, [first.measure.segment.strip(":： "), match.label]), " · ")
     if match.is_change and (match.working or first.measure.is_change):
         label = say("Change in {label}", label=label)
-        amount = joined(["+" * (match.value > 0), amount], "")
+        amount = with_sign(match)
     for other in also:
         amount = say("{amount}, or {other}", amount=amount, other=other)
     if period := study.subject.calendar.name(match.period):

@@ -30,6 +30,8 @@ _EARLIER_LEVEL = re.compile(
     r"|(?:[从由较]|(?<![同环占])比(?![例重率]))(?:截至|[^至到达，]){0,24}?) ?$"
 )
 _AFTER_A_COMPARISON = re.compile(r"[,;，；。]|\b(?:and|but|while)\b")
+_COMPARES_FIGURES = re.compile(r"\b(?:compared|versus|vs)\b")
+_VERB = re.compile(r"\b(?:(?:in|de)creased|rose|fell|grew|declined|dropped|jumped|climbed)\b")
 _PREPOSITION_LAST = re.compile(r"\b(?:to|on|of|at|for) *$")
 _NAME_WITH_A_DIGIT = re.compile(r"\d{1,2}[A-Z]")  # 3M
 
@@ -57,6 +59,7 @@ def find_clauses(text: str, undated: str) -> Iterator[Clause]:
         is_last = place + 1 == len(amounts)
         end = len(text) if is_last else amounts[place + 1].start
         stop = _BREAK.search(undated, amount.end, end)
+        stop = stop or (None if is_last else _VERB.search(undated, amount.end, end))
         if stop and not stop[0] and is_last:  # "rose 5% from 2021" goes on
             stop = _AFTER_A_COMPARISON.search(undated, amount.end)
         if stop := stop or (
@@ -101,8 +104,15 @@ def main_period(clauses: list[Clause], lower: str, periods: list[Stated]) -> Per
         if any(c.start <= one.start < c.end and one.start > c.amount.start for c in earlier)
     ]
     for one in periods:
-        if not (one.looks_back or one in compared or is_compared(lower, one)):
-            return one.period
+        is_in_a_clause = any(clause.start <= one.start < clause.end for clause in clauses)
+        if is_in_a_clause and not (one.looks_back or one in compared or is_compared(lower, one)):
+            since_the_first = lower[clauses[0].amount.end : one.start]
+            if _COMPARES_FIGURES.search(since_the_first):
+                break
+            is_far = _CAUSE.search(since_the_first) or re.search(
+                r"[;；]|\b(?:but|while)\b", since_the_first
+            )
+            return replace(one.period, assumed=True) if is_far else one.period
     named = next((one.period for one in compared if not one.looks_back), None)
     return named and replace(named.earlier(-YEAR), assumed=True)
 

@@ -169,6 +169,10 @@ class MeasureIndex:
         own = self._terms(main) + self._terms(measure.column)
         section = self._terms(measure.section)
         aside = section + self._terms(measure.details)
+        if _TOTAL.search(main) and all(term.role == "minor" for term in own):
+            own = own + [
+                term for term in section if term.role in SIGNIFICANT
+            ]  # its section's total
         tail = frozenset(t.key for t in self._terms(label[len(main) :]) if t.role in SIGNIFICANT)
         has_movement = any(term.role in MOVEMENTS for term in own)
         is_change = measure.is_change or has_movement or any(t.role in MOVEMENTS for t in section)

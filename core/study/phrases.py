@@ -5,6 +5,7 @@ A report's prose and an analyst's claim go through the same code, so that they c
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from core.study.clauses import (
     find_clauses,
@@ -40,6 +41,7 @@ _LISTING = re.compile(r"\band\b|[,，、和及与]")
 _ASSERTS = re.compile(
     rf"(?:\b(?:was|were|is|are|to|at|reached|hit|total\w+ed|totaled)|[:{HAN}])(?: \w+ly)? ?$"
 )
+_LISTED = re.compile(r"\s*(?:,|,? ?and|[、和及])\s*(?:fiscal )?")
 _RESPECTIVELY = re.compile(r"respectively|分别")
 _HAN = re.compile(f"[{HAN}]")
 
@@ -138,7 +140,8 @@ class PhraseReader:
             phrase.movement = "" if is_earlier and not phrase.is_change else phrase.movement
             main = main if is_earlier else phrase.period
             phrases.append(phrase)
-        if _RESPECTIVELY.search(lower):
+        gaps = (lower[one.end : other.start] for one, other in pairwise(periods))
+        if _RESPECTIVELY.search(lower) or any(map(_LISTED.fullmatch, gaps)):
             _pair_in_order(phrases, [one.period for one in periods], lower)
         return phrases
 
@@ -175,6 +178,8 @@ class PhraseReader:
             is_a_noun = any(_CHANGE_IN.match(lower, term.start) for term in phrase.moves)
             is_a_noun |= not directed and not lead.endswith(("to", "至", "到"))
             phrase.is_change = bool(phrase.movement) and (is_a_noun or not _TO_A_LEVEL.search(lead))
+            if lead.endswith(" of") and all(term.start > amount.start for term in phrase.moves):
+                phrase.is_change = False  # "sales of $5 million rose"
             phrase.is_asserted = bool(phrase.movement or _ASSERTS.search(lead))
             phrase.cuts = [cut.end() for cut in _CLAUSE_END.finditer(lower, start, amount.start)]
         return phrase

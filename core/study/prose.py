@@ -119,6 +119,9 @@ class Prose:
                 start + amount.end,
                 (start, end),
                 amount.step,
+                is_scale_stated=not (
+                    self.reader.subject.entity and amount.unit == "USD" and amount.step == 1
+                ),
                 base=phrase.base if phrase.is_change else None,
                 amount=amount,
             )

@@ -70,3 +70,7 @@ def amount_of(match: Match) -> str:
     if abs(match.value / (step or 1) - round(match.value / (step or 1))) > 0.01:
         step /= 100  # an average
     return spelled(match.value, match.unit, step, scale_of(first))
+
+
+def with_sign(change: Match) -> str:
+    return joined(["+" * (change.value > 0), amount_of(change)], "")

@@ -106,6 +106,8 @@ def test_a_figure_that_is_not_given_is_not_answered_with_another(question, docum
         "Why did revenue rise?",
         "Who are the main customers?",
         "What are the risks?",
+        "What are the main components of revenue?",
+        "分红政策是什么？",
         "营收增长的原因是什么？",
         "",
     ],

@@ -25,6 +25,10 @@ def check(statement, document=ANNUAL, **options):
         ("Dredging sales were $400 million in 2024.", ANNUAL),
         ("Revenue and net income were $1.25 billion and $120 million, respectively.", ANNUAL),
         ("Inventories increased in 2024.", ANNUAL),
+        ("Net sales were $1.0 billion and $1.25 billion in 2023 and 2024.", ANNUAL),
+        ("Net sales of $1.25 billion increased 25% on the prior year.", ANNUAL),
+        ("Net sales increased by $250 million, or 25%.", ANNUAL),
+        ("The company grew net sales 25% to $1.25 billion.", ANNUAL),
         ("2024财年营收12.5亿美元，同比增长25%。", ANNUAL),
         ("一季度归母净亏损465万元，亏损较上年同期收窄。", QUARTERLY),
         ("期末存货0.12亿元，较年初增长10%。", QUARTERLY),
@@ -70,6 +74,7 @@ def test_a_false_figure_disagrees_and_the_message_says_what_the_source_has(
         "Adjusted net income was $140 million in 2024.",
         "Acme's revenue was $9 billion in 2024.",
         "Net sales were $400 million in 2024.",  # a segment's, perhaps named just before
+        "We booked a net loss of $2 million in 2024.",  # on something, it may go on to say
         "Revenue was $1 billion.",  # true of 2023
         "ROE was 18.5% in 2024.",  # on closing equity
     ],
