@@ -7,9 +7,12 @@ pages that the findings come from. For XQuAD, each question is put to its articl
 the paragraph that answers it taken out; the articles with odd positions are held out.
 """
 
+import time
 from functools import cache
 from pathlib import Path
 from statistics import fmean
+
+import pypdfium2
 
 from core import Document, Workbench
 from core.reading.parse import parse_document
@@ -18,6 +21,11 @@ from tools.benchmarks.measure import at_least, figure, read_rows
 
 TUNED_ON = ("3M", "AMCOR", "BLOCK", "FOOTLOCKER", "JOHNSON", "NETFLIX")
 PAGES = 5
+TIMED_REPORT = "3M_2018_10K.pdf"
+TIMED_QUESTIONS = {
+    "for a figure": ("What was capex in 2018?", "What were inventories in 2017?"),
+    "for sentences": ("Why did interest expense rise?", "Which raw materials are used?"),
+}
 XQUAD_QUESTIONS = 20  # for each pair of languages
 
 
@@ -129,11 +137,28 @@ async def xquad(desk, data, held):
     ]
 
 
+async def next_question(desk, data, held):
+    path = data / "filings" / "pdf" / TIMED_REPORT
+    started = time.process_time()
+    pages = [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(path)]
+    plain, document = time.process_time() - started, filing(data, TIMED_REPORT)
+    await desk.summarize("What was revenue, and why did it change?", [document])
+    rows = []
+    for kind, questions in TIMED_QUESTIONS.items():
+        started = time.process_time()
+        for question in questions:
+            await desk.summarize(question, [document])
+        seconds = (time.process_time() - started) / len(questions)
+        what = f"The next question on a report of {len(pages)} pages, {kind}, in CPU time"
+        rows.append(figure(what, f"{seconds:.1f} s", f"pypdfium2's plain text, {plain:.1f} s"))
+    return rows
+
+
 def _share(what, right):
     return figure(what, f"{sum(right)} of {len(right)}")
 
 
 async def run(data):
     async with Workbench() as desk:
-        steps = (evidence_pages, not_found, own, xquad)
+        steps = (evidence_pages, not_found, own, xquad, next_question)
         return [row for step in steps for row in await step(desk, data, held=True)]
