@@ -39,6 +39,7 @@ _STATEMENT = re.compile(
 _WANTS_REASON = re.compile(
     r"\bwhy\b|\b(?:dr[io]ve[sn]?|drivers?|cause[sd]?|reasons?)\b|为什么|为何|原因"
 )
+_ASKS_FOR_KIND = re.compile(r"\bhow (?:high|tall|long|old|far|large|big|fast|often)\b|谁")
 _MARK = "\0"  # where the document's own name stood
 
 
@@ -173,7 +174,7 @@ def _is_statement(headings: str) -> bool:
 
 
 def _concepts(text: str, vocabulary: Vocabulary) -> list[Concept]:
-    text = subject(text).replace("谁", " ") if names_a_subject(text) else text
+    text = _ASKS_FOR_KIND.sub(" ", subject(text)) if names_a_subject(text) else text
     known, rest, read = [], list(text), vocabulary.read(text)
     for term in read:
         names = vocabulary.names(term.key) if term.role in ("measures", "qualifiers") else []

@@ -23,7 +23,7 @@ from core.text.tokens import term_set
 from core.types import Answer, Scores
 
 MOST_SENTENCES = 5
-MOST_AFTER_FACT = 1  # after an answer to "how many", "when" and the like
+MOST_AFTER_FACT = 3  # after a "how many" or a "when", and no more than there are sources
 SHORTEST_OVERVIEW = 5
 _FINDINGS_READ, _SENTENCES_RATED = 10, 12
 _WORTH_SAYING = 0.8  # of the best sentence's confidence
@@ -58,7 +58,11 @@ async def extract_brief(
         answer = answers.get(question, Answer(question=question))
         options = await _rated(finder, own, documents, answer, settings)
         is_fact = answer.value is not None or Question(question).lacks_figure("")
-        count = MOST_AFTER_FACT if is_fact else max(1, MOST_SENTENCES // len(finders))
+        count = (
+            min(MOST_AFTER_FACT, len(documents))
+            if is_fact
+            else max(1, MOST_SENTENCES // len(finders))
+        )
         chosen = await _varied(options, said, count, encoders)
         said += [sentence.text for sentence in chosen]
         sentences += _other_figures(run, answer) + chosen
