@@ -13,9 +13,10 @@ def test_a_figure_is_shown_with_its_meaning_and_its_table_downloads(app, visit):
     page = visit(app.url)
     ask(page, "cost of sales", text=ANNUAL.text)
     page.get_by_role("tab", name="Facts").click()
-    row = page.get_by_role("row", name="-650000000 USD")
+    row = page.get_by_role("row", name="-650,000,000 USD")
     expect(row).to_contain_text("Cost of sales")
     expect(row).to_contain_text("fiscal 2023")
+    page.get_by_text("Tables in the sources").click()
     with page.expect_download() as started:
         page.get_by_role("button", name="Download all 5 tables").click()
     book = openpyxl.load_workbook(io.BytesIO(started.value.path().read_bytes()))

@@ -62,7 +62,7 @@ def test_from_sources_to_a_tuned_csv(app, web, visit):
     page.get_by_role("tab", name="Scores").click()
     expect(page.get_by_test_id("stDataFrame")).to_be_visible()
     page.get_by_role("tab", name="Facts").click()
-    expect(page.get_by_role("row", name="12000000")).to_be_visible()
+    expect(page.get_by_role("row", name="12,000,000")).to_be_visible()
     page.get_by_role("tab", name="Sources").click()
     expect(page.locator(".sd-row .sd-badge")).to_have_text(["Failed", "Used", "Used"])
     expect(page.locator(".sd-row").nth(1)).to_contain_text("findings shown: 1")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 
 import streamlit as st
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from core.ranking.fusion import Selection
 from core.summary.facts import facts_of, facts_table
@@ -21,12 +21,13 @@ from pages.widgets.translate import t, translated, translator
 
 def facts(summary: Summary, selection: Selection[Finding]) -> None:
     """Only the findings on this page are parsed, so the sliders stay quick."""
+    source_tables(summary)
     _offer_relations(summary)
     place, shown = paged(selection.kept, f"facts-{summary.id}")
     found = [(index, fact) for index, finding in shown for fact in facts_of(finding, summary)]
     with place:
         if found:
-            header = [t("Finding"), t("Fact"), t("Measure"), t("Period"), t("Entity"), t("Quote")]
+            header = [t("Finding"), t("Fact"), t("Measure"), t("Period"), t("Quote")]
             text_table(header, _rows(found))
         else:
             st.caption(t("The findings shown hold no figures or dates."))
@@ -38,21 +39,24 @@ def facts(summary: Summary, selection: Selection[Finding]) -> None:
             f"{file_stem(summary)}-facts.csv",
             on_click="ignore",
         )
-    source_tables(summary)
 
 
 def _rows(found: list[tuple[int, Row]]) -> Iterator[list[str]]:
-    """A quote is shown once, beside the first of its facts."""
-    for (index, quote), group in groupby(found, lambda one: (one[0], one[1]["quote"])):
-        for place, (_, fact) in enumerate(group):
-            meaning = [translated(_text(fact[name])) for name in ("measure", "period", "entity")]
-            is_first = place == 0
-            yield [
-                str(index + 1) * is_first,
-                _fact(fact),
-                *meaning,
-                shortened(str(quote), 300) * is_first,
-            ]
+    """A sentence is shown once, beside the first of its facts. A table's row would add nothing."""
+    for (index, quote), group in groupby(found, lambda one: (one[0], str(one[1]["quote"]))):
+        lead = [str(index + 1), "" if quote.startswith("|") else shortened(quote, 300)]
+        for _, fact in group:
+            measure = _captioned(translated(_text(fact["measure"])), _text(fact["entity"]))
+            yield [lead[0], _fact(fact), measure, translated(_text(fact["period"])), lead[1]]
+            lead = ["", ""]
+
+
+def _captioned(text: str, caption: str) -> Markup:
+    return (
+        Markup('{}<br><span class="sd-caption">{}</span>').format(text, caption)
+        if caption
+        else escape(text)
+    )
 
 
 def _text(cell: Cell) -> str:
@@ -65,7 +69,10 @@ def _in_words(fact: Row, translate: Callable[[str], str]) -> Row:
 
 def _fact(fact: Row) -> Markup:
     """As written, and then its plain value where that reads differently."""
-    value = f"{fact['value']} {fact['unit']}".strip()
+    number = str(fact["value"])
+    if fact["kind"] == "figure":
+        number = " – ".join(f"{float(end):,.15g}" for end in number.split(" – "))
+    value = f"{number} {fact['unit']}".strip()
     is_same = value.replace(" ", "") == str(fact["fact"]).replace(" ", "")
     line = Markup('<b>{}</b> <span class="sd-caption">{}</span>')
     return block(line.format(fact["fact"], "" if is_same else value))

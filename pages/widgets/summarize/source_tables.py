@@ -18,9 +18,12 @@ _NAME_CHARACTERS = 110
 
 def source_tables(run: Run) -> None:
     documents = {one.id: one for one in run.documents if study_of(one).tables}
-    if not documents:
-        return
-    st.subheader(t("Tables in the sources"), anchor=False)
+    if documents:
+        with st.expander(t("Tables in the sources"), key=f"tables-{run.id}"):
+            _choose_a_table(run, documents)
+
+
+def _choose_a_table(run: Run, documents: dict[str, Document]) -> None:
     chosen = next(iter(documents))
     if len(documents) > 1:
         chosen = st.selectbox(
