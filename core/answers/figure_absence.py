@@ -31,8 +31,13 @@ def is_absent(phrase: Phrase, words: str, study: Study, matcher: Matcher) -> boo
         or (is_a_measure and (is_a_sheet or matcher.calendar.is_fiscal))
     ):
         return False
-    for unknown in runs([term for term in terms if term.role == "unknown"], words):
-        if len(unknown) < 2 or is_chinese(unknown) != is_chinese(text[:_OPENING_CHARACTERS]):
+    unknowns = runs([term for term in terms if term.role == "unknown"], words)
+    for unknown in unknowns:
+        if (
+            len(unknowns) > 1
+            or len(unknown) < 2
+            or is_chinese(unknown) != is_chinese(text[:_OPENING_CHARACTERS])
+        ):
             return False
         is_a_name = unknown[0].isupper() and not words.lstrip().startswith(unknown + " ")
         is_one_word = " " not in unknown and _WANTS_A_NUMBER.search(words)

@@ -18,6 +18,13 @@ _WANTS_WORDS = re.compile(
 _ASKS = re.compile(
     r"\b(?:what|which|how (?:much|many)|by how|calculate|compute)\b|[?？]|多少|哪", re.IGNORECASE
 )
+# An opening clause about where to look or how to answer.
+_PREAMBLE = re.compile(
+    r"^.{0,120}\b(?:statements?|sheet|information|data|question|report)\b.{0,80}?[,:] (?=what|how"
+    r"|which)"
+    r"|^.{0,60}问题?[:：]",
+    re.IGNORECASE,
+)
 _INSTRUCTION = re.compile(
     r"(?:^|(?<=[,，]))\W*(?:assum\w+|as an?|you are|imagine|answer|respond|for (?:my|our|a"
     r"|the) \w+ "
@@ -75,7 +82,7 @@ def read_request(question: str) -> Request | None:
     asking = [one for one in sentences if _ASKS.search(one)] or sentences
     if not asking or _WANTS_WORDS.search(asking[0]):
         return None
-    words = _INSTRUCTION.sub(" ", re.sub(r"^[^:：]{0,60}(?:question|问题|问)[:：]", "", asking[0]))
+    words = _INSTRUCTION.sub(" ", _PREAMBLE.sub("", asking[0]))
     words = _RANGE_OF_YEARS.sub(r"\1 to ", _YEAR_BEFORE_CHINESE.sub(r"\1年", words))
     words = _SHARE_FIRST.sub(r"\g<part> as a share of \g<whole>", words)
     words = _SHARE_OF.sub(" as a share of", words) if " as a " not in words else words

@@ -215,7 +215,10 @@ class Matcher:
             self.levels(phrase.whole) if any(t.role in SIGNIFICANT for t in phrase.whole) else []
         )
         measures = [term for term in phrase.whole if term.role == "measures"]
-        readings = (self.levels(phrase.terms + measures), self.levels(phrase.terms))
+        if any(term.role == "measures" for term in phrase.terms):
+            readings = [self.levels(phrase.terms)]
+        else:
+            readings = [self.levels(phrase.terms + measures), self.levels(phrase.terms)]
         parts = next(filter(None, ([m for m in one if m.unit != "%"] for one in readings)), [])
         kept = list(dict.fromkeys(part.series for part in parts))[:_MOST_READINGS]
         shares = []

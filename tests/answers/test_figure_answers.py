@@ -33,6 +33,7 @@ def test_a_figure_comes_with_its_period_unit_page_and_row():
         ("How much did net sales change from 2022 to 2024?", ANNUAL, 150e6),
         ("What was revenue growth in 2024?", ANNUAL, 25),
         ("gross margin in 2023", ANNUAL, 35),
+        ("Considering only the balance sheet, what were total assets?", ANNUAL, 2000e6),
         ("ROE", ANNUAL, 20),
         ("What share of sales came from Europe?", ANNUAL, 60),
         ("What is the ratio of total assets to equity?", ANNUAL, 2000 / 650),
