@@ -20,6 +20,7 @@ class Evidence(Quote):
     title: str = ""
     published: date | None = None
     snippet_only: bool = False
+    header: str = Field("", description="The header of the table that the quote is a row of.")
     context: list[Quote] = Field([], description="Other sentences that the judge read with it.")
     judge: Decider = "none"
     support: float = 0

@@ -7,7 +7,8 @@ from core.factcheck.timing import is_update, predates
 from core.grounding.judgement import CodeCheck, Judgement, Odds
 from core.grounding.wording import coverage, same_language
 from core.messages import say
-from core.types import Document, digest
+from core.study.study import study_of
+from core.types import Document, Quote, digest
 
 CHAT_CERTAINTY = {"high": 0.9, "low": 0.55}
 LONGEST_REASONING = 400
@@ -37,6 +38,7 @@ def evidence_of(
         title=document.title,
         published=document.published,
         snippet_only=document.fidelity == "snippet",
+        header=_header_above(quote, document),
         context=context,
         judge=judgement.decider,
         support=judgement.odds.support,
@@ -44,6 +46,13 @@ def evidence_of(
         checks=checks,
         is_update=is_update(quote.quote),
     )
+
+
+def _header_above(quote: Quote, document: Document) -> str:
+    for table in study_of(document).tables:
+        if table.rows and table.rows[0].start <= quote.start < table.end:
+            return document.text[table.start : table.rows[0].start].strip()
+    return ""
 
 
 def adopt(opinion: Opinion, evidence: Evidence, claim: str) -> None:

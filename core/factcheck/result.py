@@ -46,6 +46,7 @@ class Judged(Run):
                 "part": case.parts[one.part] if len(case.parts) > 1 else "",
                 "stance": label(one.stance),
                 "quote": one.quote,
+                "header": one.header,
                 "context": " … ".join(quote.quote for quote in one.context),
                 "title": one.title,
                 "url": one.url,
@@ -60,7 +61,10 @@ class Judged(Run):
         return [claim | quote for quote in quotes or [dict.fromkeys(_QUOTE_COLUMNS)]]
 
 
-_QUOTE_COLUMNS = "part stance quote context title url page ocr published origin checks".split()  # noqa: SIM905
+_QUOTE_COLUMNS = (
+    "part", "stance", "quote", "header", "context", "title", "url", "page", "ocr", "published",
+    "origin", "checks",
+)  # fmt: skip
 
 
 class Check(Judged):

@@ -18,6 +18,7 @@ from core.grounding.premises import Premise, premise_for
 from core.grounding.signals import signals
 from core.grounding.values import other_thing, other_value
 from core.grounding.voices import other_voice
+from core.messages import joined
 from core.models.protocols import Embedder, Entailer, Reranker
 from core.settings import Settings
 from core.study.vocabulary import vocabulary
@@ -113,7 +114,7 @@ def _by_figures(figures: FigureReport) -> Judgement:
     ]
     odds = Odds(refute=PROVED) if figures.disagrees else Odds(support=PROVED)
     quotes = _distinct([quote for one in decided for quote in one.quotes])
-    working = "; ".join(one.match.working for one in decided if one.match and one.match.working)
+    working = joined(filter(None, (one.match.working for one in decided if one.match)), "; ")
     return Judgement("code", odds, list(dict.fromkeys(checks)), quotes, working)
 
 

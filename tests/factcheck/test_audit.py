@@ -82,7 +82,8 @@ async def test_a_memo_is_checked_against_its_report_in_code(make_desk):
     right, wrong, _ = map(audit.rule, audit.cases)
     assert (right.verdict, right.status) == ("supported", "matches the source")
     assert (wrong.verdict, wrong.status) == ("refuted", "differs from the source")
-    assert "270" in wrong.reason and "the one for fiscal 2022" in wrong.reason
+    assert "270" in wrong.reason and re.search("the one for .*2022", wrong.reason)
+    assert wrong.evidence[0].header.startswith("| (in millions) | 2023 | 2022 |")
     assert audit.prose()[0].endswith("0 insufficient, 1 not checked.")
 
 

@@ -61,6 +61,11 @@ async def test_faithful_wording_is_kept_and_the_rest_is_caught(make_services, re
         ("华岳电子完成了对微澜科技的收购，并裁掉了全部管理层。", CHINESE): False,
         ("The mayor has resigned.", "Posts falsely claim that the mayor has resigned."): False,
         ("Acme has closed the plant.", "Acme plans to close the plant."): False,
+        ("The dam cost 6.2 billion dollars.", "The dam cost 6.2 billion kroner."): False,
+        ("The app has hundreds of millions of users.", "The app has 9 million users."): False,
+        ("Half of the staff left.", "28% of the staff left."): False,
+        ("该应用的用户已经上亿。", "该应用的用户已经达到500万。"): False,
+        ("捐赠涉及500万名学生。", "捐赠涉及500万个口罩。"): False,
         ("该市向500万名学生发放了物资。", "该市向学生发放了500万个口罩等物资。"): False,
         ("Refunds are available within 30 days.", "Users can claim a refund within 30 days."): True,
     }

@@ -6,6 +6,7 @@ from typing import get_args
 import streamlit as st
 from markupsafe import Markup
 
+from core.export.blocks import quoted
 from core.factcheck.case import Case, CodeCheck, Evidence, Stance
 from core.factcheck.result import Check, Judged, tally
 from core.factcheck.verdict import Ruling
@@ -18,7 +19,7 @@ from pages.widgets.results.bound import bound
 from pages.widgets.results.outcomes import outcomes, problems
 from pages.widgets.results.source import about, open_source
 from pages.widgets.results.view import heading
-from pages.widgets.table import text_table
+from pages.widgets.table import table_html, text_table
 from pages.widgets.text import Tone, badge, block, dotted, html, link, shortened
 from pages.widgets.translate import t, translated, translated_label
 
@@ -163,23 +164,30 @@ def _card(run: Judged, case: Case, one: Evidence, is_excluded: bool) -> Markup:
     if not is_excluded:
         buttons += [button(s, one.id, label, on=s == one.stance) for s, label in stances.items()]
     buttons.append(button("exclude", one.id, t("Restore") if is_excluded else t("Exclude source")))
-    quotes = sorted([one, *one.context], key=lambda quote: quote.start)
-    passage = Markup(" … ").join(
-        Markup("<mark>{}</mark>").format(quote.quote)
-        if quote is one
-        else shortened(quote.quote.lstrip("# "), 300)
-        for quote in quotes
-    )
     reason = t("The chat model's reason: {reason}", reason=one.reasoning)
     reasoning = block(reason, "caption") if one.reasoning else ""
     return Markup('<div class="sd-card">{}{}{}{}{}<div>{}</div></div>').format(
         block(link(one.url, shortened(document.name, 120))),
         block(dotted(details), "caption"),
         block(t("On: {part}", part=case.parts[one.part]), "caption") if len(case.parts) > 1 else "",
-        block(passage, "quote"),
+        _passage(one),
         Markup().join([*map(_check, one.checks), reasoning]),
         Markup().join(buttons),
     )
+
+
+def _passage(one: Evidence) -> Markup:
+    """The quote, marked among its context. A row is drawn as a table, under its header."""
+    rows = next(quoted(f"{one.header}\n{one.quote}")).table if one.header else ()
+    quotes = sorted([*one.context] if rows else [one, *one.context], key=lambda quote: quote.start)
+    sentences = Markup(" … ").join(
+        Markup("<mark>{}</mark>").format(quote.quote)
+        if quote is one
+        else shortened(quote.quote.lstrip("# "), 300)
+        for quote in quotes
+    )
+    table = table_html(rows[0], rows[1:]) if rows else ""
+    return Markup().join([table, block(sentences, "quote") if quotes else ""])
 
 
 def _act(run: Judged, one: Evidence, action: str) -> None:
