@@ -23,6 +23,7 @@ from core.models.protocols import Embedder, Entailer, Reranker
 from core.settings import Settings
 from core.study.vocabulary import vocabulary
 from core.text.figures import Amount
+from core.text.negation import affirmed
 from core.text.tokens import fold
 from core.types import Document, Quote
 
@@ -86,6 +87,10 @@ class Judge:
             return Judgement("none", Odds(), premise.checks, quotes, premise.working)
         inputs = await signals(statement, premise, excerpt, entailer)
         odds = fitted_odds(inputs) if await is_fitted_for(entailer) else plain_odds(inputs)
+        # A source that is silent on something seems, to the model, to bear out "it is not so".
+        is_unopposed = inputs["only_statement_negated"] and not inputs["opposite_contradicted"]
+        if is_unopposed and affirmed(statement):
+            odds = Odds(0, odds.refute)
         # Where there may be a better-matching figure, only the figure check can rule it out.
         is_a_report = excerpt.is_long or any(line.is_row for line in excerpt.lines)
         checks = premise.checks

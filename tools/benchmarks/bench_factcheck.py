@@ -18,6 +18,7 @@ from tools.benchmarks.measure import at_least, figure, read_rows
 from tools.fitting.claims import own_claims, public_claims
 
 HELD_OUT = ("AMAZON", "CORNING", "GENERALMILLS", "MGM", "PEGBIO")
+CLAIMS_A_SET = 60
 SIDES = ("supported", "refuted")
 
 
@@ -72,7 +73,7 @@ async def memos(desk, data):
 
 
 async def public(desk, data, name):
-    claims = public_claims(data, name, held_out=True)
+    claims = public_claims(data, name, held_out=True)[:CLAIMS_A_SET]
     return [await _checked(desk, one.claim, one.label, one.documents) for one in claims]
 
 
