@@ -54,6 +54,11 @@ class Excerpt(NamedTuple):
         return self.figures.proves or self.figures.disagrees
 
     @property
+    def is_a_report(self) -> bool:
+        """Whether a better-matching figure may lie elsewhere, which only code can rule out."""
+        return self.is_long or any(line.is_row for line in self.lines)
+
+    @property
     def has_figures(self) -> bool:
         """Whether the source has a figure for something that the statement gives one for."""
         return any(check.quotes for check in self.figures.checks)

@@ -16,7 +16,7 @@ from core.grounding.figures import FigureReport
 from core.grounding.judgement import CodeCheck, Judgement, Odds
 from core.grounding.premises import Premise, premise_for
 from core.grounding.signals import signals
-from core.grounding.values import other_thing, other_value
+from core.grounding.values import other_owner, other_thing, other_value
 from core.grounding.voices import other_voice
 from core.messages import joined
 from core.models.protocols import Embedder, Entailer, Reranker
@@ -91,19 +91,27 @@ class Judge:
         is_unopposed = inputs["only_statement_negated"] and not inputs["opposite_contradicted"]
         if is_unopposed and affirmed(statement):
             odds = Odds(0, odds.refute)
-        # Where there may be a better-matching figure, only the figure check can rule it out.
-        is_a_report = excerpt.is_long or any(line.is_row for line in excerpt.lines)
-        checks = premise.checks
-        if failed := await other_value(statement, premise, entailer, dates_only=is_a_report):
-            checks = [failed, *(check for check in checks if check.result != "unmet")]
-        elif unmet := await other_thing(statement, premise, entailer):
-            checks = [unmet, *checks]
-        if voice := await other_voice(statement, excerpt, premise.best, entailer):
-            checks = [voice, *(check for check in checks if check.result != "failed")]
+        checks = await _closer_checks(statement, premise, excerpt, entailer)
         is_torn = odds.refute < CLEAR_LEAD * odds.support
-        if is_torn or not _words_may_refute(premise, excerpt, is_a_report):
+        if is_torn or not _words_may_refute(premise, excerpt):
             odds = Odds(odds.support, 0)
         return Judgement("entailment", odds, checks, quotes, premise.working)
+
+
+async def _closer_checks(
+    statement: str, premise: Premise, excerpt: Excerpt, entailer: Entailer
+) -> list[CodeCheck]:
+    """The premise's checks, after those that put a narrower question to the model."""
+    checks = premise.checks
+    if failed := await other_value(statement, premise, entailer, dates_only=excerpt.is_a_report):
+        checks = [failed, *(check for check in checks if check.result != "unmet")]
+    elif unmet := await other_thing(statement, premise, entailer) or (
+        excerpt.is_a_report and await other_owner(statement, premise, excerpt, entailer)
+    ):
+        checks = [unmet, *checks]
+    if voice := await other_voice(statement, excerpt, premise.best, entailer):
+        checks = [voice, *(check for check in checks if check.result != "failed")]
+    return checks
 
 
 def _by_figures(figures: FigureReport) -> Judgement:
@@ -132,7 +140,7 @@ def _is_quoted(statement: str, excerpt: Excerpt) -> bool:
     return ours == theirs and not excerpt.lines[0].reply
 
 
-def _words_may_refute(premise: Premise, excerpt: Excerpt, is_a_report: bool) -> bool:
+def _words_may_refute(premise: Premise, excerpt: Excerpt) -> bool:
     """The model finds a contradiction in any two values that differ, whatever they measure."""
     if has_denial(premise.best):
         return True
@@ -140,7 +148,7 @@ def _words_may_refute(premise: Premise, excerpt: Excerpt, is_a_report: bool) -> 
         isinstance(p.claimed, Amount) and not p.claimed.casual for p in premise.pairings
     )
     has_rival = any(pairing.is_missing and pairing.rivals for pairing in premise.pairings)
-    return not (excerpt.lines[0].is_row or has_rival or (is_a_report and has_figure))
+    return not (excerpt.lines[0].is_row or has_rival or (excerpt.is_a_report and has_figure))
 
 
 def _distinct(quotes: list[Quote]) -> list[Quote]:

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from core.grounding.excerpts import Excerpt
 from core.grounding.judgement import CodeCheck
 from core.grounding.premises import Premise
-from core.grounding.quantities import Pairing, Quantity, rewrite, spelled
+from core.grounding.quantities import Pairing, Quantity, pair_quantities, respell, rewrite, spelled
 from core.grounding.signals import views
-from core.grounding.wording import coverage, new_words, same_language, swapped_words
+from core.grounding.wording import clause_spans, coverage, new_words, same_language, swapped_words
 from core.messages import say
 from core.models.protocols import Entailer
 from core.text.dates import Date
@@ -64,6 +65,37 @@ async def other_thing(statement: str, premise: Premise, entailer: Entailer) -> C
     for theirs, ours in [*_counted(statement, premise), *swapped_words(statement, premise.whole)]:
         if max(await views([(theirs, ours), (ours, theirs)], entailer)).entailed < OTHER_THING:
             return CodeCheck(kind="name", result="unmet", message=_differs(ours, theirs))
+    return None
+
+
+async def other_owner(
+    statement: str, premise: Premise, excerpt: Excerpt, entailer: Entailer
+) -> CodeCheck | None:
+    """An unmet check, if a figure's own sentence does not bear out the clause that it stands in.
+
+    A long report has any number somewhere, and the model would pin it on another line's subject.
+    """
+    agreed = [check.start for check in excerpt.figures.checks if check.outcome == "agrees"]
+    for start, end in clause_spans(statement):
+        clause = statement[start:end]
+        figures = [
+            pairing.claimed
+            for pairing in premise.pairings
+            if isinstance(pairing.claimed, Amount) and pairing.same and not pairing.claimed.casual
+            if start <= pairing.claimed.start < end and pairing.claimed.start not in agreed
+        ]
+        pairs = [
+            (respell(line.text, clause, pairings), clause)
+            for line in (excerpt.lines if figures else ())
+            if (pairings := pair_quantities(clause, line.text))
+            if any(one.same and isinstance(one.claimed, Amount) for one in pairings)
+        ]
+        if pairs and max(await views(pairs, entailer)).entailed < OTHER_THING:
+            message = say(
+                "The source has “{figure}”, but seems to say it of something else.",
+                figure=spelled(figures[0], statement),
+            )
+            return CodeCheck(kind="figure", result="unmet", message=message)
     return None
 
 

@@ -232,3 +232,15 @@ async def test_a_source_older_than_the_day_that_it_reports_is_doubted(make_desk)
         "questionable",
         ["predates"],
     )
+
+
+async def test_a_figure_of_a_long_report_is_not_pinned_on_another_sentences_subject(make_desk):
+    facts = [
+        "Sales from our International segment accounted for 27% of our revenues.",
+        "The NCS segment consists of amounts earned from net sales of storage.",
+    ]
+    report = Document(
+        text="\n\n".join([*facts, *(f"# Hall {n}\n\n{FILLER[0]}" for n in range(50))])
+    )
+    check = await make_desk().check("NCS made up 27% of net sales.", evidence=[report])
+    assert check.verdict == "insufficient"
