@@ -27,6 +27,7 @@ _COMPARES = re.compile(
 )
 _EARLIER_LEVEL = re.compile(
     r"(?:\b(?:from|compared (?:to|with)|versus|vs\.?|against)(?: an?| \w+ly| about)?"
+    r"|\bcompared (?:to|with) [^,;\d]{1,80} of"  # the measure may be named again
     r"|(?:[从由较]|(?<![同环占])比(?![例重率]))(?:截至|[^至到达，]){0,24}?) ?$"
 )
 _AFTER_A_COMPARISON = re.compile(r"[,;，；。]|\b(?:and|but|while)\b")

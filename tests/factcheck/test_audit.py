@@ -112,3 +112,13 @@ async def test_a_found_page_about_another_company_says_nothing_of_the_drafts(mak
     desk = make_desk(providers=searching(web, url), **NO_MODELS)
     audit = await desk.audit(desk.plan("Zenith makes glass. The company has hired advisers."))
     assert audit.cases[1].candidates == []
+
+
+async def test_a_figure_that_is_only_compared_with_is_not_this_years(make_desk):
+    text = (
+        "In 2023 we had net income of $180 million, or $1.80 a share, compared to net income of "
+        "$200 million, or $2.00 a share, in 2022."
+    )
+    desk = make_desk(**NO_MODELS)
+    check = await desk.check("Net income was $200 million in 2023.", evidence=[Document(text=text)])
+    assert check.verdict == "refuted"
