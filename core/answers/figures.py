@@ -177,6 +177,11 @@ class _Asker:
             sides = self._series(phrase)
             if operation == "difference":
                 return self._looked_up(replace(phrase, is_change=True))
+            ends = {side.period.order[1] for side in sides if side.period}
+            years = {side.period.year for side in sides if side.period}
+            is_whole = all(one.month in ends and one.year in {*years, None} for one in self.periods)
+            if not is_whole or len({side.series for side in sides}) > 1:
+                return []
         if operation in ("sum", "average"):
             parts = sides or cells_asked(phrase, self.matcher, over_time=False)
             return (

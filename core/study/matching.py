@@ -30,6 +30,8 @@ class Matcher:
 
     def find(self, phrase: Phrase) -> list[Match]:
         """Best first. Near misses follow the exact matches, and say how they differ."""
+        if not self.index.has("noncontrolling interests"):  # then all of it is the owners'
+            phrase = replace(phrase, terms=[t for t in phrase.terms if t.key != "attributable"])
         stated = self._stated(phrase.terms + phrase.whole, phrase)
         levels = [match for match in stated if not match.is_change]
         if phrase.whole:

@@ -137,6 +137,10 @@ class MeasureIndex:
             if (fit := self._fit(terms, keys, series)) and len(fit.missing) * 2 <= len(keys):
                 yield series, fit
 
+    def has(self, key: str) -> bool:
+        """Whether any row or column is named with this term."""
+        return key in self._with
+
     def blank_rows(self, terms: list[Term]) -> list[tuple[Table, int]]:
         """The rows of exactly this name that have no figures, each as its table and its place."""
         return self._blank.get(frozenset(t.key for t in terms if t.role in SIGNIFICANT), [])
