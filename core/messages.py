@@ -3,6 +3,7 @@
 As in gettext, a message's id is its English template. The catalogs are in locales/.
 """
 
+import errno
 import json
 from collections.abc import Iterable, Mapping
 from functools import cache
@@ -69,6 +70,19 @@ def joined(parts: Iterable[str], separator: str = " ") -> str:
     """As `separator.join`, but the parts can still be translated."""
     values = {f"part{number}": part for number, part in enumerate(parts)}
     return Message.of(separator.join(f"{{{name}}}" for name in values), values)
+
+
+def file_fault(error: OSError) -> str:
+    """Why a file could not be used: the usual reasons in words that translate."""
+    reasons: dict[int | None, str] = {
+        errno.ENOENT: say("it does not exist."),
+        errno.EACCES: say("permission was denied."),
+        errno.EISDIR: say("it is a folder."),
+        errno.ENOTDIR: say("it is not a folder."),
+        errno.ENOSPC: say("the disk is full."),
+        errno.EROFS: say("the disk is read-only."),
+    }
+    return reasons.get(error.errno) or error.strerror or str(error)
 
 
 def to_column(text: str) -> str | bytes:

@@ -55,7 +55,7 @@ with st.form("summarize", border=False):
         key="summarize-text",
         persist_state="session",
     )
-    files = uploads(t("Files: PDF, Word, Excel, PowerPoint, CSV, HTML, Markdown or text"))
+    files = uploads(t("Files: PDF, scans, Word, Excel, PowerPoint, e-mail, web pages or text"))
     if pins:
         pins = st.multiselect(
             t("Citations that you pinned earlier"),

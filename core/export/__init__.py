@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from core.errors import Cause, SiftdeskError
 from core.export.blocks import Translate
+from core.export.columns import translated_rows
 from core.export.grid import GRID_WRITERS
 from core.export.markdown import to_markdown
 from core.export.outline import outline
@@ -42,13 +43,13 @@ FORMATS = {
 
 
 def export(run: Run, format: str, translate: Translate = str) -> bytes:
-    """The run under its current controls. `translate` puts headings into the reader's language."""
+    """The run under its current controls. `translate` gives the reader's language."""
     file = io.BytesIO()
     match format:
         case _ if isinstance(run, Grid) and format in GRID_WRITERS:
             GRID_WRITERS[format](run.table(translate), file)
         case "csv":
-            write_csv(table_of(run.rows()), file)
+            write_csv(table_of(translated_rows(run.rows(), translate)), file)
         case "xlsx":
             write_xlsx(sheets(run, translate), file)
         case "json":

@@ -6,7 +6,7 @@ from itertools import count, groupby
 
 from core.export.blocks import Block, Span, Translate, block, line, quoted, web_link
 from core.export.brief import subheadings
-from core.export.columns import RULING, column_title
+from core.export.columns import CODED, RULING, column_title
 from core.factcheck.result import Audit
 from core.messages import say
 from core.runs.kinds import KINDS
@@ -17,7 +17,7 @@ from core.types import Cell, Document, Row, Run
 _CITATIONS = re.compile(r"(?:\[\d{1,5}\])+")
 _LAID_OUT = {"number", "claim", "title", "url", "page", "header", "published", "note"}
 _LEFT_OUT = {
-    "pinned", "key_points", "covers_aspects", "context", "extract_method", "source_type", "fidelity"
+    "pinned", "key_points", "covers_aspects", "context", *CODED
 }  # fmt: skip
 _PARTIAL_TEXT = {
     "truncated": say("only part of the text was read"),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pydantic import BaseModel
 
 from core.export.blocks import Translate
-from core.export.columns import column_title
+from core.export.columns import column_title, translated_rows
 from core.export.outline import gaps
 from core.export.tables import Table, table_of
 from core.factcheck.result import Judged
@@ -17,25 +17,29 @@ from core.types import Cell, Row, Run
 def sheets(run: Run, translate: Translate) -> dict[str, Table]:
     tables = {
         say("Results"): run.rows(),
-        say("Sources"): _sources(run, translate),
+        say("Sources"): _sources(run),
         say("Settings"): _settings(run),
     }
     return {translate(name): _titled(rows, translate) for name, rows in tables.items()}
 
 
 def _titled(rows: list[Row], translate: Translate) -> Table:
-    table = table_of(rows)
-    return [[translate(column_title(str(name))) for name in row] for row in table[:1]] + [
-        [translate(cell) if isinstance(cell, str) else cell for cell in row] for row in table[1:]
-    ]
+    table = table_of(translated_rows(rows, translate))
+    return [[translate(column_title(str(name))) for name in row] for row in table[:1]] + table[1:]
 
 
-def _sources(run: Run, translate: Translate) -> list[Row]:
+def _sources(run: Run) -> list[Row]:
     read: list[Row] = [
-        {"title": d.name, "url": d.url, "author": d.author, "published": d.published}
+        {
+            "title": d.name,
+            "file": d.file_name,
+            "url": d.url,
+            "author": d.author,
+            "published": d.published,
+        }
         for d in run.documents
     ]
-    return read + [{"title": source, "problem": translate(reason)} for source, reason in gaps(run)]
+    return read + [{"title": source, "problem": reason} for source, reason in gaps(run)]
 
 
 def _settings(run: Run) -> list[Row]:

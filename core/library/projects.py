@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pathspec import GitIgnoreSpec
 
 from core.errors import Cause, SiftdeskError
-from core.messages import say
+from core.messages import file_fault, say
 from core.net.masking import redact
 from core.reading.files import decode_text, load_file
 from core.settings import Settings
@@ -65,7 +65,9 @@ def list_files(root: Path, settings: Settings, data_folder: Path) -> Iterator[Fi
             rules = [*rules, *_read_rules(folder, ".gitignore")]
             children = [(entry, entry.stat(follow_symlinks=False)) for entry in os.scandir(folder)]
         except OSError as error:
-            message = say("{name} cannot be opened: {reason}", name=folder, reason=error.strerror)
+            message = say(
+                "{name} cannot be opened: {reason}", name=folder, reason=file_fault(error)
+            )
             if folder == root:
                 raise SiftdeskError(Cause.NOT_FOUND, message) from error
             yield File(folder, skipped=message)

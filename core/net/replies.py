@@ -1,6 +1,8 @@
 """Names the cause of a service's refusal. Vendors disagree on statuses, so the body counts too."""
 
 import re
+import socket
+import ssl
 import time
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
@@ -97,9 +99,25 @@ def explain(service: str, timeout: float, error: Exception) -> SiftdeskError:
             reason=reason,
         )
         return SiftdeskError(Cause.UNREACHABLE, message)
+    reason = _connection_fault(error) or reason
     message = say("The connection to {service} failed: {reason}", service=service, reason=reason)
     passing = isinstance(error, httpx.TransportError | H2Error)
     return SiftdeskError(Cause.UNREACHABLE, message, retryable=passing)
+
+
+def _connection_fault(error: Exception) -> str:
+    """The usual faults in words that translate. Any other keeps the library's own."""
+    causes: list[BaseException] = [error]
+    while (cause := causes[-1].__cause__ or causes[-1].__context__) and cause not in causes:
+        causes.append(cause)
+    if any(isinstance(cause, socket.gaierror) for cause in causes):
+        return say("its name could not be looked up.")
+    if isinstance(error, httpx.ConnectError):
+        is_tls = any(isinstance(cause, ssl.SSLError) for cause in causes)
+        return "" if is_tls else say("nothing answers at that address.")
+    if isinstance(error, httpx.NetworkError | httpx.RemoteProtocolError | H2Error):
+        return say("it broke off before the reply was complete.")
+    return ""
 
 
 def error_detail(response: httpx.Response) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 from w3lib.encoding import html_to_unicode
 
 from core.errors import Cause, SiftdeskError
-from core.messages import say
+from core.messages import file_fault, say
 from core.settings.general import Limits
 from core.types import Upload
 
@@ -29,7 +29,9 @@ def load_file(source: Path | Upload, limits: Limits) -> bytes:
                 return content
     except OSError as error:
         cause = Cause.NOT_FOUND if isinstance(error, FileNotFoundError) else Cause.BAD_INPUT
-        message = say("{name} cannot be opened: {reason}", name=source.name, reason=error.strerror)
+        message = say(
+            "{name} cannot be opened: {reason}", name=source.name, reason=file_fault(error)
+        )
         raise SiftdeskError(cause, message) from error
     message = say("The file is over the limit of {limit} MB.", limit=f"{limits.upload_mb:g}")
     raise SiftdeskError(Cause.TOO_LARGE, message)

@@ -7,13 +7,16 @@ from string import Formatter
 from typing import Any
 
 from core.factcheck import version1 as checks
-from core.messages import Message, catalog, say
+from core.messages import Message, catalog, label, say, titled
+from core.search.catalog import TYPE_TITLES
+from core.settings.providers import Providers
 from core.types import digest
 
 Fields = dict[str, Any]
 
 LONGEST_MESSAGE = 2000  # anything longer was not made from a template
 _SENTENCE_FIELDS = ("message", "reason", "reasons", "refusal")
+_STEPS = ("Embedding model", "Reranker", "Sub-questions", "History", "Brief", "Relations")
 _SEARCH_CHOICES = ("ask_model", "local_fallback")
 
 
@@ -76,7 +79,20 @@ def _with_messages(value: Any, name: str) -> Any:
         return {key: _with_messages(inner, key) for key, inner in value.items()}
     if isinstance(value, list) and name != "documents":
         return [_with_messages(item, name) for item in value]
+    if isinstance(value, str) and name == "source":
+        return _source(value)
     return _message(value) if isinstance(value, str) and name in _SENTENCE_FIELDS else value
+
+
+def _source(name: str) -> str:
+    """What a problem or an outcome is about: a provider's id, a step of ours, or else a source."""
+    if name in TYPE_TITLES:
+        return titled(name, TYPE_TITLES[name])
+    if field := Providers.model_fields.get(name):
+        return titled(name, label(field.title or name))
+    if name.startswith("Passages: "):
+        return _message(name)
+    return label(name) if name in _STEPS else name
 
 
 def _message(text: str) -> str:

@@ -15,7 +15,7 @@ from platformdirs import user_data_path
 from pydantic import SecretStr, ValidationError
 
 from core.errors import Cause, SiftdeskError
-from core.messages import joined, say
+from core.messages import file_fault, joined, say
 from core.settings import Settings
 from core.settings.faults import first_fault
 
@@ -92,7 +92,7 @@ def save(changes: Mapping[str, Any]) -> list[FieldPath]:
             _write_private(path, stored)
             return dropped
     except OSError as error:
-        message = say("The settings were not saved: {reason}", reason=error.strerror)
+        message = say("The settings were not saved: {reason}", reason=file_fault(error))
         raise SiftdeskError(Cause.STORAGE, message) from error
 
 

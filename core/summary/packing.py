@@ -7,6 +7,7 @@ from itertools import groupby
 
 import numpy as np
 
+from core.messages import say
 from core.net.masking import outgoing
 from core.ranking.fusion import Table
 from core.settings import Settings
@@ -38,7 +39,10 @@ class Pack:
         first, last = self.passages[0], self.passages[-1]
         if first.document.id != last.document.id:
             return f"{first.document.name} … {last.document.name}"
-        return f"{first.document.name} ({first.chunk.start}–{last.chunk.end})"
+        document, start, end = first.document, first.chunk.start, last.chunk.end
+        if page := document.page_at(start):
+            return say("{name}, from page {number}", name=document.name, number=page)
+        return say("{name}, characters {start} to {end}", name=document.name, start=start, end=end)
 
     def numbered(self, settings: Settings) -> str:
         """One line for each sentence, so that no source can forge a number or a title."""

@@ -1,4 +1,6 @@
 import ast
+import json
+from functools import cache
 from pathlib import Path
 from string import Formatter
 
@@ -7,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import Cause
-from core.messages import catalog, say, translate
+from core.messages import LOCALES, catalog, say, translate
 from core.types import Problem
 from pages.widgets.help import ANSWERS
 from pages.widgets.shell.frame import preferred_language
@@ -16,13 +18,26 @@ from tools.settings_doc import sections
 ROOT = Path(__file__).parents[2]
 
 
+@cache
+def nodes():
+    """Every node of the product's code, with its file."""
+    paths = [ROOT / "app.py", *ROOT.glob("core/**/*.py"), *ROOT.glob("pages/**/*.py")]
+    return [
+        (node, path.relative_to(ROOT))
+        for path in paths
+        for node in ast.walk(ast.parse(path.read_bytes()))
+    ]
+
+
+def calls(node, *names):
+    return isinstance(node, ast.Call) and getattr(node.func, "id", "") in names
+
+
 def templates():
     """The first argument of every say() and t(), with its place."""
-    for path in [ROOT / "app.py", *ROOT.glob("core/**/*.py"), *ROOT.glob("pages/**/*.py")]:
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            is_call = isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("say", "t")
-            if is_call and path.name != "translate.py":
-                yield node.args[0], f"{path.relative_to(ROOT)}:{node.lineno}"
+    for node, path in nodes():
+        if calls(node, "say", "t") and path.name != "translate.py":
+            yield node.args[0], f"{path}:{node.lineno}"
 
 
 def english():
@@ -46,6 +61,13 @@ def test_every_text_has_a_translation():
 
 def test_templates_are_literal_so_that_none_is_overlooked():
     assert [place for node, place in templates() if not isinstance(node, ast.Constant)] == []
+
+
+def test_only_what_old_runs_hold_is_translated_without_being_used():
+    written = {str(node.value) for node, _ in nodes() if isinstance(node, ast.Constant)}
+    column_titles = {name.replace("_", " ").capitalize() for name in written}
+    stored = json.loads((LOCALES / "zh" / "version1.json").read_bytes())
+    assert catalog("zh").keys() - written - column_titles - stored.keys() == set()
 
 
 def test_a_translation_takes_the_same_values():

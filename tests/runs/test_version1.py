@@ -1,6 +1,7 @@
 """A data folder that the first release wrote, with what that release showed of each run."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from core import Workbench
 from core.export import FORMATS, export
 from core.messages import translate
 from core.runs.runfile import run_file
+from core.runs.version1 import upgrade
 from core.settings import layers
 from tests.support.isolation import NO_MODELS
 
@@ -55,6 +57,23 @@ def test_settings_ratings_presets_pins_and_collections_are_kept(desk):
 def test_stored_english_reads_in_chinese(desk):
     for problem in desk.history.load(SUMMARY).problems:
         assert translate(problem.message, "zh") != problem.message
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("Reranker", "The PDF holds only pictures of its pages. Run it through OCR first."),
+        ("wikipedia", "The connection to 维基 failed: All connection attempts failed"),
+        ("knowledge", "Pages with no text, being blank or scanned: 3."),
+    ],
+)
+def test_what_only_the_release_said_reads_in_chinese_too(source, message):
+    problem = {"source": source, "kind": "empty", "message": message}
+    _, result = upgrade({"kind": "search", "problems": [problem]})
+    [upgraded] = result["problems"]
+    assert upgraded == problem
+    line = translate(upgraded["source"], "zh") + translate(upgraded["message"], "zh")
+    assert not re.search("[a-z]", line)
 
 
 async def test_an_old_run_can_be_marked_and_retried(desk):

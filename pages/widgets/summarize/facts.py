@@ -1,11 +1,12 @@
 """The figures, dates and relations in a summary's findings, each beside its quote."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import groupby
 
 import streamlit as st
 from markupsafe import Markup, escape
 
+from core.export.columns import translated_rows
 from core.ranking.fusion import Selection
 from core.summary.facts import facts_of, facts_table
 from core.summary.result import Finding, Summary
@@ -35,7 +36,7 @@ def facts(summary: Summary, selection: Selection[Finding]) -> None:
         translate = translator()
         st.download_button(
             t("Download all as CSV"),
-            lambda: csv_file([_in_words(fact, translate) for fact in facts_table(summary)]),
+            lambda: csv_file(translated_rows(facts_table(summary), translate)),
             f"{file_stem(summary)}-facts.csv",
             on_click="ignore",
         )
@@ -61,10 +62,6 @@ def _captioned(text: str, caption: str) -> Markup:
 
 def _text(cell: Cell) -> str:
     return cell if isinstance(cell, str) else ""
-
-
-def _in_words(fact: Row, translate: Callable[[str], str]) -> Row:
-    return {name: translate(cell) if isinstance(cell, str) else cell for name, cell in fact.items()}
 
 
 def _fact(fact: Row) -> Markup:
