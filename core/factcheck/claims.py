@@ -38,13 +38,14 @@ _REPORTED = re.compile(
 # A line of a letter's head, a question, or words that lead in to a list.
 _NO_CLAIM = re.compile(
     r"^(?:memo|to|from|cc|date|subject|re|备忘录|收件人|发件人|抄送|日期|主题) ?[:：]"
-    r"|[?？]\W{0,3}$|[:：]$",
+    r"|(?:\bmemo|备忘录)$|[?？]\W{0,3}$|[:：]$",
     re.IGNORECASE,
 )
 _MARKUP = re.compile(
     r"^(?:[-*+•>]|\d{1,3}[.)、])\s+|\*\*|__| ?\[\d{1,3}\]|\]\([^()\s]*\)|\[(?=[^\[\]]*\]\()"
 )
 _MOST_PARTS = 8
+_LABEL_WORDS = 2
 _SHORTEST = 3  # tokens
 
 
@@ -76,7 +77,14 @@ def split_draft(draft: str) -> Iterator[DraftClaim]:
         if is_statement or sentence.kind == "heading":
             context = context.after(text.lstrip("# "), is_heading=not is_statement)
         if sentence.kind in ("prose", "row") and re.search(r"\w", text):
-            yield DraftClaim(text, (sentence.start, sentence.end), is_statement, context.of(text))
+            is_checkable = is_statement and not _is_label(text)
+            yield DraftClaim(text, (sentence.start, sentence.end), is_checkable, context.of(text))
+
+
+def _is_label(text: str) -> bool:
+    """A word or two with no figure and no full stop, such as a title or a sender's name."""
+    words = len(text) / 3 if is_chinese(text) else len(text.split())  # Chinese has no spaces
+    return words <= _LABEL_WORDS and all(c.isalpha() or c == " " for c in text)
 
 
 def split_claim(claim: str) -> list[str]:

@@ -1,5 +1,6 @@
 """Turns a draft or a sheet into a plan. Nothing here touches the network."""
 
+import re
 from pathlib import Path, PureWindowsPath
 
 from core.errors import Cause, SiftdeskError
@@ -18,6 +19,9 @@ from core.search.routing import kinds_of, route
 from core.settings import Settings
 from core.types import Upload
 
+_FULL_STOP = re.compile(r"[.。!！]\W{0,3}$")
+NAME_CHARACTERS = 80
+
 
 def plan_draft(draft: str, settings: Settings) -> Plan:
     limit = settings.limits.draft_characters
@@ -30,7 +34,13 @@ def plan_draft(draft: str, settings: Settings) -> Plan:
     ]
     if not claims:
         raise SiftdeskError(Cause.EMPTY, say("The draft has no sentence to check."))
-    return addressed(Plan(name=claims[0].claim[:80], draft=draft, claims=claims), settings)
+    return addressed(Plan(name=_name(claims), draft=draft, claims=claims), settings)
+
+
+def _name(claims: list[PlannedClaim]) -> str:
+    """The first whole sentence, since a draft often opens with a label such as MEMO."""
+    sentences = (one for one in claims if one.selected and _FULL_STOP.search(one.claim))
+    return next(sentences, claims[0]).claim[:NAME_CHARACTERS]
 
 
 def plan_word_draft(file: Upload, settings: Settings) -> Plan:

@@ -8,6 +8,7 @@ from core.export import export
 from core.export.verdict_sheet import verdict_sheet
 from core.factcheck.planning import plan_draft, plan_sheet
 from core.messages import translate
+from core.settings import Settings
 from core.types import Document, Upload
 from tests.support.claims import searching
 from tests.support.isolation import NO_MODELS
@@ -122,3 +123,11 @@ async def test_a_figure_that_is_only_compared_with_is_not_this_years(make_desk):
     desk = make_desk(**NO_MODELS)
     check = await desk.check("Net income was $200 million in 2023.", evidence=[Document(text=text)])
     assert check.verdict == "refuted"
+
+
+@pytest.mark.parametrize("opening", ["MEMO", "内部备忘录", "INTERNAL MEMO\n\nTo: The board"])
+def test_a_drafts_opening_label_is_neither_its_name_nor_a_claim_nor_its_subject(opening):
+    plan = plan_draft(f"{opening}\n\n{SOURCE.text}", Settings())
+    assert plan.name == "临江图书馆于2018年开馆。"
+    ticked = [one for one in plan.claims if one.selected]
+    assert [one.context for one in ticked] == ["", "2018年"]
