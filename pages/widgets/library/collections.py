@@ -14,10 +14,11 @@ from core.types import OnEvent, Run, Source
 from core.workbench import Workbench
 from pages.widgets import jobs
 from pages.widgets.library.confirm import Choice, confirm
+from pages.widgets.listings import captions
 from pages.widgets.results.outcomes import problems
 from pages.widgets.shell.access import is_admin
 from pages.widgets.table import table
-from pages.widgets.text import block, dotted, html, notice, plain, shortened, when
+from pages.widgets.text import block, dotted, html, notice, plain, shortened
 from pages.widgets.translate import t, translated
 from pages.widgets.uploads import uploads
 
@@ -119,15 +120,17 @@ def _folder_form() -> None:
 
 def _add_form(collection: Collection) -> None:
     desk = jobs.desk()
+    runs = [run for run in desk.history.find() if run.sources]
+    about = captions(runs)
     with st.form("add", clear_on_submit=True, border=False):
         left, right = st.columns(2)
         with left:
             files = uploads(t("Files"))
         run = left.selectbox(
             t("The sources of a run"),
-            [run for run in desk.history.find() if run.sources],
+            runs,
             None,
-            lambda run: f"{shortened(run.name)} · {when(run.created)}",
+            lambda run: f"{shortened(run.name)} · {about[run.id]}",
             placeholder=t("Choose a run"),
         )
         links = right.text_area(t("Links to pages"), height="stretch")

@@ -10,6 +10,7 @@ from core.types import Run
 from pages.widgets import jobs
 from pages.widgets.library.collections import experience
 from pages.widgets.library.confirm import Choice, confirm
+from pages.widgets.listings import captions
 from pages.widgets.panel import button, panel
 from pages.widgets.results.outcomes import problems
 from pages.widgets.results.view import heading
@@ -42,7 +43,8 @@ def runs() -> None:
         is_filtered = bool(words or kind)
         st.info(t("No run matches.") if is_filtered else t("Every run that you make is kept here."))
         return
-    action, run_id = panel(*map(_row, found[:shown]), key="runs")
+    about = captions(found)
+    action, run_id = panel(*(_row(run, about[run.id]) for run in found[:shown]), key="runs")
     if len(found) > shown and st.button(t("Show more")):
         pages[words, kind] = shown // PAGE_SIZE + 1
         st.rerun()
@@ -73,11 +75,12 @@ def comparison(run: Run) -> None:
     older = (other.id for other in others.values() if other.created < run.created)
     asked = st.session_state.get("compared-with", "")
     default = asked if asked in others else next(older, next(iter(others)))
+    about = captions(list(others.values()))
     against = st.selectbox(
         t("Compared with"),
         others,
         list(others).index(default),
-        lambda id_: f"{when(others[id_].created, seconds=True)} {others[id_].title}",
+        lambda id_: f"{about[id_]} {others[id_].title}",
         width=420,
     )
     changes = compare(*sorted([history.load(against), run], key=lambda one: one.created))
@@ -93,7 +96,7 @@ def _kinds() -> dict[str, str]:
     return {name: translated(kind.title) for name, kind in KINDS.items()}
 
 
-def _row(run: Listing) -> Markup:
+def _row(run: Listing, caption: str) -> Markup:
     states = {
         "running": badge(t("Running"), "info"),
         "cancelled": badge(t("Cancelled"), "warning"),
@@ -102,8 +105,7 @@ def _row(run: Listing) -> Markup:
     }
     facts = [
         states.get(run.state),
-        _kinds().get(run.kind),
-        when(run.created),
+        caption,
         t("Sources: {count}", count=run.sources) if run.sources else None,
         t("Problems: {count}", count=run.problems) if run.problems else None,
     ]

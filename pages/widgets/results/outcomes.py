@@ -78,7 +78,8 @@ def _remedies(run: Run) -> dict[str, dict[str, Any]]:
 def outcomes(run: Run, shown: Sequence[object] = ()) -> None:
     """Failures first, then the sources that gave most of what is `shown`."""
     counts: Counter[str | None] = Counter(i.document_id for i in shown if isinstance(i, Quote))
-    ordered = sorted(run.outcomes, key=lambda o: (o.state != "failed", -counts[o.document_id]))
+    listed = {(o.source, o.document_id, o.reason): o for o in run.outcomes if not _is_model_call(o)}
+    ordered = sorted(listed.values(), key=lambda o: (o.state != "failed", -counts[o.document_id]))
     place, page = paged(ordered, f"outcomes-{run.id}", PAGE_SIZE)
     names = {document.id: document.name for document in run.documents}
     with place:
@@ -88,6 +89,11 @@ def outcomes(run: Run, shown: Sequence[object] = ()) -> None:
         edit_details(run, run.document(document_id))
     elif action and document_id in names:
         open_source(run.document(document_id))
+
+
+def _is_model_call(outcome: Outcome) -> bool:
+    """A part of a source that the chat model read. The source has a row of its own."""
+    return outcome.stage == "map" and outcome.state != "failed" and outcome.seconds is not None
 
 
 def _row(outcome: Outcome, names: dict[str, str], findings: int) -> Markup:

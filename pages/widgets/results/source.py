@@ -57,6 +57,11 @@ def _text_view(text: str, start: int, end: int, key: str) -> None:
         )
 
 
+def file_of(document: Document) -> str:
+    """The file's name, unless that is what the source is already called."""
+    return shortened(document.file_name) if document.file_name != document.name else ""
+
+
 def page_of(document: Document, quote: Quote) -> Markup | None:
     """The quote's page, with a warning if OCR read it."""
     if not quote.page:
@@ -66,7 +71,7 @@ def page_of(document: Document, quote: Quote) -> Markup | None:
 
 
 def about(document: Document, quote: Quote | None = None) -> Markup:
-    """The address, author, date, page and any limit on what the text can show."""
+    """The file, address, author, date, page and any limit on what the text can show."""
     limits = {
         "truncated": t("Only the first part"),
         "snippet": t("Search snippet only"),
@@ -74,6 +79,7 @@ def about(document: Document, quote: Quote | None = None) -> Markup:
     }
     return dotted(
         [
+            file_of(document),
             link(document.url, site(document.url)) if site(document.url) else None,
             shortened(document.author),
             document.published.isoformat() if document.published else None,

@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from core.runs.history import Listing
 from pages.widgets import jobs
+from pages.widgets.listings import captions
 from pages.widgets.panel import button, panel
 from pages.widgets.text import badge, block, shortened
 from pages.widgets.translate import t
@@ -19,9 +20,12 @@ def recent_runs(latest: Sequence[Listing]) -> None:
         entries.setdefault(run.id, (run.name, jobs.page_of(run.kind), ""))
     if not entries:
         return
+    about = captions(latest)
     rows = [
-        Markup('<div class="sd-recent">{}{}</div>').format(
-            button("open", link, shortened(name) or link), badge(state, "info") if state else ""
+        Markup('<div class="sd-recent">{}<span class="sd-caption">{}</span> {}</div>').format(
+            button("open", link, shortened(name) or link),
+            about.get(link, ""),
+            badge(state, "info") if state else "",
         )
         for link, (name, _, state) in entries.items()
     ]

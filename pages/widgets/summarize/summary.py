@@ -14,7 +14,7 @@ from pages.widgets import jobs
 from pages.widgets.panel import button, panel
 from pages.widgets.results.cards import act
 from pages.widgets.results.outcomes import problems
-from pages.widgets.results.source import page_of
+from pages.widgets.results.source import file_of, page_of
 from pages.widgets.results.view import heading, results
 from pages.widgets.summarize.facts import facts
 from pages.widgets.table import table_html
@@ -22,6 +22,7 @@ from pages.widgets.text import Style, badge, block, dotted, link, shortened, sit
 from pages.widgets.translate import t, translated
 
 NEAREST_PASSAGES = 3
+KEY_POINTS_SHARE = 1 / 3  # of a quote; any longer, they would only print it a second time
 
 
 def summary_view(summary: Summary, new: str) -> None:
@@ -140,11 +141,13 @@ def _finding(summary: Summary, finding: Finding) -> Markup:
     }
     is_reworded = finding.text.split() != finding.quote.split()
     points = Markup().join(Markup("<li>{}</li>").format(point) for point in finding.key_points)
+    is_condensed = 0 < len("".join(finding.key_points)) <= KEY_POINTS_SHARE * len(finding.quote)
     copies = len(finding.also_in)
     published = summary.document(finding.document_id).published
     source = [
         link(finding.url, shortened(finding.title or finding.url, 70)) if finding.title else None,
         site(finding.url) if finding.title else link(finding.url, shortened(finding.url, 70)),
+        file_of(summary.document(finding.document_id)),
         published.isoformat() if published else None,
         page_of(summary.document(finding.document_id), finding),
         t("other sources with this passage: {count}", count=copies) if copies else None,
@@ -159,7 +162,7 @@ def _finding(summary: Summary, finding: Finding) -> Markup:
         [
             block(finding.text) if is_reworded else "",
             _quote(finding, "quote" if is_reworded else "body"),
-            Markup("<ul>{}</ul>").format(points) if is_reworded and points else "",
+            Markup("<ul>{}</ul>").format(points) if is_reworded and is_condensed else "",
             block(dotted(source), "caption"),
         ]
     )
