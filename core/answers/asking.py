@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import Iterator, Sequence
 
+from core.answers.counts import count_answers
 from core.answers.figures import figure_answers
 from core.answers.finder import Finder
 from core.answers.papers import paper_answers
@@ -36,6 +37,8 @@ def figures_for(question: str, study: Study, synonyms: Sequence[str]) -> list[An
         if found := figure_answers(wording, study, synonyms=synonyms):
             return [answer.model_copy(update={"question": question}) for answer in found]
         wants_figure |= found is not None
+    if counted := count_answers(question, study, synonyms):
+        return counted
     return [] if wants_figure else None
 
 

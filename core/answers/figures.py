@@ -16,6 +16,7 @@ from core.study.phrases import Phrase
 from core.study.prose import written
 from core.study.study import Study
 from core.study.vocabulary import unified
+from core.text.units import CURRENCIES
 from core.types import Answer
 
 _MOST_CANDIDATES = 5
@@ -24,6 +25,7 @@ _IN_PERCENT = re.compile(r"%|percent|\brate\b|百分|率|幅|增速", re.IGNOREC
 _IN_MONEY = re.compile(
     r"dollar|absolute|\bUSD\b|million|billion|金额|多少[万亿]?美?元|额是", re.IGNORECASE
 )
+_COUNT = re.compile(r"\bhow many\b|\bnumber of\b|人数", re.IGNORECASE)
 _WHEN = re.compile(
     r"\b(?:(?:which|what) (?:fiscal )?(?:year|month|quarter|day)|when)\b|哪.?[年月季天]|几月|何时",
     re.IGNORECASE,
@@ -52,6 +54,7 @@ class _Asker:
         self.replies = Replies(question, study)
         self.words = request.words  # those that the phrase in hand was read from
         self.reader, self.calendar = matcher.index.reader, matcher.calendar
+        self.wants_count = bool(_COUNT.search(question)) and not _IN_MONEY.search(question)
         self.periods = [one.period for one in self.calendar.find(unified(request.words))]
 
     def answers(self) -> list[Answer] | None:
@@ -78,6 +81,8 @@ class _Asker:
     def _exact(self, phrase: Phrase) -> list[Match]:
         """Prose that names no period answers only a question that names none."""
         found = [match for match in self.matcher.find(phrase) if match.is_exact]
+        if self.wants_count:
+            found = [match for match in found if match.unit not in CURRENCIES]
         return [
             m
             for m in found

@@ -22,7 +22,7 @@ _WORD = 1.0
 _OTHER_WORDING = 0.2
 _MINOR_ASKED, _MINOR_UNASKED = 0.06, 0.02
 _FROM_SECTION, _FROM_TITLE, _FROM_LEAD = 0.03, 0.1, 0.2
-_UNDER_A_MEASURE = 0.1
+_UNDER_A_MEASURE, _OF_A_PART = 0.1, 0.17
 _CASH_FLOWS, IN_A_NOTE, _PROSE, _SEGMENT = 0.12, 0.3, 0.55, 0.5
 
 # Matched without spaces, which a PDF may put anywhere in a heading.
@@ -37,6 +37,7 @@ _STATEMENT = re.compile(
     r"|全面.{2}表|财务状况表|(?P<chinese>现金流量表))|.{0,4}主要(?:会计数据|财务指标).*).{0,8}$",
     re.IGNORECASE | re.MULTILINE,
 )
+_CONSOLIDATED = re.compile(r"consolidated|group", re.IGNORECASE)
 _IN_A_SENTENCE = re.compile(
     r"\b(?:the|our|in|to|on|from) (?:\w+ )?(?:consolidated|statement|balance)", re.I
 )
@@ -116,7 +117,11 @@ class MeasureIndex:
         self._title = self._keys(title)
         self._around: dict[Table | None, _Surroundings] = {None: _Surroundings(self._title)}
         self._with: dict[str, list[Series]] = defaultdict(list)
+        self._of_the_group: dict[Table, bool] = {}  # for each English statement
         self.series = self._grouped(figures)
+        if any(self._of_the_group.values()):  # the others are a parent's, or a guarantor's
+            for table, is_consolidated in self._of_the_group.items():
+                self._around[table].cost += _OF_A_PART * (not is_consolidated)
         for one in self.series:
             if not one.is_total:
                 is_alone = len(one.keys) == 1
@@ -192,6 +197,8 @@ class MeasureIndex:
             headings = (line for line in lines if not _IN_A_SENTENCE.search(line))
             statement = _STATEMENT.search("\n".join(headings).replace(" ", ""))
             cost = IN_A_NOTE if not statement else _CASH_FLOWS if statement.lastgroup else 0
+            if statement and statement[0].isascii():
+                self._of_the_group[table] = bool(_CONSOLIDATED.search(statement[0]))
             segment = self._terms(measure.segment)
             self._around[table] = _Surroundings(
                 self._keys(_PRICES.sub("", title)) | self._title,

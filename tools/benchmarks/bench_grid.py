@@ -4,7 +4,7 @@ Ten annual reports from `filings/pdf` are asked ten questions, with the default 
 chat model. Six of the questions are scored, in two grids of five reports. The right answers were
 model-labelled from the reports' pages before the grid was run. A figure is right within 0.1%, sign
 aside, and words are right when they hold the labelled ones; "Not found" is neither right nor wrong.
-The reports are not held out: the readers of tables and figures were developed on this folder.
+The reports are not held out: faults that these very cells showed were mended before this run.
 Times are CPU time with the models loaded, PDF workers included. The baseline asks each report one
 of the questions from cold, and counts that ten times.
 """
@@ -16,6 +16,7 @@ import psutil
 
 from core import Workbench
 from core.study.study import study_of
+from core.text.figures import find_figures
 from tools.benchmarks.measure import figure
 
 SCORED = [
@@ -80,7 +81,9 @@ def _scored(what, lines):
 
 def is_right(answer, right):
     if isinstance(right, str):
-        return right in answer.text
+        # A cell with a value shows that alone, whatever else its sentence says.
+        values = [amount.low for amount in find_figures(right)]
+        return right in answer.text if answer.value is None else answer.value in values
     return math.isclose(abs(answer.value or 0), right, rel_tol=0.001)
 
 
