@@ -57,3 +57,14 @@ def test_every_page_is_in_the_top_bar_of_a_narrow_window(app, visit):
     settle(page)
     expect(page.get_by_role("link", name="Settings")).to_be_in_viewport(ratio=1)
     expect(page.get_by_test_id("stTopNavSection")).to_have_count(0)
+
+
+def test_the_language_holds_through_a_job_and_a_choice_through_a_reload(app, visit):
+    app.configure(**NO_MODELS)
+    page = visit(app.url, locale="zh-CN")
+    page.get_by_test_id("stBaseButton-tertiaryFormSubmit").click()
+    expect(page.get_by_role("button", name="导出")).to_be_visible()
+    page.get_by_text("EN", exact=True).click()
+    expect(page.get_by_role("button", name="Export")).to_be_visible()
+    page.reload()
+    expect(page.get_by_role("button", name="Export")).to_be_visible()

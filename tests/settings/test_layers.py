@@ -113,7 +113,7 @@ def test_a_full_disk_leaves_the_old_settings_whole(monkeypatch, home):
 
     layers.save({"chat": {"model": "old"}})
     monkeypatch.setattr(os, "fsync", no_space)
-    with pytest.raises(SiftdeskError, match="No space left"):
+    with pytest.raises(SiftdeskError, match="disk is full"):
         layers.save({"chat": {"model": "new"}})
     assert layers.load().settings.chat.model == "old"
     assert [path.name for path in home.glob("settings.json*")] == ["settings.json"]

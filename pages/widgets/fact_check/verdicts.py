@@ -181,7 +181,7 @@ def _passage(one: Evidence) -> Markup:
     rows = next(quoted(f"{one.header}\n{one.quote}")).table if one.header else ()
     quotes = sorted([*one.context] if rows else [one, *one.context], key=lambda quote: quote.start)
     sentences = Markup(" … ").join(
-        Markup("<mark>{}</mark>").format(quote.quote)
+        Markup("<mark>{}</mark>").format(quote.quote.lstrip("# "))
         if quote is one
         else shortened(quote.quote.lstrip("# "), 300)
         for quote in quotes

@@ -130,7 +130,7 @@ def _add_form(collection: Collection) -> None:
             t("The sources of a run"),
             runs,
             None,
-            lambda run: f"{shortened(run.name)} · {about[run.id]}",
+            lambda run: f"{about[run.id]} · {shortened(run.name)}",
             placeholder=t("Choose a run"),
         )
         links = right.text_area(t("Links to pages"), height="stretch")

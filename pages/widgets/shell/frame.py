@@ -33,10 +33,11 @@ def draw_frame() -> None:
             t("Language"),
             LANGUAGES,
             format_func=LANGUAGES.__getitem__,
-            key="language",
+            default=language(),
+            key="language-switch",
             required=True,
             label_visibility="collapsed",
-            on_change=lambda: st.session_state.update(chose_language=True),
+            on_change=_choose_language,
             size="small",
         )
         _tell_browser()
@@ -44,6 +45,12 @@ def draw_frame() -> None:
         shared = t("This server is shared: everyone who signs in sees the same history.")
         sign_out = Markup('<a href="sign-out">{}</a>').format(t("Sign out"))
         plain(dotted([shared, sign_out]), "caption")
+
+
+def _choose_language() -> None:
+    """Kept apart from the switch, whose own value a quick rerun can empty."""
+    if chosen := st.session_state["language-switch"]:
+        st.session_state.update(language=chosen, chose_language=True)
 
 
 def _tell_browser() -> None:
