@@ -10,10 +10,12 @@ from core.study.match import Match
 from core.study.periods import Period
 from core.study.spelling import amount_of, with_sign
 from core.study.study import Study
+from core.text.sentences import one_line
 from core.text.tokens import is_chinese
 from core.types import Answer
 
 _MOST_LISTED = 12
+_LONGEST_SENTENCE = 160  # characters
 
 
 class Replies:
@@ -24,6 +26,11 @@ class Replies:
 
     def figure(self, match: Match, asked: str = "", also: Sequence[Match] = ()) -> Answer:
         """A label in the other language follows the asker's word for it."""
+        if not (match.table or match.working or match.period or also):
+            # Words picked out of a sentence make a poor label, so a short one speaks for itself.
+            said = " ".join(one_line(q.quote) for q in quotes_of(match, self.study.document))
+            if len(said) <= _LONGEST_SENTENCE and is_chinese(said) == is_chinese(self.question):
+                return self._answer(match, with_pages(said, match, self.study.document))
         is_foreign = is_chinese(self.question) != is_chinese(match.label)
         if asked and is_foreign and not set(asked.split()) & set(match.label.split()):
             match = replace(match, label=say("{asked} ({label})", asked=asked, label=match.label))

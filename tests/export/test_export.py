@@ -178,7 +178,7 @@ def test_an_audits_report_lists_the_verdicts_then_the_quotes_that_take_a_side():
     run = Audit(state="done", cases=cases, plan={"claims": claims}, documents=[survey])
     page = rendered(export(run, "md"))
     sections = {h.get_text(): h.find_next("p").get_text() for h in page.select("h2")[1:3]}
-    assert sections == {"Not checked": "Prices fell.", "Confirmed": "Supported Sales rose.[1]"}
+    assert sections == {"Not checked": "Prices fell.", "Confirmed": "Supported · Sales rose.[1]"}
     assert SALES in page.select_one("ol").get_text() and "board" not in page.get_text()
     assert RAIN in [row["quote"] for row in run.rows()] and RAIN not in page.get_text()
 

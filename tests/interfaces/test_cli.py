@@ -38,7 +38,7 @@ def test_help_loads_none_of_the_heavy_libraries():
 def test_results_go_to_standard_output_and_progress_to_standard_error(siftdesk, urls):
     code, out, err = siftdesk("summarize", REQUEST, *urls)
     assert code == 0
-    assert f"> {FACT}" in out and "BRIEF" in out
+    assert f"{FACT}[1]" in out and "BRIEF" in out
     assert "Read 3 of 3" in err and "Read 3" not in out
 
 
@@ -108,7 +108,7 @@ def test_the_output_files_ending_chooses_the_format(siftdesk, urls):
     rows = csv.DictReader(io.StringIO(Path("a.CSV").read_text("utf-8-sig")))
     assert FACT in next(rows)["quote"]
     assert FACT in openpyxl.load_workbook("a.xlsx").active["C2"].value
-    assert docx.Document("a.docx").paragraphs[0].text == REQUEST
+    assert docx.Document("a.docx").paragraphs[2].text == REQUEST
 
 
 def test_an_output_that_would_fail_or_destroy_an_input_is_refused_first(siftdesk, urls, web):
@@ -139,7 +139,7 @@ def test_bad_input_gets_one_plain_line(siftdesk, urls):
 
 def test_research_searches_then_summarizes(siftdesk, urls):
     code, out, _ = siftdesk("research", REQUEST, "--format", "md")
-    assert code == 0 and f"> {FACT}" in out
+    assert code == 0 and f"{FACT}[1]" in out
 
 
 def test_a_check_that_nothing_could_judge_fails_and_still_shows_its_evidence(siftdesk, urls):

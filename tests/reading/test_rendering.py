@@ -115,13 +115,14 @@ async def test_a_script_that_never_ends_meets_the_deadline(web, services):
 
 async def test_browsers_take_turns_and_end_when_their_jobs_are_cancelled(web, services):
     before, shared = browsers(), services()
+    children = {child.pid for child in psutil.Process().children()}  # such as idle PDF workers
     web.serve("/slow", Reply(fault="stall"))
     url = web.serve("/a", app("fetch('/slow')"))
     jobs = [asyncio.create_task(read_url(url, shared)) for _ in range(browser.MOST_BROWSERS + 1)]
     async with asyncio.timeout(60):
         while len(web.received("/slow")) < browser.MOST_BROWSERS:
             await asyncio.sleep(0.05)
-    drivers = {child.pid for child in psutil.Process().children()} - before
+    drivers = {child.pid for child in psutil.Process().children()} - children
     for job in jobs:
         job.cancel()
     await asyncio.wait(jobs)

@@ -45,9 +45,9 @@ async def test_a_crooked_photo_of_a_statement_gives_its_table_and_its_printed_pa
 async def test_a_scan_that_is_upside_down_is_read_and_its_quotes_are_marked(make_desk):
     desk = make_desk(**NO_MODELS)
     scan = Upload(name="a.png", content=saved_as("PNG", note(FACTS[1]).rotate(180)))
-    summary = await desk.summarize("When did the ferry leave?", [scan])
+    summary = await desk.summarize("", [scan])
     assert [(row["quote"], row["ocr"]) for row in summary.rows()] == [(FACTS[1], True)]
-    assert b"Read by OCR" in export(summary, "md")
+    assert b"read by OCR" in export(summary, "md")
 
 
 async def test_ocr_stops_at_its_limit_names_the_rest_and_a_retry_goes_on(make_desk):

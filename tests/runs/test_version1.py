@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from core import Workbench
-from core.export import FORMATS, export
+from core.export import export
 from core.messages import translate
 from core.runs.runfile import run_file
 from core.runs.version1 import upgrade
@@ -43,7 +43,7 @@ def test_every_run_shows_what_it_showed_and_so_does_its_new_run_file(desk):
         run = desk.history.load(run_id)
         assert shown(run) == expected
         assert shown(desk.history.import_file(run_file(run))) == expected
-        assert all(export(run, format) for format in FORMATS)
+        assert all(export(run, format) for format in ("json", "xlsx", "md", "docx"))
 
 
 def test_settings_ratings_presets_pins_and_collections_are_kept(desk):
