@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from core.grid.result import Grid
-from core.grid.samples import sample_grid
+from core.results import Grid, sample_grid
 from pages.widgets import jobs
 from pages.widgets.compare.inputs import choose_questions, choose_sources
 from pages.widgets.compare.table import add_styles

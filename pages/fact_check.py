@@ -2,9 +2,7 @@
 
 import streamlit as st
 
-from core.factcheck.plan import Plan
-from core.factcheck.result import Audit, Check
-from core.reading.urls import find_urls
+from core.results import Audit, Check, Plan, find_urls
 from core.settings.factcheck import Mode
 from core.types import Document, Source, Upload
 from pages.widgets import jobs

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.report.content import has_report
+from core.results import has_report
 from core.types import Run
 from pages.widgets import jobs
 from pages.widgets.compare.inputs import choose_sources

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.search.result import Found
+from core.results import Found
 from pages.widgets import jobs
 from pages.widgets.search.hits import found_view
 from pages.widgets.search.options import search_options

@@ -2,10 +2,7 @@
 
 import streamlit as st
 
-from core.reading.reader import Texts
-from core.reading.urls import find_urls
-from core.summary.result import Summary
-from core.summary.samples import example
+from core.results import Summary, Texts, example, find_urls
 from core.types import Document, Source
 from pages.widgets import jobs
 from pages.widgets.summarize.raw import raw_view

@@ -9,7 +9,7 @@ from core.messages import say
 from core.net.masking import outgoing
 from core.progress import Reporter
 from core.search.provider import Page
-from core.search.result import Answer
+from core.search.result import ProviderAnswer
 from core.search.screening import is_web_address
 from core.services import Services
 
@@ -24,10 +24,10 @@ class Recollection(BaseModel):
     answer: str
 
 
-def answers_in(pages: Mapping[str, Page], cap: int) -> tuple[list[Answer], list[str]]:
+def answers_in(pages: Mapping[str, Page], cap: int) -> tuple[list[ProviderAnswer], list[str]]:
     """The providers' answers, and their follow-up questions."""
     answers = [
-        Answer(
+        ProviderAnswer(
             provider=name,
             text=_capped(page.answer, cap),
             links=[link for link in page.links if is_web_address(link.url)],
@@ -38,7 +38,7 @@ def answers_in(pages: Mapping[str, Page], cap: int) -> tuple[list[Answer], list[
     return answers, list(dict.fromkeys(q for page in pages.values() for q in page.follow_ups))
 
 
-async def from_memory(query: str, services: Services, report: Reporter) -> Answer | None:
+async def from_memory(query: str, services: Services, report: Reporter) -> ProviderAnswer | None:
     settings, chat = services.settings, services.models.chat
     try:
         if chat is None:
@@ -50,7 +50,7 @@ async def from_memory(query: str, services: Services, report: Reporter) -> Answe
         await report.failed("chat", settings.chat.model or "chat", error)
         return None
     text = _capped(reply.answer, settings.search.answer_characters)
-    return Answer(provider=settings.chat.model, text=text)
+    return ProviderAnswer(provider=settings.chat.model, text=text)
 
 
 def _capped(text: str, cap: int) -> str:

@@ -76,7 +76,7 @@ class Hit(Scored):
         )
 
 
-class Answer(BaseModel):
+class ProviderAnswer(BaseModel):
     """A model's prose. It is never evidence."""
 
     provider: Text
@@ -102,7 +102,7 @@ class Found(Run):
     route: Route = Field(default_factory=Route)
     sent: dict[str, str] = Field({}, description="The query as each provider received it.")
     candidates: list[Hit] = []
-    answers: list[Answer] = []
+    answers: list[ProviderAnswer] = []
     follow_ups: list[str] = []
     is_down: bool = Field(False, description="No remote provider answered.")
 

@@ -9,8 +9,8 @@ from urllib.parse import quote
 import streamlit as st
 
 from core.errors import SiftdeskError
+from core.results import KINDS
 from core.runner import Runner, Work
-from core.runs.kinds import KINDS
 from core.types import Problem, Run, new_id
 from core.workbench import Workbench
 from pages.widgets.help import show_problem

@@ -3,8 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from core.runs.history import Listing
-from core.runs.kinds import KINDS
+from core.results import KINDS, Listing
 from pages.widgets.text import shortened, when
 from pages.widgets.translate import translated
 

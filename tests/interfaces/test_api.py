@@ -58,7 +58,19 @@ async def test_hanging_up_on_a_stream_cancels_the_job(api, web, make_desk):
 
 async def test_the_openapi_description_has_every_route_and_the_token(api):
     description = (await api.get("/openapi.json")).json()
-    jobs = {f"/v1/{job}" for job in ("search", "read", "summarize", "compare", "research", "check", "index")}
+    jobs = {
+        f"/v1/{job}"
+        for job in (
+            "search",
+            "read",
+            "summarize",
+            "compare",
+            "research",
+            "check",
+            "index",
+            "compare",
+        )
+    }
     others = {"/v1/runs", "/v1/runs/{run_id}", "/open-webui/search", "/open-webui/load"}
     assert set(description["paths"]) == jobs | others
     assert all(

@@ -3,9 +3,7 @@
 import streamlit as st
 from markupsafe import Markup
 
-from core.grid.cells import candidate_id
-from core.grid.result import Grid
-from core.grid.table import Column, TableCell, TableRow
+from core.results import Column, Grid, TableCell, TableRow, candidate_id
 from core.types import Answer, Quote
 from pages.widgets import jobs
 from pages.widgets.panel import button, panel

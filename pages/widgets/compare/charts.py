@@ -4,7 +4,7 @@ from html import escape
 
 import streamlit as st
 
-from core.grid.table import Column, GridTable, TableCell, TableRow
+from core.results import Column, GridTable, TableCell, TableRow
 from pages.widgets.panel import paged
 from pages.widgets.text import badge, block, dotted, html, shortened
 from pages.widgets.translate import t

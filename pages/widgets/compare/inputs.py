@@ -5,10 +5,7 @@ from typing import NoReturn
 
 import streamlit as st
 
-from core.grid.templates import Template
-from core.library.collections import Collection
-from core.reading.urls import find_urls
-from core.search.result import Hit
+from core.results import Collection, Hit, Template, find_urls
 from core.types import Source
 from pages.widgets import jobs
 from pages.widgets.library.confirm import confirm

@@ -6,8 +6,7 @@ from pathlib import Path
 import streamlit as st
 from markupsafe import Markup
 
-from core.grid.result import Order
-from core.grid.table import BY_SOURCE, Column, GridTable, TableCell, TableRow
+from core.results import BY_SOURCE, Column, GridTable, Order, TableCell, TableRow
 from pages.widgets.panel import button, paged, panel
 from pages.widgets.text import badge, block, dotted, html, shortened
 from pages.widgets.translate import t

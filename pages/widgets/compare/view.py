@@ -5,11 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.grid.cells import column_id
-from core.grid.filling import STAGE
-from core.grid.questions import check_size
-from core.grid.result import Grid, Order
-from core.grid.table import GridTable
+from core.results import STAGE, Grid, GridTable, Order, check_size, column_id
 from core.runner import Job
 from pages.widgets import jobs
 from pages.widgets.compare.cell import cell_dialog, open_cell

@@ -10,9 +10,7 @@ from markupsafe import Markup
 from core.export import FORMATS
 from core.export.commented_draft import commented_draft, has_word_draft
 from core.export.verdict_sheet import verdict_sheet
-from core.factcheck.plan import Plan
-from core.factcheck.result import Audit
-from core.factcheck.verdict import Verdict
+from core.results import Audit, Plan, Verdict
 from core.settings.factcheck import Mode
 from core.types import Source, Upload
 from pages.widgets import jobs

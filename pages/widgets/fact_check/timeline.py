@@ -7,8 +7,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from core.export.charts import hover_text
-from core.factcheck.case import Evidence
-from core.factcheck.timing import timeline
+from core.results import Evidence, timeline
 from pages.widgets.translate import t
 
 

@@ -7,9 +7,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from core.export.blocks import quoted
-from core.factcheck.case import Case, CodeCheck, Evidence, Stance
-from core.factcheck.result import Check, Judged, tally
-from core.factcheck.verdict import Ruling
+from core.results import Case, Check, CodeCheck, Evidence, Judged, Ruling, Stance, tally
 from core.settings.factcheck import Rules
 from core.types import Mark
 from pages.widgets import jobs

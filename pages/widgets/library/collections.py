@@ -7,8 +7,7 @@ from typing import NamedTuple
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core.library.collections import Collection, Collections
-from core.reading.urls import find_urls
+from core.results import Collection, Collections, find_urls
 from core.runner import Work
 from core.types import OnEvent, Run, Source
 from core.workbench import Workbench

@@ -5,8 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.library.ratings import Preset
-from core.ranking.learning import Lesson, Quality
+from core.results import Lesson, Preset, Quality
 from core.settings.scoring import SIGNALS, Controls
 from pages.widgets import jobs
 from pages.widgets.library.confirm import confirm

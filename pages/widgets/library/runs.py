@@ -3,9 +3,7 @@
 import streamlit as st
 from markupsafe import Markup
 
-from core.runs.compare import Change, compare
-from core.runs.history import Listing
-from core.runs.kinds import KINDS
+from core.results import KINDS, Change, Listing, compare
 from core.types import Run
 from pages.widgets import jobs
 from pages.widgets.library.collections import experience

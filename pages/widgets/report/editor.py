@@ -6,8 +6,7 @@ import streamlit as st
 
 from core.export import FORMATS, export_report
 from core.export.report import style_of
-from core.report.content import Report, Statement, report_of
-from core.report.tables import quote_in_words
+from core.results import Report, Statement, quote_in_words, report_of
 from core.types import CitationStyle, Run
 from pages.widgets import jobs
 from pages.widgets.panel import panel

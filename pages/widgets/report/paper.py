@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from core.export.report import closing_blocks, opening_blocks
 from core.export.webpage import element
-from core.report.content import Report, Section, Statement
+from core.results import Report, Section, Statement
 from core.types import Run
 from pages.widgets.fact_check.verdicts import TONES, name_of
 from pages.widgets.panel import button

@@ -8,7 +8,7 @@ from functools import partial
 import streamlit as st
 
 from core.export import FORMATS, Format, export, table_of, write_csv
-from core.runs.runfile import SUFFIX, run_file
+from core.results import SUFFIX, run_file
 from core.types import Row, Run
 from pages.widgets.text import plain
 from pages.widgets.translate import t, translator

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from core.export.charts import CHARTS, has_marks
 from core.export.columns import column_title
-from core.ranking.fusion import Selection
+from core.results import Selection
 from core.settings.scoring import SIGNALS, Controls
 from core.types import Run, Scored
 from pages.widgets import jobs

@@ -6,8 +6,7 @@ from typing import Any
 import streamlit as st
 from markupsafe import Markup
 
-from core.ranking.fusion import Selection
-from core.report.content import has_report
+from core.results import Selection, has_report
 from core.types import Run
 from pages.widgets import jobs
 from pages.widgets.results.cards import cards

@@ -6,8 +6,7 @@ from typing import Any
 import streamlit as st
 from markupsafe import Markup
 
-from core.ranking.fusion import Selection
-from core.search.result import Answer, Found, Hit
+from core.results import Found, Hit, ProviderAnswer, Selection
 from core.types import Mark, Outcome
 from pages.widgets import jobs
 from pages.widgets.compare.inputs import compare_hits
@@ -71,7 +70,7 @@ def _offer_model(run: Found) -> None:
         jobs.start(lambda desk, notify: desk.run(spec, on_event=notify), run.request)
 
 
-def _answer(answer: Answer, titles: dict[str, str]) -> Markup:
+def _answer(answer: ProviderAnswer, titles: dict[str, str]) -> Markup:
     caution = t("A model's words, not evidence") if answer.links else t("No sources")
     links = [link(item.url, shortened(item.label, 50)) for item in answer.links[:MOST_LINKS]]
     return Markup('<div class="sd-brief"><b>{}</b> {}{}{}</div>').format(

@@ -6,9 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
-from core.runs.specs import SearchSpec
-from core.search.result import Filters, Found
-from core.search.searcher import Options
+from core.results import Filters, Found, Options, SearchSpec
 from core.settings.providers import LIBRARY_TYPES
 from core.settings.search import MOST_HITS
 from pages.widgets import jobs

@@ -7,9 +7,7 @@ import streamlit as st
 from markupsafe import Markup, escape
 
 from core.export.columns import translated_rows
-from core.ranking.fusion import Selection
-from core.summary.facts import facts_of, facts_table
-from core.summary.result import Finding, Summary
+from core.results import Finding, Selection, Summary, facts_of, facts_table
 from core.types import Cell, Row
 from pages.widgets import jobs
 from pages.widgets.panel import paged

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 from markupsafe import Markup
 
-from core.reading.reader import Texts
+from core.results import Texts
 from core.types import Link
 from pages.widgets.results.bound import bound
 from pages.widgets.results.outcomes import outcomes, problems

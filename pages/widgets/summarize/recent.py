@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 from markupsafe import Markup
 
-from core.runs.history import Listing
+from core.results import Listing
 from pages.widgets import jobs
 from pages.widgets.listings import captions
 from pages.widgets.panel import button, panel

@@ -4,8 +4,7 @@ import streamlit as st
 
 from core.export import FORMATS
 from core.export.source_tables import table_name, tables_workbook
-from core.study.study import study_of
-from core.study.tables import Table
+from core.results import Table, study_of
 from core.types import Document, Run
 from pages.widgets.results.exports import file_stem
 from pages.widgets.table import text_table

@@ -8,8 +8,7 @@ from markupsafe import Markup
 
 from core.export.blocks import quoted
 from core.export.brief import subheadings
-from core.ranking.fusion import Selection
-from core.summary.result import BriefSentence, Finding, Summary
+from core.results import BriefSentence, Finding, Selection, Summary
 from pages.widgets import jobs
 from pages.widgets.panel import button, panel
 from pages.widgets.results.cards import act
