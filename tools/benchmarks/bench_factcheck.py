@@ -2,14 +2,14 @@
 
 `Workbench.check` and `.audit` with the local models, the default settings and given evidence. A
 third of each set was held out from fitting and tuning, filings by company and the rest by page. Of
-the last four sets, the first 70 held-out claims are used. A table is given as an HTML page, a filing
-as its whole PDF, and a memo as a draft. Two of the three memos are our own, and all three are
-model-labelled. "Conflicting" counts as "insufficient". The samples are small.
+the last four sets, the first 70 held-out claims are used. A table is given as an HTML page, a
+filing as its whole PDF, and a memo as a draft. Two of the three memos are our own, and all three
+are model-labelled. "Conflicting" counts as "insufficient". The samples are small.
 
 The filings, tables and memos were held out until their first run, whose faults were then mended, so
-their rows flatter. Expect that first run's figures of other reports. True claims supported and false
-ones refuted: filings 26 of 27 and 34 of 37, tables 42 of 45 and 63 of 70, memos 22 of 27 and 10 of
-15. No true claim was refuted, and 2 false ones were supported, both in memos.
+their rows flatter. Expect that first run's figures of other reports. True claims supported and
+false ones refuted: filings 26 of 27 and 34 of 37, tables 42 of 45 and 63 of 70, memos 22 of 27 and
+10 of 15. No true claim was refuted, and 2 false ones were supported, both in memos.
 """
 
 from html import escape
