@@ -152,7 +152,7 @@ def _on_topic(topic: Topic, passages: Passages) -> list[Statement]:
     scores *= np.linspace(1, 0.5, len(scores))
     text, period = passages.document.text, study_of(passages.document).subject.period
     next_year = str(period.year + 1) if period and period.year else "next year"
-    wording, found = re.compile(topic.wording.replace("{next_year}", next_year)), set()
+    wording, found = re.compile(topic.wording.replace("{next_year}", next_year)), set[Statement]()
     for row in np.argsort(-scores, kind="stable")[:PASSAGES_A_TOPIC].tolist():
         if not is_boilerplate(passage := passages[row]):
             around = passages.around(passage)
