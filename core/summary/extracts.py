@@ -25,7 +25,8 @@ from core.types import Answer, Scores
 MOST_SENTENCES = 5
 MOST_AFTER_FACT = 3  # after a "how many" or a "when", and no more than there are sources
 SHORTEST_OVERVIEW = 5
-_FINDINGS_READ, _SENTENCES_RATED = 10, 12
+_FINDINGS_READ = 10
+_RATED_FOR_EACH = 3  # sentences that the reranker reads, for each that may be said
 _WORTH_SAYING = 0.8  # of the best sentence's confidence
 _RELEVANT_ALONE = 0.4
 _NOVELTY = 0.35  # what a sentence loses for saying the same as one already chosen
@@ -56,13 +57,13 @@ async def extract_brief(
             continue
         own = [finding for finding in findings if finding.question in ("", question)]
         answer = answers.get(question, Answer(question=question))
-        options = await _rated(finder, own, documents, answer, settings)
         is_fact = answer.value is not None or Question(question).lacks_figure("")
         count = (
             min(MOST_AFTER_FACT, len(documents))
             if is_fact
             else max(1, MOST_SENTENCES // len(finders))
         )
+        options = await _rated(finder, own, documents, answer, count, settings)
         chosen = await _varied(options, said, count, encoders)
         said += [sentence.text for sentence in chosen]
         sentences += _other_figures(run, answer) + chosen
@@ -81,6 +82,7 @@ async def _rated(
     findings: Sequence[Finding],
     documents: Mapping[str, Passages],
     answer: Answer,
+    count: int,
     settings: Settings,
 ) -> list[tuple[BriefSentence, float]]:
     """The findings' sentences that bear on the question. A figure is followed only by reasons."""
@@ -97,7 +99,7 @@ async def _rated(
     ]
     texts = TextAnswers(finder, list(documents.values()), longest, is_figure)
     scored: Mapping[Passage, Scores] = spans
-    rated = await texts.rate(texts.likeliest(options, scored, _SENTENCES_RATED), scored)
+    rated = await texts.rate(texts.likeliest(options, scored, count * _RATED_FOR_EACH), scored)
     best = max((one.confidence for one in rated), default=0)
     return [
         (
