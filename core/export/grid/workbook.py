@@ -5,7 +5,7 @@ from typing import Any, BinaryIO
 
 from core.export.grid.evidence import Evidence, evidence, source_of, subtitle
 from core.export.tables import cell_text, text_width
-from core.grid.table import EDITED_SIGN, Column, GridTable, TableCell
+from core.grid.table import Column, GridTable, TableCell
 from core.messages import say
 
 _INK, _GREY, _LINE, _HEAD = "#1C2530", "#5B6673", "#D5DBE1", "#0F6674"
@@ -31,7 +31,7 @@ class _Sheet:
         self.sheet.fit_to_pages(1, 0)
 
     def write(self, row: int, column: int, value: str | float | None, **style: Any) -> None:
-        usual = {"valign": "vcenter", "text_wrap": True, "bottom": 1, "bottom_color": _LINE}
+        usual = {"valign": "vcenter", "text_wrap": True, "border": 1, "border_color": _LINE}
         cell_format = self._book.add_format({"font_color": _INK, **usual, **style})
         if not isinstance(value, str):
             self.sheet.write(row, column, value, cell_format)
@@ -104,10 +104,8 @@ def _style(column: Column, cell: TableCell) -> dict[str, Any]:
     style: dict[str, Any] = {}
     if cell.number is not None:
         digits = "#,##0" + ("." + "0" * cell.scale.decimals) * bool(cell.scale.decimals)
-        # As in accounts: the words at the left edge, then spaces, so that the digits line up.
-        words = " ".join(filter(None, [EDITED_SIGN * bool(cell.edited), cell.qualifier]))
-        before = '"{}"* '.format(words.replace('"', "")) if words else ""
-        style |= {"num_format": f"{before}{digits};{before}-{digits}", "text_wrap": False}
+        suffix = cell.full_text.removeprefix(cell.text).replace('"', "")
+        style |= {"num_format": digits + (f'"{suffix}"' if suffix else ""), "text_wrap": False}
     is_short = cell.number is not None or cell.state != "found"
     style |= (
         {"align": "right"} if column.is_numeric and is_short else {"align": "left", "indent": 1}
