@@ -5,10 +5,10 @@ from playwright.sync_api import expect
 from core.library.ratings import Ratings
 from core.runs.history import History
 from core.runs.runfile import run_file
+from core.runs.specs import SummarizeSpec
 from core.services import Services
 from core.settings import Settings
 from core.types import Document
-from core.workbench import KINDS
 from tests.support.app import settle
 from tests.support.isolation import NO_MODELS
 from tests.support.library import summary_of
@@ -50,7 +50,7 @@ def test_every_click_on_a_tab_opens_it(app, visit):
 
 
 def test_a_run_is_found_renamed_opened_and_deleted(app, stored, visit):
-    history = History(stored, KINDS)
+    history = History(stored)
     history.save(run := summary_of(request=f"氢能补贴 {HOSTILE}"))
     history.save(summary_of(request="something else"))
     page = visit(app.url + "/library")
@@ -78,10 +78,9 @@ def test_running_again_shows_what_changed(app, stored, visit, web):
         return f"The lithium price stood at {price} yuan a tonne at the end of the trading week."
 
     url = web.serve("/lithium", article("Lithium", sentence("81,000")))
-    run = summary_of(
-        Document(url=url, text=sentence("75,000")), request="lithium price", urls=[url]
-    )
-    History(stored, KINDS).save(run)
+    run = summary_of(Document(url=url, text=sentence("75,000")), request="lithium price")
+    run.spec = SummarizeSpec(request=run.request, sources=(url,))
+    History(stored).save(run)
     page = visit(app.url + "/library")
     find_run(page, "lithium")
     expect(page.locator(".sd-row a")).to_have_text(["lithium price"])
@@ -148,7 +147,7 @@ def test_knowledge_and_projects_are_indexed(app, stored, visit, web, tmp_path):
 def test_ratings_become_the_default_preset(app, stored, visit):
     app.configure(scoring={"weights": {"keyword_score": 1, "rerank_score": 0}}, **NO_MODELS)
     run, random = summary_of(Document(text="A fact. " * 50)), np.random.default_rng(0)
-    History(stored, KINDS).save(run)
+    History(stored).save(run)
     for finding in run.candidates:
         finding.keyword_score, finding.rerank_score = random.random(2).tolist()
         Ratings(stored).rate(run, finding, finding.rerank_score > 0.5)

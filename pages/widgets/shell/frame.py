@@ -66,9 +66,8 @@ def _generated_styles() -> str:
         f":root {{ --{signal}: {colour}; }} .st-key-signal-{signal} {{ --signal: {colour}; }}"
         for signal, colour in SIGNAL_COLOURS.items()
     ]
-    # Streamlit's own words can only be replaced this way.
+    # Streamlit's own words in the file picker can only be replaced this way.
     for part, words in (
-        ("stSkipToContent']", t("Skip to main content")),
         ("stFileUploaderDropzoneInstructions'] span", t("or drop files here")),
         ("stFileUploaderDropzone'] button p", t("Choose files")),
     ):
