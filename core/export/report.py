@@ -52,7 +52,7 @@ def closing_blocks(
         say("Tables cited"): list(_tables(cited_tables(run, cited_quotes(report)), translate)),
         say("Notes"): list(notes),
         say("What failed or was left out"): [
-            block("item", f"{translate(source)}: {translate(reason)}")
+            block("item", _about(translate(source), translate(reason)))
             for source, reason in [*caveats(run), *gaps(run, skipped=run.report.appendix)]
         ],
         say("References"): [block("reference", words, web_link(url, url)) for words, url in listed],
@@ -69,6 +69,10 @@ def closing_blocks(
         if content
         for one in (block("heading", translate(heading)), *content)
     ]
+
+
+def _about(source: str, reason: str) -> str:
+    return reason if reason.startswith(source) else f"{source}: {reason}"
 
 
 def cited_quotes(report: Report) -> list[Quote]:

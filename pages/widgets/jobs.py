@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 import streamlit as st
 
-from core.errors import SiftdeskError
+from core.errors import Cause, SiftdeskError
 from core.results import KINDS
 from core.runner import Runner, Work
 from core.types import Problem, Run, new_id
@@ -173,10 +173,19 @@ def _links() -> dict[str, str]:
 def _open(run_id: str) -> Run:
     """The result is loaded again only when it has changed. The view always is."""
     run: Run | None = st.session_state.pop("open_run", None)
-    if run is None or run.id != run_id or run.state == "running" or not desk().history.refresh(run):
+    if run is None or run.id != run_id or run.state == "running" or not _is_current(run):
         run = desk().history.load(run_id)
     st.session_state["open_run"] = run
     return run
+
+
+def _is_current(run: Run) -> bool:
+    try:
+        return desk().history.refresh(run)
+    except SiftdeskError as error:
+        if error.kind is not Cause.STORAGE:
+            raise
+        return True  # a database that has failed is no reason to take the result off the screen
 
 
 def _show_failure(error: Exception) -> None:

@@ -97,7 +97,7 @@ def test_back_in_a_drafts_review_keeps_the_uploaded_report(app, visit):
     page.get_by_text("Use my own sources").click()
     report = {"name": "report.txt", "mimeType": "text/plain", "buffer": FACT.encode()}
     with page.expect_response(lambda response: "upload_file" in response.url):
-        page.locator("input[type=file]").set_input_files(report)
+        page.locator("input[type=file]").last.set_input_files(report)
     settle(page)
     press(page, "List the claims")
     press(page, "Back")

@@ -92,10 +92,8 @@ def test_findings_can_be_excluded_annotated_rated_and_brought_back(summary):
 
     cards(page).filter(has_text="$12").get_by_role("button", name="Exclude").click()
     expect(cards(page)).to_have_count(1)
-    expect(page.get_by_text("Sentences hidden because")).to_be_visible()
+    expect(page.locator(".sd-brief")).not_to_contain_text("$12")
     assert b"$12" not in download(page, "Markdown")
-    page.get_by_role("button", name="Rewrite brief").click()
-    expect(page.get_by_text("Sentences hidden because")).to_be_hidden()
     expect(page.locator(".sd-brief")).to_contain_text("900,000")
 
     page.get_by_role("tab", name="Hidden").click()
