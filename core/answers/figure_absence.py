@@ -17,6 +17,8 @@ _OPENING_CHARACTERS = 5000
 
 def is_absent(phrase: Phrase, words: str, study: Study, matcher: Matcher) -> bool:
     """Of a phrase with no exact match. `words` is the question that it was read from."""
+    if _is_a_statements_line(phrase, matcher):
+        return True
     near = [m for m in matcher.find(replace(phrase, is_change=False)) if not m.fit.missing]
     is_dated = any(match.measure_matches and match.period for match in near)
     if any(match.period_matches and (match.period or not is_dated) for match in near):
@@ -46,6 +48,14 @@ def is_absent(phrase: Phrase, words: str, study: Study, matcher: Matcher) -> boo
         if not is_a_name:
             return False
     return not matcher.index.prose.mentions(terms)
+
+
+def _is_a_statements_line(phrase: Phrase, matcher: Matcher) -> bool:
+    """Accounts that have no line for revenue have none, whatever other income they mention."""
+    keys = [term.key for term in phrase.significant]
+    is_a_line = len(keys) == 1 and keys[0] in matcher.vocabulary.flows
+    is_plain = not (phrase.whole or phrase.is_change)
+    return is_a_line and is_plain and matcher.calendar.is_fiscal and matcher.index.has_statements
 
 
 def _stem(word: str) -> str:

@@ -25,19 +25,17 @@ class Replies:
         self.question, self.study, self.calendar = question, study, study.subject.calendar
 
     def figure(self, match: Match, asked: str = "", also: Sequence[Match] = ()) -> Answer:
-        """A label in the other language follows the asker's word for it."""
         if not (match.table or match.working or match.period or also):
             # Words picked out of a sentence make a poor label, so a short one speaks for itself.
             said = " ".join(one_line(q.quote) for q in quotes_of(match, self.study.document))
             if len(said) <= _LONGEST_SENTENCE and is_chinese(said) == is_chinese(self.question):
                 return self._answer(match, with_pages(said, match, self.study.document))
-        is_foreign = is_chinese(self.question) != is_chinese(match.label)
-        if asked and is_foreign and not set(asked.split()) & set(match.label.split()):
-            match = replace(match, label=say("{asked} ({label})", asked=asked, label=match.label))
+        match = self._labelled(match, asked)
         return self._answer(match, described(match, self.study, [with_sign(one) for one in also]))
 
-    def several(self, matches: Sequence[Match]) -> Answer:
+    def several(self, matches: Sequence[Match], asked: str = "") -> Answer:
         """With the value of the first."""
+        matches = [self._labelled(matches[0], asked), *matches[1:]]
         text = joined([described(match, self.study) for match in matches], "; ")
         return self._answer(_citing(matches[0], matches), text)
 
@@ -89,6 +87,13 @@ class Replies:
         return self._answer(
             whole, say("{text}. Overall change: {amount}", text=text, amount=with_sign(move))
         )
+
+    def _labelled(self, match: Match, asked: str) -> Match:
+        """A label in the other language follows the asker's word for it."""
+        is_foreign = is_chinese(self.question) != is_chinese(match.label)
+        if asked and is_foreign and not set(asked.split()) & set(match.label.split()):
+            return replace(match, label=say("{asked} ({label})", asked=asked, label=match.label))
+        return match
 
     def _names(self, parts: Sequence[Match]) -> list[str]:
         """What tells the parts apart: their labels, their periods, or both."""

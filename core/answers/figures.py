@@ -107,9 +107,23 @@ class _Asker:
             )
         distinct = {(match.value, match.unit): match for match in reversed(found[:50])}
         ordered = [match for match in found if distinct.get((match.value, match.unit)) is match]
-        return [
+        answers = [
             self.replies.figure(match, self._asked(phrase)) for match in ordered[:_MOST_CANDIDATES]
         ]
+        if owners := self._owners_part(first, found):
+            answers[0] = self.replies.several([first, owners], self._asked(phrase))
+        return answers
+
+    def _owners_part(self, whole: Match, found: list[Match]) -> Match | None:
+        """ "Net income" is the whole group's, but the asker may mean the shareholders' part."""
+        if not whole.table or whole.working or whole.fit.is_implied:
+            return None
+        for match in found:
+            is_beside = match.table is whole.table and match.period == whole.period
+            is_another = is_beside and match.fit.is_implied and match.value != whole.value
+            if is_another and any(t.key == "attributable" for t in self.reader.terms(match.label)):
+                return match
+        return None
 
     def _changes(self, phrase: Phrase, found: list[Match]) -> list[Answer]:
         """The amount and the percentage are both shown. The question's words choose the value."""

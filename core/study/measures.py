@@ -47,6 +47,9 @@ _ASIDE = re.compile(
     re.IGNORECASE,
 )
 _TOTAL = re.compile(r"\btotal\b|合计|总计|总额", re.IGNORECASE)
+_OF_A_SEGMENT = re.compile(r"(?:total )?(?:reportable )?segment\b|分部", re.IGNORECASE)
+# These words only confirm that a figure is the whole group's, as one with no such words is.
+_OF_ALL_OWNERS = re.compile(r",? \(?including\b.{0,50}\bnon-?controlling interests?\)?", re.I)
 # What a balance sheet's sections are called says nothing new about the rows in them.
 _HEADS_A_STATEMENT = {"assets", "liabilities", "equity", "operating expenses"}
 
@@ -146,6 +149,11 @@ class MeasureIndex:
         """Whether any row or column is named with this term."""
         return key in self._with
 
+    @property
+    def has_statements(self) -> bool:
+        """Whether any table is a financial statement."""
+        return any(around.cost < IN_A_NOTE for around in self._around.values())
+
     def blank_rows(self, terms: list[Term]) -> list[tuple[Table, int]]:
         """The rows of exactly this name that have no figures, each as its table and its place."""
         return self._blank.get(frozenset(t.key for t in terms if t.role in SIGNIFICANT), [])
@@ -175,9 +183,11 @@ class MeasureIndex:
     def _series(self, measure: Measure, figures: list[Figure]) -> Series:
         label = re.sub(r"\([^()]*\$[^()]*\)", "", measure.label)
         main = _ASIDE.sub("", label) or label
-        own = self._terms(main) + self._terms(measure.column)
+        own = self._terms(_OF_ALL_OWNERS.sub("", main)) + self._terms(measure.column)
         section = self._terms(measure.section)
         aside = section + self._terms(measure.details)
+        if _OF_ALL_OWNERS.search(main):
+            aside += self._terms("including noncontrolling interests")
         if _TOTAL.search(main) and all(term.role == "minor" for term in own):
             own = own + [
                 term for term in section if term.role in SIGNIFICANT
@@ -240,6 +250,8 @@ class MeasureIndex:
         if around.cost >= IN_A_NOTE and heads - _HEADS_A_STATEMENT:
             cost, is_plain = cost + _UNDER_A_MEASURE, False
         is_segment = bool(around.segment) and not around.segment & keys
+        if _OF_A_SEGMENT.match(series.measure.label) and series.measure.table:
+            is_segment |= "segment" not in asked and keys <= series.keys
         likeness = _likeness(terms, series.own)
         cost += _WORD * (len(missing) + len(extra)) + _SEGMENT * is_segment
         cost += _MINOR_ASKED * len(asked - keys - own - aside) + _MINOR_UNASKED * len(unasked)

@@ -80,7 +80,7 @@ _RELATIVE = re.compile(
 _LENGTH = re.compile(
     r"(?:first )?\b(?P<count>three|six|nine|twelve|\d\d?)[ -](?:fiscal )?(?:month"
     r"|(?P<weeks>week))s?"
-    r"(?=[ -](?:periods? )?(?:ended|ending|to\b|of\b)|[ /]*(?:[12]\d{3}|$)|(?-i: [A-Z%]))"
+    r"(?=[ -](?:periods? )?(?:ended|ending|to\b|of\b)|[ /]*(?:[12]\d{3}|\n|$)|(?-i: [A-Z%]))"
     r"|(?:(?<=for the )|(?<=in the ))(?:first |three and )?(?P<so_far>three|six|nine)[ -]months?"
     r"|(?P<half>\bfirst[ -]half\b|\bH1\b|\bhalf[ -]year\b)|止(?P<chinese>三|六|九|十二|\d\d?)个月"
     r"|(?P<year>\byears? end(?:ed|ing)|full[ -]year|止年度|全年)"
@@ -308,6 +308,7 @@ def _merged(one: _Piece, other: _Piece) -> _Piece | None:
 def _completed(piece: _Piece, caption: str) -> _Piece:
     """Under "Three months ended June 30", a column of 2023 is a quarter."""
     told = [one for one in _joined(_pieces(caption), caption) if one.length or one.months]
+    told = [one for one in told if not _is_a_month_in_passing(one, caption)]
     kinds = {(one.months, one.length) for one in told}
     lengths = {length for _, length in kinds if length}
     if len(kinds) == 1 and not piece.months:
@@ -317,3 +318,10 @@ def _completed(piece: _Piece, caption: str) -> _Piece:
             return piece._replace(length=one.length)
         return piece._replace(months=one.months, day=one.day, length=one.length)
     return piece._replace(length=lengths.pop()) if len(lengths) == 1 and piece.day else piece
+
+
+def _is_a_month_in_passing(piece: _Piece, caption: str) -> bool:
+    """ "The plant opened in March." does not make the years below it Marches."""
+    is_a_month = piece.months and piece.months[0] == piece.months[1]
+    in_a_sentence = caption[piece.end :].partition("\n")[0].endswith((".", "。"))
+    return bool(is_a_month and not piece.day and piece.length is None and in_a_sentence)

@@ -32,6 +32,7 @@ _SHARE_BEFORE = re.compile(
 )
 _SHARE_AFTER = re.compile(r" ?of (?!(?:fiscal|20\d\d)\W*$)")
 _CHANGE_IN = re.compile(r"(?:(?:in|de)crease|rise|fall|decline|drop)s?(?:/? ?\(\w+\))? (?:in|of) ")
+_IN_A_MEASURE = re.compile(r" in (?! |the  )", re.IGNORECASE)  # a period leaves only blanks
 _OPENING_NAME = re.compile(
     rf"(?:.*?\b(?:was|were|is|are|did) |\W*(?:请问|\d{{4}}财?年度?，?)?)"
     rf"(?P<name>[{HAN}]{{2,8}}?(?=公司|集团|的|在| ?\d|FY)|(?:[A-Z][\w&]* ?){{1,4}}(?=['’]s))"
@@ -159,7 +160,7 @@ class PhraseReader:
             if (
                 term.role in MOVEMENTS
                 and whole[0] <= term.start < whole[1]
-                and lower.startswith(" in ", term.end)
+                and _IN_A_MEASURE.match(words, term.end)
             ):
                 phrase.whole.append(term._replace(role="unknown"))
             elif term.role in MOVEMENTS:

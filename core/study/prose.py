@@ -23,6 +23,7 @@ _NUMBER_WORDS = re.compile(
 _LEAVES_OUT = re.compile(
     r"\b(?:excluding|without|if|basis)\b|剔除|扣除|不含|若|如果", re.IGNORECASE
 )
+_SECTION_NUMBER = re.compile(r"#+ [(（]?\d\d?(?:\.\d\d?)*")
 _LONGEST_SENTENCE = 1200
 _PARAGRAPH = 500  # characters that are looked back over
 _MOST_SENTENCES = 150  # that one lookup reads
@@ -108,6 +109,8 @@ class Prose:
         for phrase in self.reader.sentence(sentence, self._period_before(start)):
             assert phrase.amount
             amount = phrase.amount.as_written
+            if not amount.unit and _SECTION_NUMBER.fullmatch(sentence, 0, amount.end):
+                continue
             is_fall = phrase.is_change and phrase.movement == "fall"
             yield Figure(
                 -abs(amount.low) if is_fall else amount.low,

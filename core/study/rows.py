@@ -39,6 +39,7 @@ _OWNERS_FOLLOW = re.compile(r"(?:attributable to|(?:以下|下列).{0,3}[应應]
 _AN_OWNER = re.compile(r"owners|holders|interests?|股[东東]|有人|[权權]益", re.IGNORECASE)
 _IN_PERCENT = re.compile(r"%|\bpercent|百分比", re.IGNORECASE)
 _SUFFIXES = {"year": "年", "month": "月", "quarter": "季度"}
+_UNLABELLED = "Total"  # what a row of figures with no label is taken for
 _LONGEST_DETAIL = 40  # characters; a longer cell is a remark
 
 
@@ -76,6 +77,7 @@ class RowReader:
 
     def _rows(self) -> Iterator[Row]:
         columns, section, above, section_period = self.columns, "", "", None
+        outer, is_under_a_heading = "", False  # a heading over several sections, such as "Assets"
         for place, (line, numbers) in enumerate(zip(self.lines, self.numbers, strict=True)):
             label = line.cells[0].text if line.cells else ""
             if is_header(line, self.table, self.calendar):
@@ -84,6 +86,11 @@ class RowReader:
             elif any(numbers[1:]):
                 row = self._row(line, numbers, columns, section, above)
                 row.period = row.period or section_period
+                if outer and not label and not section and row.label == _UNLABELLED:
+                    row.label, outer = f"{outer} · {row.label}", ""
+                elif row.label.lower() == f"total {outer}".lower():
+                    outer = ""
+                is_under_a_heading = False
                 if _OWNERS_FOLLOW.search(section) and _AN_OWNER.search(row.label):
                     row.label, row.section = f"{section} {row.label}", ""
                 yield row
@@ -93,6 +100,8 @@ class RowReader:
                 period = self._period_of(simplify(label))
                 section_period = period or section_period
                 if is_a_section(label, self.table):
+                    outer = section if is_under_a_heading else outer
+                    is_under_a_heading = True
                     section = bare_label(without_periods(label) if period else label)
                     section = f"{above} {section}" if _OWNERS_FOLLOW.fullmatch(section) else section
 
@@ -100,7 +109,7 @@ class RowReader:
         """The period that a row is for. Notes due in 2025 are not for 2025."""
         if _NOT_ITS_PERIOD.search(text):
             return None
-        period = self.calendar.of_header(text, self.table.caption)
+        period = self.calendar.of_header(text, self.table.description)
         return period and replace(period, assumed=False)
 
     def _row(
@@ -126,7 +135,7 @@ class RowReader:
                 texts.append(words)
                 dates += [date] * bool(date)
         label, *details = [text for text in texts if re.search(r"\w", text)] or [""]
-        label = label or "Total" * (not printed and not dates and bool(above))
+        label = label or _UNLABELLED * (not printed and not dates and bool(above))
         is_derived = bool(_OF_THE_ROW_ABOVE.match(label))
         plain = [
             n for n, column in zip(numbers, columns, strict=False) if n and not column.is_change

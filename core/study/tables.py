@@ -14,6 +14,11 @@ _NEW_TITLE = re.compile(
     r"^(?!.*(?:continued|[续續]))(?:#.*|.*[表:：]|.*\b(?:ended|as of)\b.*)$",
     re.IGNORECASE | re.MULTILINE,
 )
+_TICK_BOXES = re.compile(r"(?:[□☐☑☒√✓✔][^□☐☑☒√✓✔]{1,16}){2,}$")
+_A_FORMS_QUESTION = re.compile(r"^[^#].*(?:是否|[?？]$)")
+_POINTS_AT_A_TABLE = re.compile(
+    r"\b(?:tables?|follow(?:s|ing)|below)\b|[下本]表|[如以]下|下列", re.I
+)
 _LEAD_CHARACTERS = 700
 _LEAD_LINES = 5
 _TITLE_CHARACTERS = 160
@@ -47,6 +52,15 @@ class Table:
     @property
     def caption(self) -> str:
         return "\n".join(filter(None, (self.title, self.lead)))
+
+    @property
+    def description(self) -> str:
+        """The caption, less a sentence that only happens to stand above the table."""
+        return (
+            self.caption
+            if _POINTS_AT_A_TABLE.search(self.lead) or self.lead.endswith((":", "："))
+            else self.title
+        )
 
 
 def find_tables(text: str, page_at: Callable[[int], int | None]) -> list[Table]:
@@ -85,7 +99,7 @@ def _caption(above: str) -> tuple[str, str]:
     """The short lines nearest the table, and the last sentence of a paragraph that leads to it."""
     titles: list[str] = []
     lead, is_under_a_heading = "", False
-    lines = [line.strip() for line in above.splitlines() if line.strip("#* ")]
+    lines = _without_tick_boxes([line.strip() for line in above.splitlines() if line.strip("#* ")])
     for line in reversed(lines[-_LEAD_LINES:]):
         words = line.strip("#* ")
         is_short = len(words) <= _TITLE_CHARACTERS and not words.endswith((".", "。"))
@@ -99,3 +113,15 @@ def _caption(above: str) -> tuple[str, str]:
         else:
             lead = "".join(words[sentence.start :] for sentence in split_sentences(words)[-1:])
     return "\n".join(titles), lead
+
+
+def _without_tick_boxes(lines: list[str]) -> list[str]:
+    """A form's boxes go, and so does the question that they answer. A name above them stays."""
+    kept: list[str] = []
+    for line in lines:
+        boxes = _TICK_BOXES.search(line)
+        if words := line[: boxes.start()].strip() if boxes else line:
+            kept.append(words)
+        if boxes and kept and _A_FORMS_QUESTION.search(kept[-1]):
+            kept.pop()
+    return kept

@@ -2,6 +2,7 @@ import pytest
 
 from core.answers.figures import figure_answers
 from core.study.study import study_of
+from core.types import Document
 from tests.support.reports import ANNUAL, QUARTERLY, SHEET
 
 
@@ -118,3 +119,116 @@ def test_a_figure_that_is_not_given_is_not_answered_with_another(question, docum
 )
 def test_a_question_for_words_is_left_to_the_passages(question):
     assert answers(question) is None
+
+
+def report(*sections):
+    cover = "# Harbour Works, Inc.\n\nFor the fiscal year ended June 30, 2024"
+    return Document(text="\n\n".join([cover, *sections]))
+
+
+def table(title, *rows):
+    head = f"## {title}\n\n| (In millions) | 2024 | 2023 |\n| --- | --- | --- |\n"
+    return head + "\n".join(f"| {row} |" for row in rows)
+
+
+YEARS_DOWN = "| Year | Output |\n| --- | --- |\n| 2024 | 14 |\n| 2025 | 21 |"
+YEARS_ACROSS = "| | 2024 | 2025 |\n| --- | --- | --- |\n| Output | 14 | 21 |"
+
+
+@pytest.mark.parametrize(
+    ("above", "rows"),
+    [
+        ("四台机组于2024年3月安装完成，2025年共发电2100万千瓦时。", YEARS_DOWN),
+        ("The turbines were installed in the first quarter of 2024.", YEARS_DOWN),
+        ("The turbines were installed in March 2024.", YEARS_ACROSS),
+    ],
+)
+def test_a_date_in_a_sentence_above_a_table_is_not_the_tables(above, rows):
+    answer = answers("What was output in 2024?", Document(text=f"{above}\n\n{rows}"))[0]
+    assert (answer.value, answer.period) == (14, "2024")
+
+
+@pytest.mark.parametrize("above", ["## First quarter", "The table shows each first quarter."])
+def test_a_caption_still_says_what_part_of_each_year_is_meant(above):
+    document = Document(text=f"{above}\n\n{YEARS_DOWN}")
+    assert answers("What was output in Q1 2024?", document)[0].value == 14
+
+
+def test_a_total_with_no_label_closes_the_heading_over_its_sections():
+    document = report(
+        table("Long-lived assets by region", "Europe | $30 | $20", "Total | 30 | 20"),
+        table(
+            "Consolidated Balance Sheets",
+            "ASSETS | |",
+            "Current assets | |",
+            "Cash | $10 | $5",
+            "Total current assets | 10 | 5",
+            "Goodwill | 80 | 70",
+            "| $90 | $75",
+        ),
+    )
+    assert answers("Total assets", document)[0].value == 90e6
+
+
+def test_a_row_that_calls_itself_a_segments_is_not_the_groups():
+    document = report(
+        table("Dredging", "Segment operating income margin | 27.9% | 30.0%"),
+        table(
+            "Consolidated Statements of Income", "Sales | $200 | $9", "Operating income | 40 | 2"
+        ),
+    )
+    assert answers("Operating margin", document)[0].value == 20
+    assert answers("Dredging operating margin", document)[0].value == 27.9
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        "Net income",
+        "Net income including noncontrolling interest",
+        "Net income, including income attributable to redeemable and noncontrolling interests",
+    ],
+)
+def test_net_income_is_the_whole_groups_with_the_shareholders_part_beside_it(label):
+    document = report(
+        table(
+            "Consolidated Statements of Income",
+            f"{label} | $125 | $90",
+            "Net income attributable to noncontrolling interests | 5 | 4",
+            "Net income attributable to shareholders | 120 | 86",
+        )
+    )
+    answer = answers("Net income", document)[0]
+    assert answer.value == 125e6
+    assert "attributable to shareholders, fiscal 2024: $120 million" in answer.text
+    assert answers("Net income attributable to shareholders", document)[0].value == 120e6
+
+
+def test_a_headings_number_is_not_a_figure():
+    assert not answers("营业收入是多少？", report("## 3 收入", "本年度概无产生收入。"))
+
+
+def test_accounts_with_no_line_for_revenue_do_not_give_it():
+    statement = table("Consolidated Statements of Income", "Grant revenue | $5 | $4")
+    assert answers("What was revenue?", report(statement)) == []
+
+
+def test_a_share_is_not_taken_of_a_longer_period():
+    document = Document(
+        text="\n\n".join(
+            [
+                "# Quarterly report, Q2 2024",
+                table("SECOND QUARTER", "Sales | $100 | $90", "Net earnings | 20 | 9"),
+                table("SIX MONTHS", "Sales | $250 | $200", "Net earnings | 25 | 20"),
+            ]
+        )
+    )
+    assert [
+        one.value for one in answers("net earnings as a percent of sales in Q2 2024", document)
+    ] == [20]
+
+
+def test_a_share_can_be_asked_to_have_risen_in_a_period():
+    question = "Did net income as a percent of sales increase in 2024 compared to 2023?"
+    answer = answers(question)[0]
+    assert (answer.value, answer.unit) == (pytest.approx(9.6 + 4), "pp")

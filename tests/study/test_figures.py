@@ -112,3 +112,12 @@ def test_any_text_can_be_studied_and_each_figure_lies_in_its_row_or_sentence(pie
     text = "| a | b |\n| --- | --- |\n|" + " ".join(pieces)
     for figure in study_of(Document(text=text)).figures:
         assert figure.around[0] <= figure.start < figure.end <= figure.around[1]
+
+
+@pytest.mark.parametrize(
+    "form",
+    ["公司是否需追溯调整以前年度会计数据\n□ 是 √ 否", "√ 适用 □ 不适用", "Restated? ☐ Yes ☒ No"],
+)
+def test_a_forms_tick_boxes_are_no_part_of_a_caption(form):
+    text = f"## 主要会计数据\n\n{form}\n\n单位：元\n\n| 项目 | 本期 |\n| --- | --- |\n| 存货 | 5 |"
+    assert study_of(Document(text=text)).tables[0].caption == "主要会计数据\n单位：元"
