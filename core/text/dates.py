@@ -105,20 +105,21 @@ _BEFORE = re.compile(r"(?:(before|prior to|早于)|after|晚于) ?$", re.IGNOREC
 _AFTER = re.compile(r"[之以]?(?:(前)|后)(?![三两后往来])")
 
 
-def find_dates(text: str, today: date | None = None) -> list[Date]:
-    """Dates in the order written. `today`, the day of writing, resolves "last year" and 昨天."""
+def find_dates(text: str, published: date | None = None) -> list[Date]:
+    """Dates in the order written. `published` resolves "last year" and 昨天."""
     text = plain(text)
-    today = today if today and today.year > 1 else None  # exports write 0001-01-01 for "unknown"
+    # Exports write 0001-01-01 for "unknown"
+    published = published if published and published.year > 1 else None
     taken = bytearray(len(text))
     found = []
     for pattern in _PATTERNS:
         for match in pattern.finditer(text):
             start = match.start("year") if match.groupdict().get("cue") else match.start()
             start += text[start] == " "
-            if not any(taken[start : match.end()]) and (read := _read(match, start, today)):
+            if not any(taken[start : match.end()]) and (read := _read(match, start, published)):
                 taken[start : match.end()] = b"\1" * (match.end() - start)
                 found.append(_bounded(read, text))
-    return _with_years(sorted(found, key=lambda one: one.start), today)
+    return _with_years(sorted(found, key=lambda one: one.start), published)
 
 
 def compare_dates(claimed: Date, found: Date) -> Agreement:
@@ -164,16 +165,18 @@ def _number(spelled: str) -> int:
     return int(number.value) if (number := read_number(spelled)) else 0
 
 
-def _read(match: re.Match[str], start: int, today: date | None) -> Date | None:
+def _read(match: re.Match[str], start: int, published: date | None) -> Date | None:
     parts = {name: text.lower() for name, text in match.groupdict().items() if text}
     found = Date(start, match.end())
     if recent := parts.get("recent"):
-        if not today:
+        if not published:
             return None
         ago = (
-            _DAYS_AGO[recent] if recent in _DAYS_AGO else today.weekday() - _WEEKDAYS.index(recent)
+            _DAYS_AGO[recent]
+            if recent in _DAYS_AGO
+            else published.weekday() - _WEEKDAYS.index(recent)
         )
-        then = today - timedelta(ago % 7)
+        then = published - timedelta(ago % 7)
         return found._replace(years=(then.year,) * 2, months=(then.month,) * 2, day=then.day)
     day = _number(parts["day"]) if "day" in parts else None
     months = _months(parts)
@@ -181,11 +184,11 @@ def _read(match: re.Match[str], start: int, today: date | None) -> Date | None:
         if months[0] > 12:
             months, day = (day, day), months[0]
         found = found._replace(ambiguous=day <= 12 and day != months[0])
-    years = _years(parts, today)
+    years = _years(parts, published)
     return found._replace(years=years, months=months, day=day) if years or months else None
 
 
-def _years(parts: dict[str, str], today: date | None) -> Range | None:
+def _years(parts: dict[str, str], published: date | None) -> Range | None:
     if "century" in parts or "last" in parts:
         first = (_number(parts.get("century", "20")) - 1) * 100
         tens = first + _number(parts.get("tens", "0"))
@@ -196,8 +199,8 @@ def _years(parts: dict[str, str], today: date | None) -> Range | None:
         return _number(spelled), _number(spelled)
     if "short" in parts:
         return 2000 + int(parts["short"]), 2000 + int(parts["short"])
-    if "ago" in parts and today:
-        year = today.year - _YEARS_AGO[parts["ago"]]
+    if "ago" in parts and published:
+        year = published.year - _YEARS_AGO[parts["ago"]]
         return year, year
     return None
 
@@ -221,15 +224,15 @@ def _bounded(found: Date, text: str) -> Date:
     return found
 
 
-def _with_years(dates: list[Date], today: date | None) -> list[Date]:
+def _with_years(dates: list[Date], published: date | None) -> list[Date]:
     """A date with no year is the one nearest the day of writing, else in the year named before."""
     years, named_at = None, 0
     for index, one in enumerate(dates):
         if one.years:
             years, named_at = one.years, one.end
-        elif years and years[0] == years[1] and (not today or one.start - named_at < 12):
+        elif years and years[0] == years[1] and (not published or one.start - named_at < 12):
             dates[index] = one._replace(years=years)
-        elif today and one.months:
-            year = today.year - (one.months[0] > today.month + 2)
+        elif published and one.months:
+            year = published.year - (one.months[0] > published.month + 2)
             dates[index] = one._replace(years=(year, year))
     return dates

@@ -50,7 +50,7 @@ def test_the_usual_spellings_give_the_same_day(text):
     ],
 )
 def test_periods_and_relative_dates_are_resolved_from_the_day_of_writing(text, first, last):
-    (found,) = find_dates(text, today=date(2024, 1, 18))
+    (found,) = find_dates(text, published=date(2024, 1, 18))
     assert found.days == (date.fromisoformat(first), date.fromisoformat(last))
 
 
@@ -82,7 +82,7 @@ def test_a_day_that_no_calendar_has_is_found_and_marked():
 @given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join) | st.text())
 def test_any_text_gives_dates_in_order_that_do_not_overlap(text):
     position = 0
-    for found in find_dates(text, today=date(2024, 1, 18)):
+    for found in find_dates(text, published=date(2024, 1, 18)):
         assert position <= found.start < found.end <= len(text)
         assert found.days is None or found.days[0] <= found.days[1]
         position = found.end
