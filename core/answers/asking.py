@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from core.answers.counts import count_answers
 from core.answers.figures import figure_answers
 from core.answers.finder import Finder
+from core.answers.labels import label_answers
 from core.answers.papers import paper_answers
 from core.answers.query import wants_reason
 from core.answers.text import TextAnswers
@@ -31,7 +32,12 @@ _PERIOD_WORD = re.compile(r"fy|\d{4}")
 
 
 def figures_for(question: str, study: Study, synonyms: Sequence[str]) -> list[Answer] | None:
-    """As `figure_answers`, which is tried again with plainer wordings if it finds nothing."""
+    """As `figure_answers`, which is tried again with plainer wordings if it finds nothing.
+
+    A count, and a name or a place beside its label, are looked up here too, with no model.
+    """
+    if labelled := label_answers(split_instructions(question)[0], study, synonyms):
+        return [answer.model_copy(update={"question": question}) for answer in labelled]
     wants_figure = False
     for wording in dict.fromkeys(_wordings(question, study, synonyms)):
         if found := figure_answers(wording, study, synonyms=synonyms):

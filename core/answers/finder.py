@@ -2,12 +2,15 @@
 
 import asyncio
 from collections.abc import Sequence
-from pathlib import Path
+from itertools import islice
 
 import numpy as np
 
 from core.answers.boilerplate import is_boilerplate
-from core.answers.query import Query
+from core.answers.kinds import gives_reason, holds, required_kind
+from core.answers.query import SHORT_DOCUMENT, Query
+from core.answers.statements import statements
+from core.answers.topics import topic_vocabulary
 from core.progress import Reporter
 from core.ranking.answerability import Question
 from core.ranking.encoders import Encoders
@@ -17,20 +20,18 @@ from core.settings import Settings
 from core.study.index import KeywordIndex
 from core.study.passages import Passage, Passages
 from core.study.study import study_of
-from core.study.vocabulary import vocabulary
 from core.types import Scores
 
-SHORT_DOCUMENT = 150  # passages; no more of one document are ever embedded for a question
 SURE_KEYWORDS = 0.35  # the best passage's score, from which keywords choose alone
 MOST_HEADINGS = 400
 KEYWORDS_SUFFICE = 0.3  # across languages, through the vocabulary
 SURELY_ON_SUBJECT = 0.5  # similarity
 OPENING_CHARACTERS = 500  # by this offset, half of the opening's gain is gone
 BOILERPLATE_SHARE = 0.3  # what is left of its keyword score and answerability
+EXPLANATION_SHARE = 0.4  # of the keyword score, for saying why the measure asked about moved
+MOST_EXPLANATIONS = 4
+_WORTH_SCREENING = 0.4  # of the best keyword score
 _SCREENED = 60  # of a document's best passages are screened for boilerplate
-
-_TOPIC_LINES = Path(__file__).with_name("topics.txt").read_text("utf-8").splitlines()
-_TOPICS = [line for line in _TOPIC_LINES if line and not line.startswith("#")]
 
 
 class Finder:
@@ -44,10 +45,8 @@ class Finder:
 
     def query(self, passages: Passages) -> Query:
         if (id_ := passages.document.id) not in self._queries:
-            words, study = (
-                vocabulary([*_TOPICS, *self._settings.search.synonyms]),
-                study_of(passages.document),
-            )
+            words = topic_vocabulary(self._settings.search.synonyms)
+            study = study_of(passages.document)
             self._queries[id_] = Query(self.question, study, passages, words)
         return self._queries[id_]
 
@@ -123,6 +122,9 @@ class Finder:
             for row in _best_rows(keyword, _SCREENED):
                 if keyword[row] and is_boilerplate(passages[row], self.question):
                     keyword[row] *= BOILERPLATE_SHARE
+            if rows := _explaining_rows(keyword, self.query(passages)):
+                keyword *= 1 - EXPLANATION_SHARE
+                keyword[rows] += EXPLANATION_SHARE
         return keywords
 
     async def _beyond_keywords(self, passages: Passages, keyword: Table) -> list[int]:
@@ -154,6 +156,20 @@ class Finder:
 
     def _known_similarity(self, passages: Sequence[Passage]) -> Table:
         return np.array([self._similarity.get(passage, np.nan) for passage in passages])
+
+
+def _explaining_rows(keyword: Table, query: Query) -> list[int]:
+    """The first passages to say why a measure moved: a report gives the whole before its parts."""
+    if required_kind(query) != "reason":
+        return []
+
+    def explains(passage: Passage) -> bool:
+        said = statements(passage.document.text, passage.chunk.start, passage.chunk.end)
+        return any(holds("reason", one, query) for one in said)
+
+    rows = np.flatnonzero(keyword >= keyword.max() * _WORTH_SCREENING).tolist()
+    likely = (row for row in rows if gives_reason(query.passages[row].text))
+    return list(islice((row for row in likely if explains(query.passages[row])), MOST_EXPLANATIONS))
 
 
 def _opening_gain(passage: Passage, similarity: float) -> float:

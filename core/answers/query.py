@@ -12,8 +12,10 @@ from core.ranking.request import names_a_subject, split_instructions, subject
 from core.study.index import KeywordIndex, rarity
 from core.study.passages import Passages
 from core.study.study import Study
-from core.study.vocabulary import SIGNIFICANT, Vocabulary, name_of
+from core.study.vocabulary import SIGNIFICANT, Term, Vocabulary, name_of
 from core.text.tokens import HAN, fold, is_chinese, term_set, terms
+
+SHORT_DOCUMENT = 150  # passages; no more of one document are ever embedded for a question
 
 # How a passage's keyword score is made up. An answer is often beside the words that announce it.
 OWN_SHARE, NEIGHBOUR_SHARE, NEIGHBOURS = 0.8, 0.2, 2
@@ -30,6 +32,7 @@ _SAMPLES = 10
 _FISCAL = re.compile(r"\b[FC]Y ?(?=\d)", re.IGNORECASE)
 _PROPER_NAME = re.compile(rf"(?:(?<=[^.?!:]\s)|(?<=[{HAN}]))[A-Z][A-Za-z\d]+|\d{{4}}")
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_QUARTER = re.compile(r"quarter|q[1-4]|季度", re.IGNORECASE)
 _WORD = re.compile(r"[A-Za-z\d][A-Za-z\d&]*")
 _STATEMENT = re.compile(
     r"\b(?:balance sheets?|statements? of (?:\w+ )?(?:income|operations|earnings|cash flows?|profit"
@@ -82,24 +85,32 @@ class Query:
     ) -> None:
         asked, instructions = split_instructions(question)
         asked = _FISCAL.sub("", asked)
-        self.passages = passages
-        self.text, keywords = _without_subject(asked, study)
+        self.passages, self.is_of_company = passages, bool(study.subject.entity)
+        self.text, keywords = without_subject(asked, study)
         self._concepts = _concepts(keywords, vocabulary)
         self._hints = _concepts(instructions, vocabulary)
         if not any(concept.inputs for concept in self._concepts):
             self._concepts += [hint for hint in self._hints if hint.inputs]
-        self._wants_reason = wants_reason(asked)
+        self.asked, self._wants_reason = asked, wants_reason(asked)
         self.is_foreign = is_chinese(asked) != is_chinese(_sample(passages))
         places = [
             t for t in vocabulary.read(keywords) if t.role == "qualifiers" and t.key.istitle()
         ]
         names = [*_PROPER_NAME.findall(keywords), *(keywords[t.start : t.end] for t in places)]
         named = term_set(" ".join(names))
+        self._vocabulary, self._said = vocabulary, term_set(asked) | study.subject.names
+        self._year = study.subject.period.year if study.subject.period else None
+        self._measures = {t.key for t in vocabulary.read(keywords) if t.role == "measures"}
         self._names = [c for c in self._concepts if named.issuperset(c.written)]
 
     @property
     def names_measure(self) -> bool:
         return any(concept.is_measure for concept in self._concepts)
+
+    @property
+    def names_only_measure(self) -> bool:
+        """With no segment, product or place that narrows it."""
+        return self.names_measure and all(c.is_measure or c.weight < 1 for c in self._concepts)
 
     def passage_scores(self, corpus: Sequence[KeywordIndex]) -> Table:
         """The keyword signal of each of the document's passages."""
@@ -129,6 +140,38 @@ class Query:
         """The share of the question that the text holds, with rare words counting for more."""
         held, worth = term_set(text), self._worth([self.passages.index])
         return float(np.dot(worth, [c.share_in(held.__contains__) for c in self._concepts]))
+
+    def mentions(self, name: str) -> bool:
+        """Whether the question has this already, or it is the document's own name."""
+        held = term_set(name)
+        return bool(held) and held <= self._said
+
+    def measure_in(self, text: str) -> Term | None:
+        """The text's first measure, if it is one asked about and not only some part of it."""
+        read = self._vocabulary.read(text)
+        at = next((n for n, term in enumerate(read) if term.role == "measures"), None)
+        if at is None or read[at].key not in self._measures:
+            return None
+        narrowing = [term for term in read[:at][-1:] if term.role in ("qualifiers", "unknown")]
+        is_whole = all(
+            self.mentions(text[term.start : term.end]) or text[term.end : read[at].start].strip()
+            for term in narrowing
+        )
+        return read[at] if is_whole else None
+
+    def is_of_period(self, text: str) -> bool:
+        """Whether the text's latest year, if it has any, is the one asked about."""
+        asked, said = _YEAR.findall(self.asked), _YEAR.findall(text)
+        if asked and _QUARTER.search(text) and not _QUARTER.search(self.asked):
+            return False
+        if asked and said:
+            return bool(max(said) in asked)
+        # A fiscal year may begin in the calendar year before the one that it is named for.
+        return not said or not self._year or int(max(said)) >= self._year - 1
+
+    def is_about(self, word: str) -> bool:
+        """Whether the word is one of the question's, or another name for it."""
+        return any(c.share_in(term_set(word).__contains__) == 1 for c in self._concepts)
 
     def lacks_name(self, text: str = "") -> bool:
         """Whether a name or a year in the question is missing from the text, or the document."""
@@ -195,7 +238,7 @@ def _concepts(text: str, vocabulary: Vocabulary) -> list[Concept]:
     return list(dict.fromkeys([*known, *plain]))
 
 
-def _without_subject(asked: str, study: Study) -> tuple[str, str]:
+def without_subject(asked: str, study: Study) -> tuple[str, str]:
     """The question as the models read it, and as keywords, less the document's entity and year."""
     about = study.subject
     bare = asked

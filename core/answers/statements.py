@@ -17,6 +17,7 @@ LONGEST_LEAD_IN = 80  # characters, for one without a colon
 _LEANS_BACK = re.compile(
     r"(?:It|Its|They|Their|That|Those|He|She|His|Her|But|However|Instead|Together|Therefore|Thus"
     r"|As a result|(?:\w+,? ){0,2}(?:[Tt]hese|[Ss]uch(?! as))"
+    r"|The (?:(?:in|de)crease|decline|change|improvement)s? (?:was|were|\w+ly|resulted|reflect\w*)"
     r"|(?:\w+ ){0,2}[Tt]his(?! (?:paper|work|study|report|year|quarter|month|week)))\b"
     r"|[这這该該其它他她]|但|然而|因此|对此|對此"
 )
@@ -82,16 +83,30 @@ def lists(text: str, start: int, end: int, longest: int) -> Iterator[Statement]:
         items = [one for one in whole[:MOST_ITEMS] if one[0].end - lead_in[-1].start <= longest]
         if len(items) > 1 and not is_item(lead_in) and _introduces(text, lead_in):
             named = [_said(text, item[0]).rstrip(".;,:。；，：") for item in items]
-            opening = _said(text, lead_in[-1]).rstrip(".:。：")
-            colon, separator = (": ", "; ") if opening[-1:].isascii() else ("：", "；")
-            listed = opening + colon + separator.join(named + ["…"] * (items != whole))
+            listed = _listed(_said(text, lead_in[-1]), named + ["…"] * (items != whole))
             yield Statement(lead_in[-1].start, items[-1][0].end, listed, "list")
+
+
+def first_columns(text: str, start: int, end: int, longest: int) -> Iterator[tuple[str, Statement]]:
+    """Each table in the span as the list of what its rows are about, with that column's name."""
+    sentences = _sentences(text, start, end + longest)  # a table may run on past the span
+    for at, (caption, header, rule) in enumerate(
+        zip(sentences, sentences[1:], sentences[2:], strict=False)
+    ):
+        is_table = header.kind == "row" and not text[rule.start : rule.end].strip("|-: ")
+        if not is_table or caption.kind == "row" or header.start >= end:
+            continue
+        whole = list(takewhile(lambda one: _is_entry(text, one), sentences[at + 3 :]))
+        rows = [one for one in whole[:MOST_ITEMS] if one.end - caption.start <= longest]
+        if len(rows) > 1:
+            name, *named = (_cells(text[one.start : one.end])[0] for one in [header, *rows])
+            listed = _listed(_said(text, caption), named + ["…"] * (rows != whole))
+            yield name, Statement(caption.start, rows[-1].end, listed, "list")
 
 
 def row_in_words(header: str, row: str) -> str:
     """A table's row with each value after its column's name."""
-    names, values = (_CELL_BORDER.split(line)[1:-1] for line in (header.partition("\n")[0], row))
-    cells = zip(map(str.strip, names), map(str.strip, values), strict=False)
+    cells = zip(_cells(header.partition("\n")[0]), _cells(row), strict=False)
     return "; ".join(f"{name}: {value}" if name else value for name, value in cells if value)
 
 
@@ -115,6 +130,22 @@ def joined_statements(text: str, first: Statement, second: Statement) -> Stateme
 def _sentences(text: str, start: int, end: int) -> list[Sentence]:
     own = split_sentences(text[start:end])
     return [one._replace(start=start + one.start, end=start + one.end) for one in own]
+
+
+def _cells(row: str) -> list[str]:
+    return [cell.strip() for cell in _CELL_BORDER.split(row)[1:-1]]
+
+
+def _is_entry(text: str, row: Sentence) -> bool:
+    """A row that names something, unlike a remark beneath the table, which ends in a full stop."""
+    cells = _cells(text[row.start : row.end]) if row.kind == "row" else []
+    return bool(cells and cells[0]) and not any(cell.endswith("。") for cell in cells)
+
+
+def _listed(lead_in: str, items: Sequence[str]) -> str:
+    opening = lead_in.rstrip(".:。：")
+    colon, separator = (": ", "; ") if opening[-1:].isascii() else ("：", "；")
+    return opening + colon + separator.join(items)
 
 
 def _introduces(text: str, block: Sequence[Sentence]) -> bool:

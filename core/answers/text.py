@@ -6,11 +6,13 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from core.answers.boilerplate import is_boilerplate
-from core.answers.finder import SHORT_DOCUMENT, Finder
-from core.answers.query import Query, wants_reason
+from core.answers.finder import Finder
+from core.answers.kinds import gives_reason, holds, required_kind
+from core.answers.query import SHORT_DOCUMENT, Query, wants_reason
 from core.answers.statements import (
     MOST_SENTENCES,
     Statement,
+    first_columns,
     joined_statements,
     lists,
     row_in_words,
@@ -38,12 +40,9 @@ LEAST_FOR_TOPIC = 0.3  # a topic, or a yes or no, is met by what is said on its 
 LEAST_FOR_FIGURE = 0.55  # where the document's figures, read as such, did not answer
 _NO_FIGURE, _NO_NAME = 0.5, 0.6  # what each doubt leaves
 _RIGHT_FORM = 0.08  # added in choosing, for a reason where "why" is asked, or a list for "which"
+_EXPLAINS = 0.2  # of the doubt is lifted by a reason for the very measure asked about
 _WORTH_ADDING = 0.9  # of the answer's confidence, for the sentence after it
 
-_GIVES_REASON = re.compile(
-    r"\b(?:because|due to|driven by|caused?|result(?:ed|ing)? (?:of|from)|reflect\w+|attribut\w+ to"
-    r"|owing to|thanks to|in order|to (?:avoid|prevent|counteract))\b|因为|由于|原因|导致|所致|为了"
-)
 _WANTS_LIST = re.compile(r"\b(?:which|wh(?:at|o) (?:are|were)|what is in|list)\b|哪些|哪几|列出")
 _YES_OR_NO = re.compile(
     r"^(?:is|are|was|were|do|does|did|has|have|can|could|should|will)\b|是否|吗"
@@ -94,7 +93,10 @@ class TextAnswers:
         options = await asyncio.to_thread(self._options, scored)
         rated = await self.rate(options, scored)
         chosen: list[Candidate] = []
-        for one in sorted(rated, key=lambda one: -one.confidence - self._form(one.statement)):
+        rated.sort(key=lambda one: -one.confidence - self._form(one.statement))
+        if all(self._wants_whole(self._query(one.passage)) for one in rated):
+            rated.sort(key=lambda one: one.statement.start)
+        for one in rated:
             is_new = not any(_overlap(one, earlier) for earlier in chosen)
             if is_new and one.confidence >= self.least_confidence and len(chosen) < MOST_ANSWERS:
                 chosen.append(self._completed(one, rated))
@@ -128,11 +130,21 @@ class TextAnswers:
         options: dict[str, Candidate] = {}
         for passage in useful[:PASSAGES_READ]:
             for statement in self._statements(passage):
-                options.setdefault(statement.text, Candidate(passage, statement))
+                if self._is_of_kind(one := Candidate(passage, statement)):
+                    options.setdefault(statement.text, one)
 
         is_foreign = any(self._query(one.passage).is_foreign for one in options.values())
         count = RERANKED_ACROSS_LANGUAGES if is_foreign else RERANKED
         return self.likeliest(list(options.values()), scored, count)
+
+    @staticmethod
+    def _wants_whole(query: Query) -> bool:
+        """A report explains a measure as a whole first, then each segment's in the same words."""
+        return required_kind(query) == "reason" and query.names_only_measure
+
+    def _is_of_kind(self, one: Candidate) -> bool:
+        kind = required_kind(query := self._query(one.passage))
+        return not kind or holds(kind, one.statement._replace(text=one.text), query)
 
     def _statements(self, passage: Passage) -> list[Statement]:
         text, chunk = passage.document.text, passage.chunk
@@ -147,6 +159,14 @@ class TextAnswers:
         ]
         # The likeliest row by its words is seldom the right measure, or the highest or lowest.
         is_for_figures = self._wants_figure or self._query(passage).names_measure
+        if rows and _WANTS_LIST.search(self._asked) and not _WANTS_EXTREME.search(self._asked):
+            tables = first_columns(text, start, end, self._longest)
+            covers = self._query(passage).coverage
+            named = [
+                one for name, one in tables if covers(name) and one.overlaps(chunk.start, chunk.end)
+            ]
+            if named:
+                return found + named
         if rows and not (is_for_figures or _WANTS_EXTREME.search(self._asked)):
             found.append(max(rows, key=lambda one: self._query(passage).coverage(one.text)))
         if own and not found:  # one sentence runs on past the cap on a citation
@@ -164,6 +184,8 @@ class TextAnswers:
             confidence = max(confidence, _MODELS_ALONE * _weighted_mean(parts))
         if len(query.passages) > SHORT_DOCUMENT:
             confidence *= _LONG_DOCUMENT
+        if self._wants_whole(query) and holds("reason", one.statement, query):
+            confidence += (1 - confidence) * _EXPLAINS
         if Question(query.text).lacks_figure(one.statement.text):
             confidence *= _NO_FIGURE
         # A figure for another place or year is no answer, however alike the sentence reads.
@@ -198,10 +220,6 @@ class TextAnswers:
 
     def _query(self, passage: Passage) -> Query:
         return self._finder.query(self._documents[passage.document.id])
-
-
-def gives_reason(text: str) -> bool:
-    return bool(_GIVES_REASON.search(fold(text)))
 
 
 def _weighted_mean(parts: Sequence[tuple[float, float]]) -> float:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
 
-from core.answers.finder import SHORT_DOCUMENT
+from core.answers.query import SHORT_DOCUMENT
 from core.concurrency import gather_all, running
 from core.progress import Reporter
 from core.ranking.encoders import Encoders

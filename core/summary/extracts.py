@@ -7,8 +7,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from core.answers.finder import Finder
+from core.answers.kinds import gives_reason
 from core.answers.statements import statements
-from core.answers.text import Candidate, TextAnswers, gives_reason
+from core.answers.text import Candidate, TextAnswers
 from core.progress import Reporter
 from core.ranking.answerability import Question
 from core.ranking.encoders import Encoders

@@ -1,0 +1,139 @@
+"""The kind of thing that a question asks for, and where a text holds one."""
+
+import calendar
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Literal
+
+from core.answers.query import SHORT_DOCUMENT, Query, wants_reason
+from core.answers.statements import Statement
+from core.text.tokens import HAN, STOP_WORDS, fold, is_chinese
+
+Kind = Literal["place", "name", "group", "date", "reason"]
+
+_ASKS_FOR: dict[Kind, re.Pattern[str]] = {
+    "place": re.compile(r"^\W*where\b(?!.*\bfrom\W*$)|[在于]哪[里儿]?\W*$|[在于]何[处地]"),
+    "date": re.compile(r"^\W*when\b|什么时[候间]|何时|哪一?年"),
+    "group": re.compile(r"^\W*who (?:are|were)\b"),
+    "name": re.compile(r"^\W*who(?: is| was|['’]s)\b|^谁是|是(?:谁|哪家)\W*$"),
+}
+_CAPITALIZED = r"(?:[A-Z][a-z]?\.|[A-Z][^\W\d_]*(?:['’-][A-Z]\w+)*)"
+_NAME = re.compile(rf"(?<![\w-]){_CAPITALIZED}(?:(?: | & ){_CAPITALIZED})*")
+_PLACE = re.compile(
+    rf"\b(?:in|at|near|on|across|throughout) (?:the |\d+ )?(?P<after>{_NAME.pattern})"
+    rf"|(?P<pair>{_NAME.pattern}, {_NAME.pattern})|https?://|www\.|[{HAN}]{{2}}[省市县區区]"
+)
+_LOWER_CASE_WORD = re.compile(r"(?<![\w./@-])[a-z]+(?![\w@]|\.\w)")
+_WORD = re.compile(r"[^\W\d_]{3,}")
+
+
+_DATE = re.compile(
+    rf"\b(?:1[5-9]|20)\d\d(?!\d)|\b(?:{'|'.join([*calendar.month_name[1:], *calendar.day_name])})\b"
+    r"|\b(?:day|week|month|quarter|year)s?\b|\b(?:when|if|after|before|once|until|upon)\b|[年月日时]"
+)
+_GIVES_REASON = re.compile(
+    r"\b(?:because|due(?: \w+ly| in part)? to|driven(?: \w+ly)? by|caused?|led by"
+    r"|result(?:ed|ing)?(?: \w+ly)? (?:of|from)|reflect\w+|attribut\w+ to|benefit\w+ from"
+    r"|owing to|thanks to|in order|to (?:avoid|prevent|counteract))\b|因为|由于|原因|导致|所致|为了"
+)
+_MOVES = re.compile(
+    r"\b(?:(?:in|de)creas|declin|improv|expand|reduc|grew|growth|rose|fell|drop|high|low|up\b"
+    r"|down\b|flat|compared)|[增减升降涨跌]|变动|下滑"
+)
+_MIGHT = re.compile(r"\b(?:might|could|would|expects?|anticipates?|may(?! \d))\b")
+_INTRODUCES = re.compile(r"\b(?:(?P<verb>are|were)|includ\w+|consist\w* of|such as)\b|:")
+_PREPOSITIONS = frozenset(("by", "from", "to", "with"))
+_QUALIFYING = re.compile(r" (?:in|for)(?: [\w-]+){1,4} $")  # "rivals in this market are"
+_IN_COLUMN_NAME = re.compile(r"[^;]*: ")
+_NEAR = 60  # characters between a thing and the words that it answers
+_TIED = 0.75  # the share of the question that stands near
+
+
+def wanted_kind(asked: str) -> Kind | None:
+    if wants_reason(asked):
+        return "reason"
+    return next((kind for kind, asks in _ASKS_FOR.items() if asks.search(fold(asked))), None)
+
+
+def gives_reason(text: str) -> bool:
+    return bool(_GIVES_REASON.search(fold(text)))
+
+
+def required_kind(query: Query) -> Kind | None:
+    """What an answer must hold in a long text, where some sentence has the words by chance."""
+    kind = wanted_kind(query.asked)
+    is_argued = kind == "reason" and not query.names_measure  # an argument need not say "because"
+    is_unnamed = kind == "place" and not query.is_of_company  # as in "in the last layer"
+    return None if is_argued or is_unnamed or len(query.passages) <= SHORT_DOCUMENT else kind
+
+
+def holds(kind: Kind, statement: Statement, query: Query) -> bool:
+    """Whether the statement has a thing of this kind, tied to what the question is about."""
+    text, document = statement.text, query.passages.document.text
+    if kind == "reason":
+        return _explains(text, query)
+    if is_chinese(text):  # no capitals tell a name
+        return True
+    if kind == "group":
+        return _introduces_members(text, query)
+    if kind == "date":
+        things = _DATE.finditer(text)
+    elif kind == "place":
+        things = places_in(text, document)
+    else:
+        things = (name for name in names_in(text, document) if " " in name[0])
+    if statement.kind == "row":
+        things = (one for one in things if not _IN_COLUMN_NAME.match(text, one.end()))
+    least = _TIED * query.coverage(text)
+    return any(
+        query.coverage(text[max(0, thing.start() - _NEAR) : thing.end() + _NEAR]) >= least
+        for thing in things
+        if not query.mentions(thing[0])
+    )
+
+
+def _introduces_members(text: str, query: Query) -> bool:
+    """As "customers are" or "customer groups such as" do, unlike "deals with customers are"."""
+    for mark in _INTRODUCES.finditer(text):
+        words = _QUALIFYING.sub("", text[: mark.start()]).split()[-2:]
+        if mark["verb"]:
+            words = [] if _PREPOSITIONS.intersection(words) else words[-1:]
+        if any(map(query.is_about, words)):
+            return True
+    return False
+
+
+def _explains(text: str, query: Query) -> bool:
+    """A measure's change is explained where that very measure moves before the reason."""
+    reason = _GIVES_REASON.search(folded := fold(text))
+    if not (reason and query.names_measure):
+        return bool(reason)
+    effect = folded[: reason.start()]
+    measure = query.measure_in(effect)
+    if not measure or _MIGHT.search(folded) or not query.is_of_period(effect):
+        return False
+    return bool(_MOVES.search(effect, max(0, measure.start - _NEAR), measure.end + _NEAR))
+
+
+def names_in(text: str, document: str) -> Iterator[re.Match[str]]:
+    """Runs of capitalized words, but for those such as "Audit Committee" that name no one."""
+    return (run for run in _NAME.finditer(text) if proper_words(run[0], document))
+
+
+def places_in(text: str, document: str) -> Iterator[re.Match[str]]:
+    """A name after a preposition, a town with its region, or an address on the web."""
+    for place in _PLACE.finditer(text):
+        if not (name := place["after"] or place["pair"]) or proper_words(name, document):
+            yield place
+
+
+def proper_words(name: str, document: str) -> list[str]:
+    """The words of a name that the document never writes in lower case."""
+    common = _common_words(document)
+    return [word for word in _WORD.findall(name.lower()) if word not in common]
+
+
+@lru_cache(maxsize=4)
+def _common_words(document: str) -> frozenset[str]:
+    return STOP_WORDS.union(map(str.lower, calendar.month_name), _LOWER_CASE_WORD.findall(document))
