@@ -64,7 +64,9 @@ _CURRENCY = re.compile(
     re.IGNORECASE,
 )
 _BRACKETED_UNIT = re.compile(
-    r"(?:\((?:in )?|单位 ?[:：] ?)[百千万亿]{0,2}([^()\s][^()\n]{0,24}?)(?:\)|$)", re.M
+    r"(?:\((?:in )?|单位 ?[:：] ?)(?:[百万亿]|千(?![克米瓦])){0,2}"  # the 千 of 千克 is no scale
+    r"([^()\s][^()\n]{0,24}?)(?:\)|$)",
+    re.M,
 )
 
 
