@@ -38,7 +38,7 @@ def test_help_loads_none_of_the_heavy_libraries():
 def test_results_go_to_standard_output_and_progress_to_standard_error(siftdesk, urls):
     code, out, err = siftdesk("summarize", REQUEST, *urls)
     assert code == 0
-    assert f"{FACT}[1]" in out and "BRIEF" in out
+    assert f"> {FACT}" in out and "BRIEF" in out
     assert "Read 3 of 3" in err and "Read 3" not in out
 
 
