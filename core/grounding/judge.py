@@ -5,6 +5,7 @@ sentences that bear on the statement, and code only checks its figures, dates an
 """
 
 import asyncio
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -15,9 +16,10 @@ from core.grounding.excerpts import Excerpt, choose_lines, figures_in, find_exce
 from core.grounding.figures import FigureReport
 from core.grounding.judgement import CodeCheck, Judgement, Odds
 from core.grounding.premises import Premise, premise_for
-from core.grounding.signals import signals
+from core.grounding.signals import signals, views
 from core.grounding.values import other_owner, other_thing, other_value
 from core.grounding.voices import other_voice
+from core.grounding.wording import exchanges, is_close_wording
 from core.messages import joined
 from core.models.protocols import Embedder, Entailer, Reranker
 from core.settings import Settings
@@ -29,6 +31,7 @@ from core.types import Document, Quote
 
 CLEAR_LEAD = 1.5  # times the odds for a statement, that the odds against it must be to count
 PROVED = 0.98  # the odds of what code has proved; it can still misread a label
+CLEARLY_ENTAILED = 1.4  # log-odds, about 80%
 LEAST_RELEVANCE = 0.25  # on the default reranker's scale
 CANDIDATES_EACH = 2  # sources that are reranked, for each one that is judged
 
@@ -72,7 +75,11 @@ class Judge:
         reports = (figures_in(statement, one, context, self.settings) for one in sources)
         return await asyncio.to_thread(any, (one.proves or one.disagrees for one in reports))
 
-    async def weigh(self, statement: str, excerpt: Excerpt) -> Judgement:
+    async def weigh(self, statement: str, excerpt: Excerpt, *, cited: bool = False) -> Judgement:
+        """`cited` says that the statement was written from this excerpt, as a brief's are.
+
+        Most of those keep close to one sentence, and then one clear answer of the model is enough.
+        """
         if excerpt.is_settled:
             return _by_figures(excerpt.figures)
         if _is_quoted(statement, excerpt):
@@ -85,6 +92,11 @@ class Judge:
         quotes = _distinct([*of_figures, *excerpt.quotes()])
         if not (entailer := self.entailer):
             return Judgement("none", Odds(), premise.checks, quotes, premise.working)
+        if cited and _keeps_close(statement, premise, excerpt):
+            (view,) = await views([(premise.best, statement)], entailer)
+            if view.entailed >= CLEARLY_ENTAILED:
+                odds = Odds(1 / (1 + math.exp(-view.entailed)))
+                return Judgement("entailment", odds, premise.checks, quotes, premise.working)
         inputs = await signals(statement, premise, excerpt, entailer)
         odds = fitted_odds(inputs) if await is_fitted_for(entailer) else plain_odds(inputs)
         # A source that is silent on something seems, to the model, to bear out "it is not so".
@@ -96,6 +108,16 @@ class Judge:
         if is_torn or not _words_may_refute(premise, excerpt):
             odds = Odds(odds.support, 0)
         return Judgement("entailment", odds, checks, quotes, premise.working)
+
+
+def _keeps_close(statement: str, premise: Premise, excerpt: Excerpt) -> bool:
+    """Whether it has one asserted sentence's words, with none exchanged, and no check objects."""
+    return (
+        excerpt.is_asserted
+        and all(check.result == "passed" for check in premise.checks)
+        and is_close_wording(statement, premise.best)
+        and not exchanges(statement, excerpt.lines[0].text)
+    )
 
 
 async def _closer_checks(

@@ -162,6 +162,9 @@ def in_context(question: str, request: str) -> str:
     if _BARE_WHY.match(question) and (before := request.partition(question)[0]):
         about = one_line(subject(_QUESTION_WORDS.sub(" ", before)))
         return f"{question.rstrip('?？')} {about}?"
-    topic = _NAME.search(request) or _CHINESE_TOPIC.match(request)
+    sentences = (request[one.start : one.end] for one in split_sentences(request))
+    # The second half of a sentence leans on the first half, and not on an earlier question.
+    scope = next((one for one in sentences if one.find(question) > len(_ITEM)), request)
+    topic = _NAME.search(scope) or _CHINESE_TOPIC.match(scope)
     leans = _NO_SUBJECT.search(question) and not _NAME.search(question)
     return f"{topic[0]} {question}" if topic and leans and topic[0] not in question else question

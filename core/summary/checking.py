@@ -43,7 +43,7 @@ async def check_statement(
     if statement.split() == simplify(quotes.text).split():
         return ""
     for excerpt in await judge.excerpts(statement, [[quotes]]):
-        judgement = await judge.weigh(statement, excerpt)
+        judgement = await judge.weigh(statement, excerpt, cited=True)
         odds = judgement.odds
         if judgement.decider == "none" and excerpt.is_asserted:
             odds = odds._replace(support=float(is_close_wording(statement, excerpt.premise)))

@@ -1,10 +1,12 @@
 import pytest
 
 from core.summary.samples import example
-from tests.support.isolation import NO_MODELS
 
 
-@pytest.mark.parametrize(("chinese", "cost"), [(False, 310), (True, 2.2)])
-async def test_the_apps_example_opens_with_an_answer_from_its_table(make_desk, chinese, cost):
-    summary = await make_desk(**NO_MODELS).summarize(*example(chinese))
-    assert summary.answers[0].value == cost
+@pytest.mark.parametrize(("chinese", "value"), [(False, 310), (True, 2.2)])
+async def test_the_example_answers_every_question_and_the_first_from_a_table(
+    make_desk, chinese, value
+):
+    answers = (await make_desk().summarize(*example(chinese))).answers
+    assert [answer.found for answer in answers] == [True] * 3
+    assert answers[0].value == value and answers[0].quotes[0].quote.startswith("|")
