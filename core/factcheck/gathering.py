@@ -90,9 +90,10 @@ async def _own_ledger(report: Reporter) -> AsyncIterator[Reporter]:
     run = report.ledger
     side = Ledger(usage=run.usage)
     try:
-        yield Reporter(side, forward)
+        yield Reporter(side, forward, already_read=report.already_read)
     finally:
         run.outcomes += side.outcomes
+        run.read_from |= side.read_from
         run.documents[:] = {one.id: one for one in (*run.documents, *side.documents)}.values()
 
 

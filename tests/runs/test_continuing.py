@@ -47,6 +47,14 @@ async def test_retry_goes_on_with_the_same_run_and_fetches_only_what_failed(desk
     assert len(web.received("/tides")) == 1
 
 
+async def test_retrying_a_check_does_not_fetch_the_pages_that_its_search_had_read(web, make_desk):
+    serve_tides(web)
+    desk = make_desk()
+    check = await desk.check(FACT)
+    assert set((await desk.retry(check)).documents) == set(check.documents)
+    assert len(web.received("/tides")) == 1
+
+
 async def test_retry_keeps_carried_citations_and_a_noted_snippet(desk, web):
     first = await desk.summarize(REQUEST, [MEMO])
     await desk.mark(first.id, first.findings[0].id, pinned=True)
