@@ -5,11 +5,13 @@ As in gettext, a message's id is its English template. The catalogs are in local
 
 import errno
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from string import Formatter
 from typing import Any, Self
+
+Translate = Callable[[str], str]  # `translate`, bound to one language
 
 LOCALES = Path(__file__).with_name("locales")
 _TITLED = "{titled}"

@@ -5,7 +5,6 @@ import json
 from typing import Any, NamedTuple
 
 from core.errors import Cause, SiftdeskError
-from core.export.blocks import Translate
 from core.export.columns import translated_rows
 from core.export.grid import GRID_WRITERS
 from core.export.markdown import to_markdown
@@ -15,7 +14,7 @@ from core.export.sheets import sheets
 from core.export.tables import table_of, write_csv, write_xlsx
 from core.export.webpage import to_html
 from core.grid.result import Grid
-from core.messages import say
+from core.messages import Translate, say
 from core.report.content import has_report, report_of
 from core.report.references import bibtex, ris
 from core.types import Run

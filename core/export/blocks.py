@@ -1,13 +1,12 @@
 """Styled blocks of plain text. Each format only has to draw them."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-Translate = Callable[[str], str]
 Style = Literal[
     "title", "heading", "claim", "body", "entry", "quote", "remark", "note", "item", "charts",
     "aside", "caption", "table", "footnote", "reference",

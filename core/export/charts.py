@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from core.export.blocks import Translate
 from core.export.columns import column_title
-from core.messages import say
+from core.messages import Translate, say
 from core.ranking.fusion import Selection, shares, signal_table
 from core.settings.scoring import SIGNALS, Controls
 from core.types import Scored

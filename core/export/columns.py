@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from core.export.blocks import Translate
-from core.messages import label, say
+from core.messages import Translate, label, say
 from core.settings.scoring import SIGNALS, Weights
 from core.types import Cell, Row
 

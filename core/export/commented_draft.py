@@ -7,10 +7,10 @@ from typing import Any
 
 from rapidfuzz import fuzz
 
-from core.export.blocks import Translate, printable
+from core.export.blocks import printable
 from core.factcheck.result import Audit
 from core.factcheck.verdict import Ruling
-from core.messages import label, say
+from core.messages import Translate, label, say
 from core.report.content import explanation
 from core.report.tables import quote_in_words
 from core.report.wording import shortened

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import count, groupby
 
-from core.export.blocks import Block, Span, Translate, block, line, quoted, web_link
+from core.export.blocks import Block, Span, block, line, quoted, web_link
 from core.export.brief import subheadings
 from core.export.columns import CODED, RULING, column_title
 from core.factcheck.result import Audit
-from core.messages import say
+from core.messages import Translate, say
 from core.runs.kinds import KINDS
 from core.settings.scoring import SIGNALS
 from core.summary.result import Summary

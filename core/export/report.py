@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from core.export.blocks import Block, Span, Translate, block, line, web_link
+from core.export.blocks import Block, Span, block, line, web_link
 from core.export.outline import caveats, entries, gaps
 from core.grid.result import Grid
-from core.messages import label, say
+from core.messages import Translate, label, say
 from core.report.content import Report, Statement, report_of
 from core.report.method import method
 from core.report.references import Reference, in_style, references
@@ -117,7 +117,7 @@ class Notes:
         author = document.author if document.author.casefold() not in name.casefold() else ""
         marks = [
             quote.page and say("p. {number}", number=quote.page),
-            quote.page in document.ocr_pages and say("read by OCR"),
+            self._run.is_ocr(quote) and say("read by OCR"),
             document.fidelity == "snippet" and say("search snippet only"),
         ]
         source = ", ".join(

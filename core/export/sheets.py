@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 from pydantic import BaseModel
 
-from core.export.blocks import Translate
 from core.export.columns import column_title, translated_rows
 from core.export.outline import gaps
 from core.export.tables import Table, table_of
 from core.factcheck.result import Judged
-from core.messages import label, say
+from core.messages import Translate, label, say
 from core.runs.kinds import KINDS
 from core.types import Cell, Row, Run
 

@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
 
-from core.export.blocks import Translate
 from core.export.columns import RULING, column_title
 from core.export.tables import Table, write_csv, write_xlsx
 from core.factcheck.plan import PlannedClaim, PlannedSheet
 from core.factcheck.result import Audit
-from core.messages import label, say
+from core.messages import Translate, label, say
 from core.reading.archives import is_zip
 from core.reading.delimited import Record, used_width
 from core.reading.headers import cell_text

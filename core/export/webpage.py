@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
-from core.export.blocks import VERDICT_COLOURS, Block, Span, Translate
-from core.messages import say
+from core.export.blocks import VERDICT_COLOURS, Block, Span
+from core.messages import Translate, say
 from core.text.tokens import is_chinese
 from core.types import Run
 

@@ -6,8 +6,7 @@ from core.errors import Cause, SiftdeskError
 from core.grid.cells import NONE_OF_THESE, Typed, candidate_id
 from core.grid.result import Grid
 from core.grid.scales import Scale
-from core.grid.table import Translate
-from core.messages import say
+from core.messages import Translate, say
 from core.study.printed import read_cell
 from core.types import Answer
 

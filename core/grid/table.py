@@ -4,19 +4,17 @@ The page and every export draw this.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
 from core.grid.cells import Edited, Entry, Line, State, column_id
 from core.grid.naming import Name, with_commas
 from core.grid.scales import Scale, scale_for
-from core.messages import say
+from core.messages import Translate, say
 from core.text.tokens import fold, is_chinese
 from core.text.units import CURRENCIES
 from core.types import Answer
-
-Translate = Callable[[str], str]
 
 BY_SOURCE = "source"
 EDITED_SIGN = "†"

@@ -1,6 +1,6 @@
 """What a report says, as sections of cited statements. It is a pure function of a run."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
@@ -9,12 +9,10 @@ from core.factcheck.result import Audit, Check, Judged, tally
 from core.factcheck.verdict import Ruling, Verdict
 from core.grid.result import Grid
 from core.grid.table import TableCell
-from core.messages import joined, say
+from core.messages import Translate, joined, say
 from core.report.wording import capitalized, plain_words
 from core.summary.result import Summary
 from core.types import Quote, Run, SentenceEdit, digest
-
-Translate = Callable[[str], str]
 
 QUOTES_A_CLAIM = 3
 

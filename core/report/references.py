@@ -6,6 +6,7 @@ from datetime import date
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from core.text.sentences import one_line
 from core.types import CitationStyle, Document, Quote, Run
 
 _MONTHS = (
@@ -29,17 +30,17 @@ class Reference(NamedTuple):
     def author(self) -> str:
         """The author or the publisher; for a page that names neither, its site."""
         site = (urlsplit(self.url).hostname or "").removeprefix("www.")
-        return _one_line(self.document.author) or site
+        return one_line(self.document.author) or site
 
     @property
     def title(self) -> str:
-        return _one_line(self.document.name)
+        return one_line(self.document.name)
 
     @property
     def file(self) -> str:
         """The file's name, where the title and the address do not give it."""
         name = self.document.file_name
-        return "" if self.url or name == self.document.name else _one_line(name)
+        return "" if self.url or name == self.document.name else one_line(name)
 
     @property
     def page_list(self) -> str:
@@ -109,7 +110,7 @@ def ris(listed: Sequence[Reference]) -> str:
             "PY": day and day.year,
             "DA": day and f"{day:%Y/%m/%d}",
             "SP": one.page_list,
-            "UR": _one_line(one.url),
+            "UR": one_line(one.url),
             "N1": one.file,
             "Y2": f"{one.read:%Y/%m/%d}",
         }
@@ -123,7 +124,3 @@ def _tex(text: str) -> str:
 
 def _closed(text: str) -> str:
     return text if text.endswith(tuple(".?!。？！")) else text + "."
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.split())
