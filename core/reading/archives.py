@@ -1,10 +1,7 @@
 """An Office file's container: checked before a parser unpacks it."""
 
-import re
 import zipfile
 import zlib
-from contextlib import suppress
-from html import unescape
 from io import BytesIO
 
 from core.errors import Cause, SiftdeskError
@@ -16,7 +13,6 @@ _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _BROKEN = (zipfile.BadZipFile, zlib.error, ValueError, NotImplementedError, EOFError)
 # Worksheets are wordy, are read as a stream, and have a limit of their own.
 _WORKSHEETS, _BYTES_A_CELL = "xl/worksheets/", 80
-_PROPERTIES = {"title": "dc:title", "author": "dc:creator"}
 
 
 def is_archive(content: bytes) -> bool:
@@ -50,15 +46,6 @@ def check_archive(content: bytes, limits: Limits) -> None:
                 raise damaged()
     except _BROKEN as error:
         raise damaged() from error
-
-
-def archive_properties(content: bytes) -> dict[str, str]:
-    """The title and author. Each is empty where the file does not state it."""
-    xml = ""
-    with suppress(KeyError, *_BROKEN), zipfile.ZipFile(BytesIO(content)) as archive:
-        xml = archive.open("docProps/core.xml").read(20_000).decode()
-    tags = dict(re.findall(r"<([\w:]+)[^<>]*>([^<]+)", xml))
-    return {name: unescape(tags.get(tag, "")) for name, tag in _PROPERTIES.items()}
 
 
 def expands_too_far() -> SiftdeskError:

@@ -10,8 +10,6 @@ from core.messages import file_fault, say
 from core.settings.general import Limits
 from core.types import Upload
 
-# English text with a pound sign is detected as Polish, where the same byte is this letter.
-_POUND = re.compile(r"\bŁ(?=\d|m\b|bn\b|[^\w.])")
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,40}[mK]")  # as in a log saved from a terminal
 _CONTROL = re.compile(r"[\0-\x08\x0e-\x1a]")
 
@@ -37,14 +35,13 @@ def load_file(source: Path | Upload, limits: Limits) -> bytes:
     raise SiftdeskError(Cause.TOO_LARGE, message)
 
 
-def decode_page(content: bytes, charset: str | None = None) -> str:
+def decode_page(content: bytes, charset: str | None = None, url: str = "") -> str:
     """As a browser does: by byte order mark, the server's charset, the meta tag, or detection."""
-    _, text = html_to_unicode(f"text/html; charset={charset or ''}", content)
-    return _POUND.sub("£", text) if "Ł" in text else text
+    return html_to_unicode(f"text/html; charset={charset or ''}", content, url=url or None)[1]
 
 
-def decode_text(content: bytes, charset: str | None = None) -> str:
-    text = decode_page(content, charset)
+def decode_text(content: bytes, charset: str | None = None, url: str = "") -> str:
+    text = decode_page(content, charset, url)
     if len(_CONTROL.findall(text[:8000])) > 2 + len(text[:8000]) / 100:
         raise unsupported()
     return _COLOUR.sub("", text).replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")

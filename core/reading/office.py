@@ -6,16 +6,18 @@ from io import BytesIO
 from lxml.etree import XMLSyntaxError
 from olefile import OleFileIO
 
-from core.reading.archives import archive_properties, check_archive, is_archive, is_zip
+from core.reading.archives import check_archive, is_archive, is_zip
+from core.reading.epub import is_epub, read_epub
 from core.reading.files import damaged
 from core.reading.legacy.converter import read_converted
 from core.reading.legacy.doc import WORD_STREAM, prepare_doc
-from core.reading.legacy.opendocument import CONTENT, prepare_opendocument
-from core.reading.legacy.prepared import Prepared
+from core.reading.legacy.ppt import POWERPOINT_STREAM, read_ppt
+from core.reading.legacy.prepared import unprepared
 from core.reading.legacy.rtf import prepare_rtf
 from core.reading.legacy.xls import EXCEL_STREAMS, read_xls
 from core.reading.mail.letter import ReadFile, letter_document
 from core.reading.mail.outlook import is_outlook, outlook_letter
+from core.reading.odf.documents import is_opendocument, read_opendocument
 from core.reading.ooxml.docx import read_docx
 from core.reading.ooxml.package import Package
 from core.reading.ooxml.pptx import read_pptx
@@ -34,18 +36,23 @@ def read_office(content: bytes, limits: Limits, read_file: ReadFile) -> Document
     check_archive(content, limits)
     try:
         if is_zip(content):
-            document = with_properties(_read_zip(content, limits), **archive_properties(content))
+            document = _read_zip(Package(content), content, limits)
         elif is_archive(content):
             document = _read_binary(content, limits, read_file)
         else:
             document = read_converted(prepare_rtf(content))
-    except _MALFORMED as error:
+    except (*_MALFORMED, RecursionError) as error:
         raise damaged() from error
     return with_garbled_named(document)
 
 
-def _read_zip(content: bytes, limits: Limits) -> Document:
-    package = Package(content)
+def _read_zip(package: Package, content: bytes, limits: Limits) -> Document:
+    if is_epub(package):
+        return read_epub(package)
+    return with_properties(_read_package(package, content, limits), **package.properties())
+
+
+def _read_package(package: Package, content: bytes, limits: Limits) -> Document:
     match package.kind:
         case "document":
             return read_docx(package)
@@ -53,8 +60,9 @@ def _read_zip(content: bytes, limits: Limits) -> Document:
             return read_xlsx(package, limits)
         case "presentation":
             return read_pptx(package)
-    is_open = package.entry(CONTENT)
-    return read_converted(prepare_opendocument(package) if is_open else Prepared(content))
+    if is_opendocument(package):
+        return read_opendocument(package, limits)
+    return read_converted(unprepared(content))
 
 
 def _read_binary(content: bytes, limits: Limits, read_file: ReadFile) -> Document:
@@ -62,5 +70,7 @@ def _read_binary(content: bytes, limits: Limits, read_file: ReadFile) -> Documen
     if is_outlook(file):
         return letter_document(outlook_letter(file), "msg", read_file)
     if any(map(file.exists, EXCEL_STREAMS)):
-        return read_xls(content, limits)
-    return read_converted(prepare_doc(content) if file.exists(WORD_STREAM) else Prepared(content))
+        return read_xls(file, limits)
+    if file.exists(POWERPOINT_STREAM):
+        return read_ppt(file)
+    return read_converted(prepare_doc(content) if file.exists(WORD_STREAM) else unprepared(content))

@@ -69,7 +69,7 @@ def parse_document(
     elif _is_html(content, suffix, media_type):
         from core.reading.html.page import read_html
 
-        document = read_html(decode_page(content, charset), url)
+        document = with_garbled_named(read_html(decode_page(content, charset, url), url))
     elif _is_printed(content):
         from core.reading.pdf.document import read_pages
 
@@ -84,7 +84,8 @@ def parse_document(
     else:
         from core.reading.plain import read_plain
 
-        document = with_garbled_named(read_plain(decode_text(content, charset), suffix, url))
+        text = decode_text(content, charset, url)
+        document = with_garbled_named(read_plain(text, suffix, url))
     return _finished(document, name, url)
 
 

@@ -53,9 +53,13 @@ def symbol(font: str, code: int) -> str:
     return table.get(code & 0xFF, UNKNOWN)
 
 
+def is_symbol_font(font: str) -> bool:
+    return font.lower() in _FONTS
+
+
 def in_font(text: str, font: str) -> str:
     """What the text shows as in this font: in Symbol, an m is a µ."""
-    if font.lower() not in _FONTS:
+    if not is_symbol_font(font):
         return text
     return "".join(c if c <= " " else symbol(font, ord(c)) for c in text)
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from functools import lru_cache
 from itertools import islice, pairwise
 from typing import NamedTuple, Self
@@ -69,11 +69,11 @@ def mark_merged(lines: list[Line], spans: Iterable[Span]) -> None:
         lines[index] = Line.of(line.number, dict(sorted(cells.items())))
 
 
-def sheet_blocks(lines: Sequence[Line]) -> Iterator[str]:
+def sheet_blocks(lines: Sequence[Line], hidden_columns: Set[int] = frozenset()) -> Iterator[str]:
     """Each table with its title, then the notes at its foot."""
     starts = [0, *_table_starts(lines), len(lines)]
     for start, end in pairwise(starts):
-        for table in _side_by_side(lines[start:end]):
+        for table in _side_by_side(lines[start:end], hidden_columns):
             foot = _foot(table)
             if text := table_text(_grid(table[:foot])):
                 yield text
@@ -133,7 +133,7 @@ def _is_error(cell: str) -> bool:
     return cell.startswith(("#", "="))
 
 
-def _side_by_side(lines: Sequence[Line]) -> Iterator[Sequence[Line]]:
+def _side_by_side(lines: Sequence[Line], hidden_columns: Set[int]) -> Iterator[Sequence[Line]]:
     """An empty column parts two tables if each side has its own labels and figures."""
     rest = lines
     if len(lines) < SMALL_TABLE:
@@ -141,7 +141,8 @@ def _side_by_side(lines: Sequence[Line]) -> Iterator[Sequence[Line]]:
         start = 0
         for left, right in pairwise(columns):
             both_have_figures = right + 1 in figures and any(start < c <= left for c in figures)
-            if right > left + 1 and both_have_figures and _holds_labels(lines, right, figures):
+            is_apart = any(column not in hidden_columns for column in range(left + 1, right))
+            if is_apart and both_have_figures and _holds_labels(lines, right, figures):
                 yield _within(rest, start, left)
                 start, rest = right, _within(rest, right, columns[-1])
     yield rest

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from core.errors import Cause, SiftdeskError
 from core.messages import say
 from core.reading.ooxml.references import Span
-from core.reading.parts import listed, unread
+from core.reading.parts import Unread, listed, unread
 from core.reading.sheet_layout import Line, mark_merged, sheet_blocks
 from core.settings.general import Limits
 from core.types import Document
@@ -24,6 +24,23 @@ class Worksheet:
     notes: list[str] = field(default_factory=list)  # text boxes, comments, header and footer
     has_hidden_cells: bool = False
     uncalculated: int = 0  # formulas that were saved with no result
+    _hidden_columns: set[int] = field(default_factory=set)
+
+    def hide_columns(self, columns: Iterable[int]) -> None:
+        """Call it before any row is added."""
+        self._hidden_columns.update(columns)
+
+    def add_row(self, number: int, cells: dict[int, str], *, is_hidden: bool) -> None:
+        """`cells` are the filled ones, by column."""
+        if cells and (is_hidden or not self._hidden_columns.isdisjoint(cells)):
+            self.has_hidden_cells = True
+            cells = {at: cell for at, cell in cells.items() if at not in self._hidden_columns}
+        if cells and not is_hidden:
+            self.lines.append(Line.of(number, cells))
+
+    def blocks(self) -> list[str]:
+        mark_merged(self.lines, self.merged)
+        return [*sheet_blocks(self.lines, self._hidden_columns), *filter(None, self.notes)]
 
 
 def check_cells(count: int, limits: Limits) -> None:
@@ -35,7 +52,7 @@ def check_cells(count: int, limits: Limits) -> None:
         raise SiftdeskError(Cause.TOO_LARGE, message)
 
 
-def workbook_document(worksheets: Iterable[Worksheet]) -> Document:
+def workbook_document(worksheets: Iterable[Worksheet], passed_over: Unread) -> Document:
     """What is hidden is left out, and named as a gap."""
     sheets = list(worksheets)
     shown = [sheet for sheet in sheets if sheet.lines or sheet.notes]
@@ -43,8 +60,7 @@ def workbook_document(worksheets: Iterable[Worksheet]) -> Document:
     for sheet in shown:
         if len(shown) > 1 or not _DEFAULT_NAME.fullmatch(sheet.name):
             blocks.append(f"## {sheet.name}")
-        mark_merged(sheet.lines, sheet.merged)
-        blocks += [*sheet_blocks(sheet.lines), *filter(None, sheet.notes)]
+        blocks += sheet.blocks()
         sheet.lines = []  # the text is about to be copied once more
     messages = []
     if names := listed(sheet.name for sheet in sheets if sheet.is_hidden):
@@ -61,4 +77,5 @@ def workbook_document(worksheets: Iterable[Worksheet]) -> Document:
                 count=count,
             )
         )
-    return Document(text="\n\n".join(blocks), format="xlsx", gaps=tuple(map(unread, messages)))
+    gaps = (*map(unread, messages), *passed_over.gaps())
+    return Document(text="\n\n".join(blocks), format="xlsx", gaps=gaps)

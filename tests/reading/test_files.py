@@ -179,7 +179,6 @@ def test_a_corrupted_file_gives_text_or_a_clear_error(content, data):
     ("text", "encoding"),
     [
         ("Nestlé’s sales in Zürich rose by “a third”, said Müller.", "cp1252"),
-        ("Sales were £412 million, and the table is in £m.", "cp1252"),
         ("Sprzedaż wzrosła o 8% w zeszłym roku, głównie w Łodzi.", "cp1250"),
         ("Выручка выросла на 8% за прошлый год.", "cp1251"),
         ("지난해 수출은 전년보다 8% 늘었다.", "euc_kr"),
@@ -191,3 +190,16 @@ def test_a_corrupted_file_gives_text_or_a_clear_error(content, data):
 )
 def test_text_saved_in_a_windows_code_page_reads_as_typed(text, encoding):
     assert parse_document(text.encode(encoding), name="a.txt", limits=Limits()).text == text
+
+
+def test_a_pound_sign_is_told_by_the_sites_country_or_else_named():
+    content = "Sales were £412 million.".encode("cp1252")
+    served = parse_document(content, name="a", limits=Limits(), url="https://example.co.uk/a")
+    assert ("£412" in served.text, served.gaps) == (True, ())
+    file = read(content, "a.txt")
+    assert "£412" in file.text or "as text in UTF-8" in file.gaps[0].message
+
+
+def test_a_page_with_a_wrong_label_is_named():
+    page = "<meta charset=utf-8><p>国家统计局发布数据，全年粮食总产量达到七亿吨。</p>"
+    assert "could not be read" in read(page.encode("gbk"), "a.html").gaps[0].message

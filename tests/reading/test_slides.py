@@ -1,18 +1,44 @@
+import gzip
 from datetime import date
+from pathlib import Path
 
 import pptx
+import pytest
 from pptx.chart.data import CategoryChartData, XyChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
 from tests.support.documents import saved
-from tests.support.office import read
+from tests.support.office import harbour_slides, read
 
+FILES = Path(__file__).with_name("files")
 PLACE = (0, 0, 3_000_000, 3_000_000)
 
 
 def deck_and_shapes():
     deck = pptx.Presentation()
     return deck, deck.slides.add_slide(deck.slide_layouts[6]).shapes
+
+
+@pytest.mark.parametrize("format", ["pptx", "odp", "ppt"])
+def test_slides_read_alike_in_every_format_and_what_is_left_out_is_named(format):
+    content = {
+        "pptx": harbour_slides,
+        "odp": (FILES / "harbour.odp").read_bytes,
+        "ppt": lambda: gzip.decompress((FILES / "harbour.ppt.gz").read_bytes()),
+    }[format]()
+    document = read(content)
+    chart = "\n\n|  | Margin |\n| --- | --- |\n| Q1 | -4.0% |"
+    assert document.text.replace("\n\nMargin", "") == (  # a title, which only ODP stores
+        "## 疏浚 plan\n\n- Move 4 × 10^6\n  - By barge\n\n> Costs are rising.\n\n## Tonnage\n\n"
+        "| Port | Tonnes / 2023 | Tonnes / 2024 |\n| --- | --- | --- |\n| North | 1,200 | (35) |"
+        + chart
+        * (format != "ppt")
+    )
+    assert [gap.message.partition(".")[0] for gap in document.gaps] == [
+        *["Embedded objects or charts that were not read: 1"] * (format == "ppt"),
+        "Large pictures were not read, on slides: 3",
+        "Hidden slides were not read: 2",
+    ]
 
 
 def test_a_chart_reads_with_its_formats_and_axis_title():

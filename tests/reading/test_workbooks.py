@@ -9,7 +9,7 @@ from xlfmt import format_value
 from core.errors import Cause, SiftdeskError
 from core.reading.number_formats import formatter
 from tests.support.documents import xlsx
-from tests.support.office import harbour_accounts, read, workbook
+from tests.support.office import harbour_accounts, picture, read, workbook
 
 FILES = Path(__file__).with_name("files")
 ACCOUNTS = """Harbour accounts
@@ -27,10 +27,12 @@ def lines(content, name="a.csv"):
     return [line for line in read(content, name).text.split("\n") if line and "---" not in line]
 
 
-@pytest.mark.parametrize("format", ["xlsx", "xls"])
+@pytest.mark.parametrize("format", ["xlsx", "xls", "ods"])
 def test_a_statement_keeps_its_title_unit_stacked_header_signs_and_notes(format):
     content = (
-        workbook(harbour_accounts) if format == "xlsx" else (FILES / "harbour.xls").read_bytes()
+        workbook(harbour_accounts)
+        if format == "xlsx"
+        else (FILES / f"harbour.{format}").read_bytes()
     )
     document = read(content)
     notes = "Source: the port's ledger\n\n> Comment on C6: Before the storm"
@@ -38,8 +40,19 @@ def test_a_statement_keeps_its_title_unit_stacked_header_signs_and_notes(format)
     assert ["Hidden or filtered rows" in gap.message for gap in document.gaps] == [True]
 
 
-def test_an_opendocument_sheet_keeps_its_header_and_signs_too():
-    assert ACCOUNTS in read((FILES / "harbour.ods").read_bytes()).text
+def test_a_hidden_column_parts_no_table_and_a_large_picture_is_named():
+    def fill(_, sheet):
+        sheet.write_row(0, 0, ["Port", "Fee", "Key", "Ship", "Crew"])
+        for number, row in enumerate([["A", 5, 0, "Ada", 9], ["B", 6, 0, "Bea", 8]], 1):
+            sheet.write_row(number, 0, row)
+        sheet.set_column("C:C", None, None, {"hidden": True})
+        sheet.set_header("&LR&&D in thousands&RPage &P")
+        sheet.insert_image("H1", "a.png", {"image_data": picture(), "x_scale": 60, "y_scale": 60})
+
+    document = read(workbook(fill))
+    assert document.text.startswith("| Port | Fee | Ship | Crew |")
+    assert document.text.endswith("R&D in thousands")
+    assert "Large pictures" in document.gaps[1].message
 
 
 @pytest.mark.parametrize(

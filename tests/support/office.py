@@ -4,9 +4,14 @@ import struct
 from io import BytesIO
 
 import docx
+import pptx
 import xlsxwriter
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
+from PIL import Image
+from pptx.chart.data import CategoryChartData
+from pptx.enum.chart import XL_CHART_TYPE
+from pptx.util import Cm
 
 from core.reading.parse import parse_document
 from core.settings.general import Limits
@@ -68,6 +73,43 @@ def harbour_report():
     table.cell(0, 0).merge(table.cell(1, 0))
     table.cell(0, 1).merge(table.cell(0, 2))
     return saved(document)
+
+
+def picture():
+    file = BytesIO()
+    Image.new("RGB", (8, 6), "grey").save(file, "PNG")
+    return file
+
+
+def harbour_slides():
+    """tests/reading/files has it as ODP and PPT too, saved by LibreOffice."""
+    deck = pptx.Presentation()
+    plan, hidden, figures = (deck.slides.add_slide(deck.slide_layouts[n]) for n in (1, 1, 5))
+    plan.shapes.title.text, plan.placeholders[1].text = "疏浚 plan", "Move 4 × 10\nBy barge"
+    first, second = plan.placeholders[1].text_frame.paragraphs
+    second.level, exponent = 1, first.add_run()
+    exponent.text = "6"
+    exponent.font._element.set("baseline", "30000")
+    plan.notes_slide.notes_text_frame.text = "Costs are rising."
+    box = plan.shapes.add_textbox(0, 0, Cm(5), Cm(1))
+    box.text_frame.text = "Unseen"
+    box._element.xpath(".//p:cNvPr")[0].set("hidden", "1")
+    hidden.shapes.title.text = "Old plan"
+    hidden._element.set("show", "0")
+    figures.shapes.title.text = "Tonnage"
+    table = figures.shapes.add_table(3, 3, 0, Cm(4), Cm(18), Cm(4)).table
+    texts = ["Port", "Tonnes", "", "", "2023", "2024", "North", "1,200", "(35)"]
+    for cell, text in zip(table.iter_cells(), texts, strict=True):
+        cell.text = text
+    table.cell(0, 0).merge(table.cell(1, 0))
+    table.cell(0, 1).merge(table.cell(0, 2))
+    data = CategoryChartData(number_format="0.0%")
+    data.categories = ["Q1"]
+    data.add_series("Margin", [-0.04])
+    chart = figures.shapes.add_chart(XL_CHART_TYPE.BAR_CLUSTERED, 0, Cm(9), Cm(9), Cm(8), data)
+    chart.chart.plots[0].has_data_labels = True
+    figures.shapes.add_picture(picture(), Cm(10), Cm(9), Cm(12))
+    return saved(deck)
 
 
 def read(content, name="file", **limits):

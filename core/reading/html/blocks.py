@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Literal
 
 from lxml.etree import iterwalk
@@ -63,6 +63,14 @@ def lay_out(root: HtmlElement) -> Layout:
     writer.flush()
     writer.layout.boxes[0].end = len(writer.layout.blocks)
     return writer.layout
+
+
+def joined_blocks(blocks: list[Block]) -> str:
+    """A blank line between blocks, except between the items of a list."""
+    pieces = [block.markdown for block in blocks[:1]]
+    for above, block in pairwise(blocks):
+        pieces += ["\n" if above.kind == block.kind == "item" else "\n\n", block.markdown]
+    return "".join(pieces)
 
 
 class _Writer:

@@ -3,8 +3,10 @@
 import re
 from itertools import islice, pairwise
 
+from lxml.etree import _Element
 from lxml.html import HtmlElement
 
+from core.reading.html.hidden import styled_classes
 from core.reading.layout.marks import raised
 
 _RAISED_STYLE = re.compile(
@@ -36,19 +38,22 @@ def write_formulas(root: HtmlElement) -> None:
         if drawn.getparent().find(".//math") is not None:
             drawn.drop_tree()
     for formula in root.xpath("//math[not(ancestor::math)]"):
-        _set_text(formula, _linear(formula))
+        _set_text(formula, linear(formula))
     for source in root.xpath("//script[starts-with(@type, 'math/tex')]"):
         source.tag = "span"
 
 
-def write_marks(root: HtmlElement) -> None:
+def raising_classes(root: HtmlElement) -> set[str]:
+    return styled_classes(root, _RAISED_STYLE)
+
+
+def write_marks(root: HtmlElement, classes: set[str]) -> None:
     """10<sup>6</sup> is not 106, and 38 with note 2 is not 382."""
-    for mark in root.xpath(
-        "//sup | //sub | //span[@style] | //a[@role or @class] | //font[@style]"
-    ):
+    marked = "//sup | //sub | //span[@style{}] | //a[@role or @class] | //font[@style]"
+    for mark in root.xpath(marked.format(" or @class" if classes else "")):
         names = f"{mark.get('role', '')} {mark.get('class', '')}"
         is_raised = _RAISED_STYLE.search(mark.get("style", "")) or _NOTE_MARK.search(names)
-        if mark.tag in ("sup", "sub") or is_raised:
+        if mark.tag in ("sup", "sub") or is_raised or not classes.isdisjoint(names.split()):
             _write_mark(mark)
 
 
@@ -81,9 +86,9 @@ def _text_before(element: HtmlElement) -> str:
     return ""
 
 
-def _linear(formula: HtmlElement) -> str:
-    """From the leaves up, so that depth costs nothing."""
-    written: dict[HtmlElement, str] = {}
+def linear(formula: _Element) -> str:
+    """MathML on one line. From the leaves up, so that depth costs nothing."""
+    written: dict[_Element, str] = {}
     for node in reversed(list(formula.iter())):
         parts = [written[child] for child in node if child.tag not in _UNSEEN]
         layout = _LAYOUTS.get(str(node.tag), "")

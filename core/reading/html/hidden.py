@@ -30,12 +30,16 @@ _LONGEST_ASIDE = 200  # characters
 
 
 def hiding_classes(root: HtmlElement) -> set[str]:
-    """The classes that the page's own style sheets hide, and mention nowhere else."""
+    return styled_classes(root, _HIDES)
+
+
+def styled_classes(root: HtmlElement, style: re.Pattern[str]) -> set[str]:
+    """The classes that the page's own style sheets give this style, and mention nowhere else."""
     sheets = "".join(root.xpath("//style[not(@media or ancestor::noscript)]/text()"))
     names = set()
     for rule in _CONDITIONAL_RULES.sub("", sheets).split("}"):
         selectors, _, declarations = rule.partition("{")
-        if _HIDES.search(declarations):
+        if style.search(declarations):
             simple = (_CLASS_SELECTOR.fullmatch(one.strip()) for one in selectors.split(","))
             names |= {selector[1] for selector in simple if selector}
     if not names:

@@ -10,7 +10,7 @@ from lxml.etree import strip_attributes
 from lxml.html import HtmlElement
 from trafilatura.settings import Document as Extraction
 
-from core.reading.html.blocks import Block, Layout, lay_out
+from core.reading.html.blocks import Block, Layout, joined_blocks, lay_out
 from core.reading.html.embedded import embedded_article
 from core.reading.html.evidence import gather
 from core.reading.html.metadata import Metadata
@@ -45,7 +45,7 @@ def read_html(html: str, url: str) -> Document:
     if fuller := _fuller_article(embedded, content, blocks):
         content = [b for b in content[:1] if b.kind == "heading" and b.text != fuller[0].text]
         content += fuller
-    text = _join(content)
+    text = joined_blocks(content)
     if is_brief(text) and (target := refresh_target(root, base)):
         raise Moved(target)
     check_page(page.title, text, html, asks_password=asks_password, has_script=has_script)
@@ -115,14 +115,6 @@ def extract(root: HtmlElement) -> str:
     except RecursionError:
         return ""  # the other evidence decides alone
     return "\n\n".join(found.body.itertext()) if isinstance(found, Extraction) else ""
-
-
-def _join(blocks: list[Block]) -> str:
-    """A blank line between blocks, except between the items of a list."""
-    pieces = [block.markdown for block in blocks[:1]]
-    for above, block in pairwise(blocks):
-        pieces += ["\n" if above.kind == block.kind == "item" else "\n\n", block.markdown]
-    return "".join(pieces)
 
 
 def _opening_lines(blocks: list[Block], kept: Mask, title: str) -> list[str]:

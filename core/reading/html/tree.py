@@ -8,7 +8,7 @@ from lxml.html import HtmlElement, HTMLParser
 from core.errors import Cause, SiftdeskError
 from core.messages import say
 from core.reading.files import empty
-from core.reading.html.formulas import write_formulas, write_marks
+from core.reading.html.formulas import raising_classes, write_formulas, write_marks
 from core.reading.html.hidden import drop_hidden, hiding_classes
 
 _UNSEEN = ("style", "svg", "template", "select", "textarea", "iframe", "canvas", "video", "audio")
@@ -39,14 +39,14 @@ def parse_html(html: str) -> HtmlElement:
 
 def clear(root: HtmlElement) -> None:
     """Scripts go, except for the structured data that trafilatura reads."""
-    classes = hiding_classes(root)
+    hiding, raising = hiding_classes(root), raising_classes(root)
     write_formulas(root)
     etree.strip_elements(root, *_UNSEEN, "rt", with_tail=False)
     for script in root.findall(".//script"):
         if script.get("type") != "application/ld+json":
             script.drop_tree()
-    drop_hidden(root, classes)
-    write_marks(root)
+    drop_hidden(root, hiding)
+    write_marks(root, raising)
     for name in root.xpath(".//a/@class | .//pre//span/@class | .//td/@class"):
         if _ORNAMENT.search(name):
             name.getparent().drop_tree()

@@ -1,4 +1,4 @@
-"""The formats that anydoc converts: OpenDocument, RTF, EPUB, DOC and PPT."""
+"""The formats that anydoc converts: DOC, RTF and XLSB."""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,7 +9,7 @@ from core.reading.files import damaged, encrypted, unsupported
 from core.reading.grids import AS_ABOVE, AS_LEFT, cell_text, padded, table_text
 from core.reading.legacy.prepared import RAISED, Prepared
 from core.reading.markdown import fenced, web_links
-from core.reading.parts import with_margins
+from core.reading.parts import Unread, with_margins
 from core.reading.runs import Effect, Run, joined_runs
 from core.types import Document
 
@@ -32,10 +32,14 @@ def read_converted(prepared: Prepared) -> Document:
     for number, note in enumerate(source.notes, 1):
         paragraphs.append(f"[{number}] {' '.join(writer.blocks(note.blocks))}")
     paragraphs += prepared.asides
+    unread = Unread()
+    for asset in source.assets:
+        if asset.media_type.startswith("image/"):
+            unread.add_stored_picture(asset.data)
     return Document(
         text="\n\n".join(filter(None, with_margins(paragraphs, prepared.margins, []))),
         format=anydoc.format_from_bytes(prepared.content) or "",
-        gaps=prepared.gaps,
+        gaps=(*prepared.gaps, *unread.gaps()),
         links=web_links(writer.links, ""),
         images=web_links(writer.images, ""),
     )

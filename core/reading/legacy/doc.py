@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 from olefile import OleFileIO
 
-from core.reading.legacy.prepared import Prepared
-from core.reading.parts import comment, unread_objects
+from core.reading.legacy.prepared import LOWERED_DIGITS, Prepared, unprepared
+from core.reading.parts import Unread, comment
 from core.reading.runs import in_font, symbol
 
 WORD_STREAM = "WordDocument"
@@ -31,7 +31,8 @@ _FORMAT_PAGES, _FONTS, _PIECES = 0xFA, 0x112, 0x1A2  # where each table's place 
 _PAGE = 512
 _IS_NARROW = 0x4000_0000
 _DELETED, _HIDDEN, _STRUCK, _DOUBLE_STRUCK = 0x0800, 0x083C, 0x0837, 0x2A53
-_SCRIPT, _RAISED, _SYMBOL, _FONT = 0x2A48, 1, 0x6A09, 0x4A4F
+_SCRIPT, _SYMBOL, _FONT = 0x2A48, 0x6A09, 0x4A4F
+_RAISED, _LOWERED = 1, 2
 _ON = (1, 0x81)
 _OPERAND_SIZES = (1, 1, 2, 4, 2, 2, 0, 3)  # 0: the first byte tells
 _FONT_NAME = 40
@@ -57,7 +58,7 @@ def prepare_doc(content: bytes) -> Prepared:
     stream = bytearray(file.openstream(WORD_STREAM).read())
     version, flags = struct.unpack_from("<2xH6xH", stream)
     if version < _WORD_97 or flags & _ENCRYPTED:
-        return Prepared(content)
+        return unprepared(content)
     table = file.openstream("1Table" if flags & _USES_SECOND_TABLE else "0Table").read()
     document = _Document(stream, table)
     document.repair()
@@ -65,7 +66,7 @@ def prepare_doc(content: bytes) -> Prepared:
     stories = document.stories()
     asides = [*_lines(stories[_TEXT_BOXES]), *map(comment, _lines(stories[_COMMENTS]))]
     folders = file.listdir(streams=False, storages=True)
-    gaps = unread_objects(sum(path[:-1] == [_OBJECTS] for path in folders))
+    gaps = Unread(objects=sum(path[:-1] == [_OBJECTS] for path in folders)).gaps()
     return Prepared(copy.getvalue(), _lines(stories[_HEADERS]), asides, gaps, struck_is_raised=True)
 
 
@@ -108,6 +109,8 @@ class _Document:
                     (code,) = struct.unpack_from("<H", self._stream, formats[_SYMBOL] + 2)
                     shown = symbol(self._font(formats[_SYMBOL]), code)
                     self._write(piece, text.replace("(", _fitted(shown, piece)))
+                elif _SCRIPT in formats and self._is_lowered_after_digit(piece, formats[_SCRIPT]):
+                    self._write(piece, _fitted(text.translate(LOWERED_DIGITS), piece))
                 elif (
                     _FONT in formats
                     and (shown := in_font(text, self._font(formats[_FONT]))) != text
@@ -116,6 +119,10 @@ class _Document:
         for _, _, formats in runs:  # last, since runs share their formats
             if _SCRIPT in formats and self._stream[formats[_SCRIPT]] == _RAISED:
                 struct.pack_into("<H", self._stream, formats[_SCRIPT] - 2, _STRUCK)
+
+    def _is_lowered_after_digit(self, piece: _Piece, operand: int) -> bool:
+        before = self._text(piece._replace(start=piece.start - piece.width, end=piece.start))
+        return self._stream[operand] == _LOWERED and before.isdigit()
 
     def _font(self, operand: int) -> str:
         (number,) = struct.unpack_from("<H", self._stream, operand)

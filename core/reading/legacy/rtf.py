@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from core.messages import say
-from core.reading.legacy.prepared import RAISED, Prepared
-from core.reading.parts import unread, unread_objects
+from core.reading.legacy.prepared import LOWERED_DIGITS, RAISED, Prepared, unprepared
+from core.reading.parts import Unread, unread
 from core.reading.runs import in_font
 
 # A control word with its number, a group's brace, or else text in any of its escapes.
@@ -22,12 +22,13 @@ class _Format(NamedTuple):
     is_hidden: bool = False
     is_deleted: bool = False
     is_raised: bool = False
+    is_lowered: bool = False
     font: str = ""
 
 
 def prepare_rtf(content: bytes) -> Prepared:
     text = content.decode("latin-1")
-    gaps = unread_objects(text.count(r"\objdata"))
+    gaps = Unread(objects=text.count(r"\objdata")).gaps()
     if count := text.count(r"\*\annotation"):
         gaps += (
             unread(
@@ -35,7 +36,7 @@ def prepare_rtf(content: bytes) -> Prepared:
             ),
         )
     if re.search(r"\\bin\d", text):  # raw bytes, which cannot be told from markup
-        return Prepared(content, gaps=gaps)
+        return unprepared(content)
     text = _MARGIN.sub("{", text)  # which makes its paragraphs part of the body
     fonts = dict(_FONT.findall(text[:_LONGEST_FONT_TABLE]))
     formats = [_Format()]
@@ -68,7 +69,8 @@ def _changed(format: _Format, word: str, number: str | None, fonts: dict[str, st
         case "deleted":
             return format._replace(is_deleted=number != "0")
         case "super" | "sub" | "nosupersub":
-            return format._replace(is_raised=word == "super" and number != "0")
+            script = "" if number == "0" else word
+            return format._replace(is_raised=script == "super", is_lowered=script == "sub")
         case "f":
             return format._replace(font=fonts.get(number or "", ""))
     return _Format() if word == "plain" else format
@@ -77,6 +79,8 @@ def _changed(format: _Format, word: str, number: str | None, fonts: dict[str, st
 def _shown(piece: str, code: str | None, format: _Format) -> str:
     if format.is_hidden or format.is_deleted:
         return ""
+    if format.is_lowered and piece.isdecimal():
+        return "".join(map(_escaped, piece.translate(LOWERED_DIGITS)))
     if code is None:
         return piece
     return f"\\u{_signed(in_font(chr(int(code) % 0x10000), format.font))} "

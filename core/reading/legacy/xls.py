@@ -5,38 +5,43 @@ from io import StringIO
 from itertools import pairwise
 
 import xlrd
-from xlrd.compdoc import CompDocError
+from olefile import OleFileIO
 
 from core.reading.files import damaged, encrypted
+from core.reading.legacy.xls_extras import sheet_extras
 from core.reading.number_formats import BUILT_IN, formatter
 from core.reading.ooxml.references import Span, column_letters
-from core.reading.parts import comment
+from core.reading.parts import Unread, comment
 from core.reading.runs import Effect, Run, in_font, joined_runs
-from core.reading.sheet_layout import Line
 from core.reading.workbook import Worksheet, check_cells, workbook_document
 from core.settings.general import Limits
 from core.types import Document
 
 EXCEL_STREAMS = ("Workbook", "Book")
 
+_EXCEL_97 = 80
 _SCRIPTS: dict[int, Effect] = {1: "raised", 2: "lowered"}
 
 
-def read_xls(content: bytes, limits: Limits) -> Document:
+def read_xls(file: OleFileIO, limits: Limits) -> Document:
+    stream = file.openstream(next(filter(file.exists, EXCEL_STREAMS))).read()
     try:
         book = xlrd.open_workbook(
-            file_contents=content, formatting_info=True, ragged_rows=True, logfile=StringIO()
+            file_contents=stream, formatting_info=True, ragged_rows=True, logfile=StringIO()
         )
-    except (xlrd.XLRDError, CompDocError, AssertionError) as error:
+    except (xlrd.XLRDError, AssertionError) as error:
         raise (encrypted() if "encrypted" in str(error) else damaged()) from error
-    return workbook_document(_worksheets(book, limits))
+    unread = Unread()
+    extras = sheet_extras(stream, unread) if book.biff_version >= _EXCEL_97 else []
+    return workbook_document(_worksheets(book, extras, limits), unread)
 
 
-def _worksheets(book: xlrd.Book, limits: Limits) -> Iterator[Worksheet]:
+def _worksheets(book: xlrd.Book, extras: list[list[str]], limits: Limits) -> Iterator[Worksheet]:
     count = 0
-    for source in book.sheets():
+    for number, source in enumerate(book.sheets()):
         sheet = Worksheet(source.name, is_hidden=bool(source.visibility))
         if not sheet.is_hidden:
+            sheet.notes += extras[number] if number < len(extras) else ()
             _fill(sheet, source)
         count += sum(len(line.columns) for line in sheet.lines)
         check_cells(count, limits)
@@ -45,19 +50,12 @@ def _worksheets(book: xlrd.Book, limits: Limits) -> Iterator[Worksheet]:
 
 def _fill(sheet: Worksheet, source: xlrd.sheet.Sheet) -> None:
     """xlrd counts from 0, and its ranges stop short of their ends."""
-    hidden_columns = {column for column, info in source.colinfo_map.items() if info.hidden}
+    sheet.hide_columns(column + 1 for column, info in source.colinfo_map.items() if info.hidden)
     for row in range(source.nrows):
-        cells = {}
+        texts = (_text(source, row, column).strip() for column in range(source.row_len(row)))
+        cells = {column: text for column, text in enumerate(texts, 1) if text}
         is_hidden = row in source.rowinfo_map and source.rowinfo_map[row].hidden
-        for column in range(source.row_len(row)):
-            if not (text := _text(source, row, column).strip()):
-                continue
-            if is_hidden or column in hidden_columns:
-                sheet.has_hidden_cells = True
-            else:
-                cells[column + 1] = text
-        if cells:
-            sheet.lines.append(Line.of(row + 1, cells))
+        sheet.add_row(row + 1, cells, is_hidden=bool(is_hidden))
     for top, bottom, left, right in source.merged_cells:
         sheet.merged.append(Span(top + 1, left + 1, bottom, right))
     for (row, column), note in source.cell_note_map.items():

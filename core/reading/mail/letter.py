@@ -6,15 +6,10 @@ from datetime import date
 
 from core.errors import SiftdeskError
 from core.messages import say
-from core.reading.html.blocks import lay_out
-from core.reading.html.tree import clear, parse_html
-from core.reading.markdown import web_links
-from core.reading.parts import listed, unread
+from core.reading.parts import LARGEST_LOGO_BYTES, listed, unread
 from core.types import Document, Gap, Upload
 
 ReadFile = Callable[[Upload], Document]
-
-_LARGEST_LOGO = 30_000  # bytes; a larger picture in the body may be a table or a chart
 
 
 @dataclass
@@ -27,15 +22,6 @@ class Letter:
     attachments: list["Upload | Letter"] = field(default_factory=list)
     pictures: list[Upload] = field(default_factory=list)  # shown in the body
     gaps: list[Gap] = field(default_factory=list)
-
-
-def html_body(html: str) -> Document:
-    """All of it: a letter has no menus to leave out."""
-    root = parse_html(f"<body>{html}")
-    clear(root)
-    blocks = lay_out(root).blocks
-    links = ((a.get("href", ""), a.text_content()) for block in blocks for a in block.links)
-    return Document(text="\n\n".join(b.markdown for b in blocks), links=web_links(links, ""))
 
 
 def letter_document(letter: Letter, format: str, read_file: ReadFile) -> Document:
@@ -58,7 +44,9 @@ def letter_document(letter: Letter, format: str, read_file: ReadFile) -> Documen
         else:
             blocks += [f"## Attachment: {name}", document.text.strip()]
             gaps += [_in_attachment(name, gap) for gap in document.gaps]
-    if names := listed(one.name for one in letter.pictures if len(one.content) > _LARGEST_LOGO):
+    if names := listed(
+        one.name for one in letter.pictures if len(one.content) > LARGEST_LOGO_BYTES
+    ):
         gaps.append(unread(say("Pictures in the e-mail were not read: {names}.", names=names)))
     sent = letter.sent if letter.sent and letter.sent <= date.today() else None
     return Document(

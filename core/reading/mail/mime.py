@@ -13,7 +13,8 @@ from core.errors import Cause
 from core.messages import say
 from core.reading.files import decode_page, decode_text
 from core.reading.html.page import read_html
-from core.reading.mail.letter import Letter, ReadFile, html_body, letter_document
+from core.reading.html.whole import read_whole
+from core.reading.mail.letter import Letter, ReadFile, letter_document
 from core.reading.parts import listed, unread
 from core.types import Document, Gap, Upload
 
@@ -42,7 +43,7 @@ def _saved_page(message: Message, pages: list[Message]) -> Document:
     """The first page is the one that was saved, and any others are its frames."""
     address = _header(message, "snapshot-content-location") or _header(pages[0], "content-location")
     page = read_html(_html(pages[0]), address if address.startswith("http") else "")
-    frames = (one for one in pages[1:] if len(html_body(_html(one)).text) >= _SMALLEST_FRAME)
+    frames = (one for one in pages[1:] if len(read_whole(_html(one)).text) >= _SMALLEST_FRAME)
     gaps = list(page.gaps)
     if names := listed(_header(frame, "content-location") or "…" for frame in frames):
         gaps.append(unread(say("Frames in the saved page were not read: {names}.", names=names)))
@@ -71,7 +72,7 @@ def _add_part(letter: Letter, part: Message) -> None:
         for child in _richest(children) if kind == "multipart/alternative" else children:
             _add_part(letter, child)
     elif kind == "text/html" and not (is_attached or name):
-        letter.bodies.append(html_body(_html(part)))
+        letter.bodies.append(read_whole(_html(part)))
     elif kind == "text/plain" and not (is_attached or name):
         letter.bodies.append(Document(text=_plain(part)))
     elif part.get_content_subtype() not in _SIGNATURES:

@@ -7,7 +7,8 @@ from olefile import OleFileIO
 
 from core.messages import say
 from core.reading.files import decode_page, decode_text
-from core.reading.mail.letter import Letter, html_body
+from core.reading.html.whole import read_whole
+from core.reading.mail.letter import Letter
 from core.reading.parts import unread
 from core.types import Document, Upload
 
@@ -36,7 +37,7 @@ def outlook_letter(file: OleFileIO, folder: str = "") -> Letter:
         sent=message.sent(),
     )
     if html := message.text(_HTML) or decode_page(message.binary(_HTML)):
-        letter.bodies.append(html_body(html))
+        letter.bodies.append(read_whole(html))
     elif text := message.text(_TEXT):
         letter.bodies.append(Document(text=text))
     elif message.binary(_RICH_TEXT):

@@ -1,35 +1,25 @@
 """DOCX, as Word shows it with all changes accepted, and with its headers, notes and comments."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import groupby
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from core.reading.grids import AS_ABOVE, AS_LEFT, cell_text, padded, table_text
-from core.reading.markdown import fenced, web_links
-from core.reading.ooxml.drawing import graphic_text
+from core.reading.markdown import web_links
+from core.reading.ooxml.drawing import add_pictures, graphic_text
 from core.reading.ooxml.equations import equation_text
 from core.reading.ooxml.package import Element, Package, attribute, integer
 from core.reading.ooxml.word_styles import Numbering, Styles, heading_level, inherited, is_set
-from core.reading.parts import comment, unread_objects, with_margins
+from core.reading.paragraph_blocks import Block, grouped, paragraph_block
+from core.reading.parts import Unread, comment, with_margins
 from core.reading.runs import Effect, Run, in_font, joined_runs, symbol
 from core.types import Document
 
 _REMOVED = ("del", "moveFrom", "pPr", "rPr", "sdtPr", "rt")  # rt is a guide to pronunciation
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _PAGE_FIELD = re.compile(r"\s*(?:PAGE|NUMPAGES|SECTIONPAGES)\b")
-_CODE_STYLES = ("source code", "html preformatted", "preformatted text", "code")
-_QUOTE_STYLES = ("quote", "intense quote", "block text", "quotations")
 _SHAPES = ("pic", "wsp", "wgp", "wpc")
-_PAGE_SIZED = (14 * 360_000) * (18 * 360_000)  # a picture of 14 by 18 cm, in EMU
 _WIDEST = 63  # columns, as in Word
 _LONGEST_CELL = 1500  # characters; with more in a cell, a table of one row lays out the page
-
-
-class _Block(NamedTuple):
-    text: str
-    mark: str = ""  # of a heading or a quotation, which a table's cell does without
-    kind: str = ""  # "item" and "code" stay close to the next of their kind
 
 
 def read_docx(package: Package) -> Document:
@@ -42,7 +32,7 @@ def read_docx(package: Package) -> Document:
         format="docx",
         links=web_links(reader.links, ""),
         images=web_links(reader.images, ""),
-        gaps=unread_objects(reader.unread),
+        gaps=reader.unread.gaps(),
     )
 
 
@@ -63,17 +53,17 @@ class _Reader:
         self._fields: list[str | None] = []  # each open field's code, or None once its result began
         self.links: list[tuple[str, str]] = []
         self.images: list[tuple[str, str]] = []
-        self.unread = 0
+        self.unread = Unread()
 
     def paragraphs(self, story: Element, part: str) -> list[str]:
         outer = self._part, self._asides, self._fields
         self._part, self._asides, self._fields = part, [], []
-        blocks: list[_Block] = []
+        blocks: list[Block] = []
         for element in _children(story, ("p", "tbl", "altChunk")):
-            blocks += [*self._blocks(element), *map(_Block, self._asides)]
+            blocks += [*self._blocks(element), *map(Block, self._asides)]
             self._asides = []
         self._part, self._asides, self._fields = outer
-        return list(_grouped(blocks))
+        return list(grouped(blocks))
 
     def margins(self, document: Element, kind: str) -> list[str]:
         references = document.iterfind(f".//sectPr/{kind}Reference")
@@ -85,32 +75,23 @@ class _Reader:
         for number, (story, part) in enumerate(self._notes, 1):
             yield f"[{number}] {' '.join(self.paragraphs(story, part))}"
 
-    def _blocks(self, element: Element) -> Iterator[_Block]:
+    def _blocks(self, element: Element) -> Iterator[Block]:
         if element.tag == "p":
             yield self._paragraph(element)
         elif element.tag == "tbl":
             yield from self._table(element)
         else:
-            self.unread += 1
+            self.unread.objects += 1
 
-    def _paragraph(self, paragraph: Element) -> _Block:
+    def _paragraph(self, paragraph: Element) -> Block:
         sources = self._styles.of_paragraph(paragraph)
         line = joined_runs(self._inline(paragraph, sources[1:]))
-        text = line.strip()
-        if not text and paragraph.xpath("pPr/rPr[del or moveFrom or vanish]"):
-            return _Block("")  # and it takes no number
+        if not line.strip() and paragraph.xpath("pPr/rPr[del or moveFrom or vanish]"):
+            return Block("")  # and it takes no number
         depth, marker = self._numbering.marker(sources)
-        style = (attribute(inherited(sources[1:], "name")) or "").lower()
-        if not text:
-            return _Block("")
-        if level := heading_level(sources):
-            words = [*marker.strip("-").split(), *text.split()]
-            return _Block(" ".join(words), "#" * min(level, 6) + " ")
-        if marker:
-            return _Block(f"{'  ' * depth}{marker} {text}", kind="item")
-        if style in _CODE_STYLES:
-            return _Block(line, kind="code")
-        return _Block(text, "> " if style in _QUOTE_STYLES else "")
+        style = attribute(inherited(sources[1:], "name")) or ""
+        level = heading_level(sources)
+        return paragraph_block(line, level=level, depth=depth, marker=marker, style=style)
 
     def _inline(self, parent: Element, styles: list[Element]) -> Iterator[Run]:
         for child in parent:
@@ -187,29 +168,28 @@ class _Reader:
     def _drawing(self, drawing: Element) -> None:
         for box in _children(drawing, ("txbxContent",)):
             self._asides += self.paragraphs(box, self._part)
-        size = drawing.find("*/extent")
-        is_page = integer(size, "cx") * integer(size, "cy") >= _PAGE_SIZED
-        self.unread += drawing.tag == "object" or (is_page and bool(drawing.xpath("*/*/*/pic")))
+        self.unread.objects += drawing.tag == "object"
+        add_pictures(self.unread, drawing)
         for graphic in drawing.iterfind("*/graphic/graphicData"):
             if not any(child.tag in _SHAPES for child in graphic):
                 text = graphic_text(self._package, self._part, graphic)
-                self.unread += text is None
+                self.unread.objects += text is None
                 self._asides.append(text or "")
         for picture in drawing.iter("blip"):
             self.images.append((self._package.target(self._part, picture, "link"), ""))
 
-    def _table(self, table: Element) -> Iterator[_Block]:
+    def _table(self, table: Element) -> Iterator[Block]:
         rows = [row for row in _children(table, ("tr",)) if row.find("trPr/del") is None]
         cells = [list(_children(row, ("tc",))) for row in rows]
         if _is_layout(cells):
             for cell in (cell for row in cells for cell in row):
-                yield from map(_Block, self.paragraphs(cell, self._part))
+                yield from map(Block, self.paragraphs(cell, self._part))
             return
         grid = []
         for row, own_cells in zip(rows, cells, strict=True):
             skipped = [""] * min(_WIDEST, integer(row.find("trPr/gridBefore")))
             grid.append(skipped + [place for cell in own_cells for place in self._cell(cell)])
-        yield _Block(table_text(padded(grid)))
+        yield Block(table_text(padded(grid)))
 
     def _cell(self, cell: Element) -> list[str]:
         """What stands in each column that it covers."""
@@ -262,12 +242,3 @@ def _is_layout(rows: list[list[Element]]) -> bool:
     if all(len(row) == 1 for row in rows) or any(cell.find(".//tbl") is not None for cell in cells):
         return True
     return len(rows) == 1 and any(len("".join(cell.itertext())) > _LONGEST_CELL for cell in cells)
-
-
-def _grouped(blocks: Iterable[_Block]) -> Iterator[str]:
-    for kind, same in groupby((block for block in blocks if block.text), lambda block: block.kind):
-        texts = [block.mark + block.text for block in same]
-        if kind:
-            yield fenced("\n".join(texts)) if kind == "code" else "\n".join(texts)
-        else:
-            yield from texts

@@ -1,12 +1,16 @@
 """The text of shapes, and the tables, charts and diagrams that Word and PowerPoint frame alike."""
 
+import math
 from collections.abc import Iterator
 
 from core.reading.grids import AS_ABOVE, AS_LEFT, cell_text, padded, table_text
 from core.reading.ooxml.charts import chart_text
 from core.reading.ooxml.equations import equation_text
-from core.reading.ooxml.package import Element, Package, attribute, is_true
+from core.reading.ooxml.package import Element, Package, attribute, integer, is_true
+from core.reading.parts import Unread
 from core.reading.runs import Effect, Run, in_font, joined_runs
+
+_EMU_A_CM = 360_000
 
 
 def paragraph_text(paragraph: Element) -> str:
@@ -49,6 +53,15 @@ def graphic_text(package: Package, part: str, graphic: Element) -> str | None:
             texts = map(paragraph_text, package.xml(target).iterfind("ptLst/pt/t/p"))
             return "\n".join(f"- {text}" for text in texts if text)
     return None
+
+
+def add_pictures(unread: Unread, drawing: Element) -> None:
+    for picture in drawing.iter("pic"):
+        size = picture.find("spPr/xfrm/ext")
+        if size is None:  # it fills a slide's placeholder
+            unread.add_picture(math.inf, math.inf)
+        else:
+            unread.add_picture(*(integer(size, side) / _EMU_A_CM for side in ("cx", "cy")))
 
 
 def _table_text(table: Element) -> str:

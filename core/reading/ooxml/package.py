@@ -1,4 +1,4 @@
-"""The parts of an Office Open XML file, and the relationships between them."""
+"""The parts of a zipped document, and the relationships between those of Office Open XML."""
 
 import posixpath
 import zipfile
@@ -15,6 +15,7 @@ from core.reading.files import damaged
 
 Element: TypeAlias = etree._Element
 
+_PROPERTIES = ("docProps/core.xml", "meta.xml")
 _MOST_TAGS = 8_000_000  # in a part that is held as a tree, which takes about 1 GB
 
 
@@ -44,6 +45,11 @@ class Package:
             _, root = next(etree.iterparse(file, events=["start"], resolve_entities=False))
         return etree.QName(root).localname
 
+    @cached_property
+    def media_type(self) -> str:
+        """What an OpenDocument or EPUB file says that it is."""
+        return self.read("mimetype").strip().decode("latin-1") if self.entry("mimetype") else ""
+
     def entry(self, part: str) -> str | None:
         return self._names.get(part.lower())
 
@@ -52,10 +58,13 @@ class Package:
             return self.archive.open(entry)
         raise damaged()
 
+    def read(self, part: str) -> bytes:
+        with self.open(part) as file:
+            return file.read()
+
     def tree(self, part: str) -> Element:
         """The part as it is written."""
-        with self.open(part) as file:
-            xml = file.read()
+        xml = self.read(part)
         if xml.count(b"<") > _MOST_TAGS:
             raise expands_too_far()
         try:
@@ -89,6 +98,13 @@ class Package:
                     content = etree.tostring(tree, xml_declaration=True, encoding="UTF-8")
                 copy.writestr(entry.filename, content, entry.compress_type)
         return file.getvalue()
+
+    def properties(self) -> dict[str, str]:
+        """The title and author. Each is empty where the file does not state it."""
+        part = next(filter(self.entry, _PROPERTIES), None)
+        root = self.xml(part) if part else etree.Element("none")
+        author = root.findtext(".//initial-creator") or root.findtext(".//creator", "")
+        return {"title": root.findtext(".//title", ""), "author": author}
 
     def related_xml(self, part: str, kind: str) -> Element:
         """The first part of this kind that `part` refers to, or else an empty element."""

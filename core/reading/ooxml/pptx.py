@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from itertools import count
 
-from core.messages import say
 from core.reading.markdown import web_links
-from core.reading.ooxml.drawing import graphic_text, paragraph_text
+from core.reading.ooxml.drawing import add_pictures, graphic_text, paragraph_text
 from core.reading.ooxml.package import Element, Package, attribute, integer, is_true
-from core.reading.parts import comment, listed, unread, unread_objects
+from core.reading.parts import Unread, comment
 from core.types import Document
 
 _TITLES = ("title", "ctrTitle")
@@ -20,23 +19,13 @@ def read_pptx(package: Package) -> Document:
     slides = package.xml(package.main).iterfind("sldIdLst/sldId")
     parts = [package.target(package.main, slide) for slide in slides]
     blocks = [block for number, part in enumerate(parts, 1) for block in deck.slide(number, part)]
-    gaps = list(unread_objects(deck.unread))
-    if numbers := listed(deck.hidden):
-        gaps.append(unread(say("Hidden slides were not read: {numbers}.", numbers=numbers)))
-    if numbers := listed(deck.pictures):
-        message = say(
-            "These slides hold pictures and no text: {numbers}. Save the file as PDF to have "
-            "them read.",
-            numbers=numbers,
-        )
-        gaps.append(unread(message))
     relations = [one for part in parts for one in package.relations(part).values()]
     return Document(
         text="\n\n".join(filter(None, blocks)),
         format="pptx",
         links=web_links(deck.links, ""),
         images=web_links(((one.target, "") for one in relations if one.kind == "image"), ""),
-        gaps=tuple(gaps),
+        gaps=deck.unread.gaps(),
     )
 
 
@@ -45,23 +34,19 @@ class _Deck:
         self._package = package
         self._footers: set[str] = set()
         self.links: list[tuple[str, str]] = []
-        self.hidden: list[int] = []
-        self.pictures: list[int] = []
-        self.unread = 0
+        self.unread = Unread()
 
     def slide(self, number: int, part: str) -> Iterator[str]:
         slide = self._package.xml(part)
         if not is_true(slide.get("show", "1")):
-            self.hidden.append(number)
+            self.unread.hidden_slides.append(number)
             return
+        self.unread.slide = number
         shapes = [shape for tree in slide.iterfind("cSld/spTree") for shape in _shapes(tree)]
         for shape in shapes:
             if _role(shape) in _TITLES and (title := " ".join(_plain(shape).split())):
                 yield f"## {title}"
-        body = [self._shape(shape, part) for shape in shapes if _role(shape) not in _TITLES]
-        if not any(body) and any(shape.tag == "pic" for shape in shapes):
-            self.pictures.append(number)
-        yield from body
+        yield from (self._shape(shape, part) for shape in shapes if _role(shape) not in _TITLES)
         for shape in self._package.related_xml(part, "notesSlide").iter("sp"):
             if _role(shape) == "body":
                 yield from (f"> {text}" for text in map(paragraph_text, shape.iter("p")) if text)
@@ -73,8 +58,9 @@ class _Deck:
     def _shape(self, shape: Element, part: str) -> str:
         if (graphic := shape.find("graphic/graphicData")) is not None:
             text = graphic_text(self._package, part, graphic)
-            self.unread += text is None
+            self.unread.objects += text is None
             return text or ""
+        add_pictures(self.unread, shape)
         role = _role(shape)
         text = "" if role in _FURNITURE else _outline(shape, is_bulleted=role in _BULLETED)
         if role == "ftr":

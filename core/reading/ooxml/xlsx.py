@@ -8,12 +8,11 @@ from lxml import etree
 
 from core.reading.markdown import web_links
 from core.reading.number_formats import BUILT_IN, Formatter, formatter, general
-from core.reading.ooxml.drawing import paragraph_text
+from core.reading.ooxml.drawing import add_pictures, paragraph_text
 from core.reading.ooxml.package import Element, Package, integer, is_true, worksheets
 from core.reading.ooxml.references import LAST_COLUMN, column_of, span_of
-from core.reading.parts import comment
+from core.reading.parts import Unread, comment
 from core.reading.runs import Effect, Run, in_font, joined_runs
-from core.reading.sheet_layout import Line
 from core.reading.workbook import Worksheet, check_cells, workbook_document
 from core.settings.general import Limits
 from core.types import Document
@@ -35,7 +34,11 @@ def read_xlsx(package: Package, limits: Limits) -> Document:
     sheets = worksheets(package)
     shown = [part for entry, part in sheets if entry.get("state", "visible") == "visible"]
     check_cells(sum(_count_cells(package, part) for part in shown), limits)
-    document = workbook_document(_worksheets(package, sheets, shown))
+    unread = Unread()
+    for part in shown:
+        unread.objects += len(package.related(part, "oleObject") + package.related(part, "package"))
+        add_pictures(unread, package.related_xml(part, "drawing"))
+    document = workbook_document(_worksheets(package, sheets, shown), unread)
     relations = (one for part in shown for one in package.relations(part).values())
     links = [(one.target, "") for one in relations if one.kind == "hyperlink"]
     return document.model_copy(update={"links": web_links(links, "")})
@@ -84,27 +87,20 @@ class _CellReader:
         ]
 
     def fill(self, sheet: Worksheet, elements: Iterator[Element]) -> None:
-        hidden_columns: set[int] = set()
         number = 0
         for element in elements:
             tag = etree.QName(element).localname
             if tag == "row":
                 number = int(element.get("r") or number + 1)
-                cells = self._cells(element, sheet)
                 is_hidden = is_true(element.get("hidden"))
-                if cells and (is_hidden or not hidden_columns.isdisjoint(cells)):
-                    sheet.has_hidden_cells = True
-                    cells = {at: cell for at, cell in cells.items() if at not in hidden_columns}
-                if cells and not is_hidden:
-                    sheet.lines.append(Line.of(number, cells))
+                sheet.add_row(number, self._cells(element, sheet), is_hidden=is_hidden)
             elif tag == "col" and is_true(element.get("hidden")):
                 last = min(LAST_COLUMN, integer(element, "max"))
-                hidden_columns.update(range(max(1, integer(element, "min")), last + 1))
+                sheet.hide_columns(range(max(1, integer(element, "min")), last + 1))
             elif tag == "mergeCell":
                 sheet.merged.append(span_of(element.get("ref", "A1")))
             elif tag in ("oddHeader", "oddFooter"):
-                words = _PRINT_CODE.sub(" ", _PAGE_NUMBER.sub("", element.text or ""))
-                sheet.notes.append(" ".join(words.replace("&&", "&").split()))
+                sheet.notes.append(printed_margin(element.text or ""))
 
     def _cells(self, row: Element, sheet: Worksheet) -> dict[int, str]:
         cells = {}
@@ -138,6 +134,12 @@ class _CellReader:
         elif kind == "b":
             value = str(is_true(value)).upper()
         return joined_runs([Run(value, "struck")]) if style.is_struck else value
+
+
+def printed_margin(code: str) -> str:
+    """The words of a header or a footer, without the part that numbers the page."""
+    words = _PRINT_CODE.sub(" ", _PAGE_NUMBER.sub("", code.replace("&&", "\0")))
+    return " ".join(words.replace("\0", "&").split())
 
 
 def _styles(styles: Element, date1904: bool) -> dict[str, _Style]:
