@@ -87,6 +87,17 @@ class Gap(BaseModel, frozen=True):
     retryable: bool = Field(False, description="Reading the source again would get further.")
 
 
+class Attachment(BaseModel, frozen=True):
+    """A PDF or a scan inside an e-mail or a page. Its text is `document.text[start:end]`."""
+
+    file_name: Text
+    start: int
+    end: int
+    page_starts: tuple[int, ...] = Field(description="Counted from `start`.")
+    ocr_pages: tuple[int, ...] = ()
+    file_hash: str = ""
+
+
 class Document(BaseModel, frozen=True):
     """Stored source text, in Markdown. Every quote is a slice of `text`."""
 
@@ -108,6 +119,7 @@ class Document(BaseModel, frozen=True):
     ocr_pages: tuple[int, ...] = Field((), description="The pages that OCR read, from 1.")
     retracted: bool = Field(False, description="A search provider lists the paper as retracted.")
     gaps: tuple[Gap, ...] = Field((), description="The parts that could not be read.")
+    attachments: tuple[Attachment, ...] = ()
 
     # With a store of blobs as the context, the text is stored apart and the JSON has its hash.
 
@@ -115,8 +127,8 @@ class Document(BaseModel, frozen=True):
     def _text_out(self, text: str, info: SerializationInfo) -> Any:
         if not info.context:
             return text
-        if self.file_hash:
-            info.context.keep(self.file_hash)
+        for key in filter(None, [self.file_hash, *(one.file_hash for one in self.attachments)]):
+            info.context.keep(key)
         return {"blob": info.context.keep(content_hash(content := text.encode()), content)}
 
     @field_validator("text", mode="before")
@@ -137,7 +149,24 @@ class Document(BaseModel, frozen=True):
         return self.title or self.url or (opening[0].strip() if opening else "…")
 
     def page_at(self, offset: int) -> int | None:
+        """In an attachment, its own page."""
+        if attachment := self.attachment_at(offset):
+            return bisect_right(attachment.page_starts, offset - attachment.start) or None
         return bisect_right(self.page_starts, offset) or None
+
+    def attachment_at(self, offset: int) -> Attachment | None:
+        return next((one for one in self.attachments if one.start <= offset < one.end), None)
+
+    def is_ocr(self, offset: int) -> bool:
+        return self.page_at(offset) in (self.attachment_at(offset) or self).ocr_pages
+
+    def printed_part(self, start: int, end: int) -> "tuple[Document, int, int]":
+        """The attachment that this span is in, or else the document, and the span within it."""
+        if not (one := self.attachment_at(start)):
+            return self, start, end
+        own = one.model_dump(exclude={"start", "end"})
+        part = Document(text=self.text[one.start : one.end], format="pdf", **own)
+        return part, start - one.start, min(end, one.end) - one.start
 
 
 class Upload(BaseModel, frozen=True):
@@ -327,7 +356,7 @@ class Ledger(BaseModel):
 
     def is_ocr(self, quote: Quote) -> bool:
         """Whether the quote is from a page that OCR read."""
-        return any(quote.page in d.ocr_pages and d.id == quote.document_id for d in self.documents)
+        return any(d.id == quote.document_id and d.is_ocr(quote.start) for d in self.documents)
 
 
 class Run(Ledger):

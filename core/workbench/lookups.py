@@ -43,6 +43,7 @@ class Lookups(Parts):
         """A PNG of the page where `text[start:end]` begins, or of `page`, with that text boxed."""
         from core.reading.pdf.document import print_page
 
+        document, start, end = document.printed_part(start, end)
         content = await asyncio.to_thread(self.original, document)
         if content is None:
             message = say("The original file is not stored here. Read it again to see its pages.")
