@@ -12,3 +12,9 @@ def public_suffixes() -> "TLDExtract":
     from tldextract import TLDExtract
 
     return TLDExtract(suffix_list_urls=(), cache_dir=None)
+
+
+def is_same_site(first: str, second: str) -> bool:
+    """Whether two addresses are under one registered domain."""
+    names = map(public_suffixes(), (first, second))
+    return len({(name.domain, name.suffix) for name in names}) == 1

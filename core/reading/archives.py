@@ -19,13 +19,18 @@ def is_archive(content: bytes) -> bool:
     return content.startswith((_ZIP, _OLE))
 
 
+def is_compound(content: bytes) -> bool:
+    """The container of Office 97-2003 and Outlook."""
+    return content.startswith(_OLE)
+
+
 def is_zip(content: bytes) -> bool:
     return content.startswith(_ZIP)
 
 
 def check_archive(content: bytes, limits: Limits) -> None:
     """Refuse one that is encrypted, cut short, or over the upload limit once unpacked."""
-    if content.startswith(_OLE) and "EncryptedPackage".encode("utf-16-le") in content:
+    if is_compound(content) and "EncryptedPackage".encode("utf-16-le") in content:
         raise encrypted()
     if not is_zip(content):
         return

@@ -5,18 +5,21 @@ from urllib.parse import unquote
 import httpx
 from rapidfuzz import fuzz
 
+from core.concurrency import gather_all
 from core.errors import Cause, SiftdeskError
 from core.messages import joined, say, storable
 from core.net.guard import page_url
+from core.reading.framed import with_frames
+from core.reading.html.frames import frames_of
 from core.reading.html.onward import LaterPages, Moved
-from core.reading.parse import parse_content, warm_up
+from core.reading.parse import parse_content, require_text, warm_up
 from core.reading.walls import refusal
 from core.services import Services
-from core.store.blobs import with_original
 from core.types import Document, Gap
 
 MOST_PAGES = 10  # of one article or thread
 _MOST_FORWARDS = 3
+_MOST_FRAMES, _DEEPEST_FRAME = 5, 2
 _SAME_TITLE = 85  # of 100; a later page adds its number
 _LONG_PARAGRAPH = 80  # bytes
 
@@ -75,40 +78,44 @@ def _as_one(pages: list[Document], gaps: list[Gap]) -> Document:
     return Document(**{**dict(first), **changes})
 
 
-async def _read_forwarded(url: str, services: Services) -> Document:
+async def _read_forwarded(url: str, services: Services, depth: int = 0) -> Document:
+    """`depth` counts the frames that the page is inside."""
     for _ in range(_MOST_FORWARDS + 1):
         try:
-            return await _read_page(url, services)
+            return await _read_page(url, services, depth)
         except Moved as moved:
             url = moved.target
     message = say("{host} redirects without end.", host=page_url(url).host)
     raise SiftdeskError(Cause.HTTP_ERROR, message)
 
 
-async def _read_page(url: str, services: Services) -> Document:
+async def _read_page(url: str, services: Services, depth: int) -> Document:
     response = await services.http.fetch(url)
     if not response.is_success:
         raise refusal(response.status_code, response.url.host, response.content[:200_000])
     may_render = services.settings.readers.run_scripts
     try:
-        document = await _parse(response, url, services)
+        document = await _parse(response, url, services, depth)
     except SiftdeskError as error:
         if error.kind is not Cause.SCRIPT_ONLY or not may_render:
             raise
-        return await _render(response, url, services, error.message)
+        return await _render(response, url, services, depth, error.message)
     shell = next((gap for gap in document.gaps if gap.kind is Cause.SCRIPT_ONLY), None)
     if not shell or not may_render:
         return document
     try:
-        return await _render(response, url, services, shell.message)
+        return await _render(response, url, services, depth, shell.message)
     except Moved:
         raise
     except SiftdeskError as error:
         gap = Gap(kind=error.kind, message=error.message, retryable=error.retryable)
-        return document.model_copy(update={"gaps": (gap,)})
+        others = (other for other in document.gaps if other is not shell)
+        return document.model_copy(update={"gaps": (gap, *others)})
 
 
-async def _render(response: httpx.Response, url: str, services: Services, why: str) -> Document:
+async def _render(
+    response: httpx.Response, url: str, services: Services, depth: int, why: str
+) -> Document:
     """`why` says what the page lacked, and opens the message of any failure."""
     from core.reading.rendering import render
 
@@ -116,7 +123,7 @@ async def _render(response: httpx.Response, url: str, services: Services, why: s
     try:
         html, address, failure = await render(response, services)
         drawn = httpx.Response(200, html=storable(html), request=httpx.Request("GET", address))
-        document = await _parse(drawn, url, services)
+        document = await _parse(drawn, url, services, depth)
     except SiftdeskError as error:
         if isinstance(error, Moved) or error.kind in (Cause.BLOCKED, Cause.LOGIN_WALL):
             raise
@@ -134,7 +141,7 @@ async def _render(response: httpx.Response, url: str, services: Services, why: s
     return document.model_copy(update={"gaps": tuple(gaps), "private": is_private})
 
 
-async def _parse(response: httpx.Response, url: str, services: Services) -> Document:
+async def _parse(response: httpx.Response, url: str, services: Services, depth: int) -> Document:
     """`url` is the address that was asked for. It is kept as typed unless the reply moved on."""
     address = response.url.copy_with(userinfo=b"")
     document = await parse_content(
@@ -146,4 +153,28 @@ async def _parse(response: httpx.Response, url: str, services: Services) -> Docu
         charset=response.charset_encoding,
     )
     is_private = services.http.guard.allows(address) or bool(page_url(url).userinfo)
-    return with_original(document, response.content).model_copy(update={"private": is_private})
+    page = document.model_copy(update={"private": is_private})
+    return require_text(await _with_frames(page, services, depth))
+
+
+async def _with_frames(page: Document, services: Services, depth: int) -> Document:
+    """The hosts that the analyst allowed are open only to the frames of a private page."""
+    if depth == _DEEPEST_FRAME or not frames_of(page):
+        return page
+    urls = [url for url in frames_of(page) if page.private or not _is_allowed(url, services)]
+    del urls[_MOST_FRAMES:]
+
+    async def read(url: str) -> Document | SiftdeskError:
+        try:
+            return await _read_forwarded(url, services, depth + 1)
+        except SiftdeskError as error:
+            return error
+
+    return with_frames(page, dict(zip(urls, await gather_all(map(read, urls)), strict=True)))
+
+
+def _is_allowed(url: str, services: Services) -> bool:
+    try:
+        return services.http.guard.allows(page_url(url))
+    except SiftdeskError:  # fetching it will say what is wrong with it
+        return False

@@ -15,8 +15,6 @@ from core.reading.legacy.ppt import POWERPOINT_STREAM, read_ppt
 from core.reading.legacy.prepared import unprepared
 from core.reading.legacy.rtf import prepare_rtf
 from core.reading.legacy.xls import EXCEL_STREAMS, read_xls
-from core.reading.mail.letter import ReadFile, letter_document
-from core.reading.mail.outlook import is_outlook, outlook_letter
 from core.reading.odf.documents import is_opendocument, read_opendocument
 from core.reading.ooxml.docx import read_docx
 from core.reading.ooxml.package import Package
@@ -31,14 +29,13 @@ from core.types import Document
 _MALFORMED = (XMLSyntaxError, ValueError, LookupError, OverflowError, OSError, struct.error)
 
 
-def read_office(content: bytes, limits: Limits, read_file: ReadFile) -> Document:
-    """`read_file` is for the attachments of an Outlook message."""
+def read_office(content: bytes, limits: Limits) -> Document:
     check_archive(content, limits)
     try:
         if is_zip(content):
             document = _read_zip(Package(content), content, limits)
         elif is_archive(content):
-            document = _read_binary(content, limits, read_file)
+            document = _read_binary(content, limits)
         else:
             document = read_converted(prepare_rtf(content))
     except (*_MALFORMED, RecursionError) as error:
@@ -65,10 +62,8 @@ def _read_package(package: Package, content: bytes, limits: Limits) -> Document:
     return read_converted(unprepared(content))
 
 
-def _read_binary(content: bytes, limits: Limits, read_file: ReadFile) -> Document:
+def _read_binary(content: bytes, limits: Limits) -> Document:
     file = OleFileIO(BytesIO(content))
-    if is_outlook(file):
-        return letter_document(outlook_letter(file), "msg", read_file)
     if any(map(file.exists, EXCEL_STREAMS)):
         return read_xls(file, limits)
     if file.exists(POWERPOINT_STREAM):

@@ -3,38 +3,31 @@
 import asyncio
 import logging
 import math
-import re
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from pathlib import PurePath
+from typing import TypeVar
 
 from core import __version__
 from core.errors import Cause, SiftdeskError
-from core.messages import say
-from core.reading.archives import is_archive
+from core.messages import joined, say
+from core.reading.archives import is_archive, is_compound
 from core.reading.cover import with_cover
 from core.reading.files import decode_page, decode_text, empty, unsupported
+from core.reading.html.frames import frames_of
+from core.reading.mail.letter import Letter, letter_document
 from core.reading.parts import with_garbled_named
-from core.reading.pdf.results import is_picture
+from core.reading.sniffing import is_html, is_media, is_mime, is_printed
 from core.services import Services
 from core.settings.general import Limits
+from core.store.blobs import with_original
 from core.store.cache import Cache, current_run
 from core.types import Document, Upload, content_hash, digest
 
-_HTML = re.compile(
-    rb"(?:\s|<\?[^>]*>|<!--.*?-->)*+<(?:!doctype\s+html|html|head|body|title|meta|script|link"
-    rb"|style|div|p|h[1-6]|table|article|section|main|span|a|center|font|br)[\s>/]",
-    re.IGNORECASE | re.DOTALL,
-)
-_PAGE_TAG = re.compile(rb"<(?:html|head|body|p|div|br|title|table)[\s>/]", re.IGNORECASE)
-_PDF = re.compile(rb"(?:^|[\r\n\0\xbf])\s{0,9}%PDF-\d")
-_MAIL_HEADERS = re.compile(
-    rb"(?:\xef\xbb\xbf)?\s*+(?:From .*\n)?((?:[!-9;-~]++:.*\n(?:[ \t].*\n)*+){2,}+)"
-)
-_PROGRAM_HEADER = re.compile(rb"^(?:MIME-Version|Message-ID|Return-Path):", re.IGNORECASE | re.M)
-_MEDIA = (b"GIF8", b"\x1f\x8b", b"Rar!", b"7z\xbc")
+T = TypeVar("T")
+
 # Parsers mostly hold the GIL: with more threads, the first page would be ready no sooner than the
 # last. With one, a long file would hold up every page.
 _WORKERS = ThreadPoolExecutor(3, thread_name_prefix="parse")
@@ -55,22 +48,27 @@ def parse_document(
 
     `name` is the title where the content has none. `url` is the address that it came from.
     """
-    if not content:
-        raise empty()
     suffix = PurePath(name).suffix.lower()
 
-    def read_attachment(file: Upload) -> Document:
-        return parse_document(file.content, name=file.name, limits=limits)
+    def read_attachment(file: Upload) -> Document | SiftdeskError:
+        try:
+            return parse_document(file.content, name=file.name, limits=limits)
+        except SiftdeskError as error:
+            return error
 
-    if _is_mime(content, suffix):
-        from core.reading.mail.mime import read_mime
-
-        document = read_mime(content, read_attachment)
-    elif _is_html(content, suffix, media_type):
+    if not content:
+        raise empty()
+    if mail := _open_mail(content, suffix):
+        document = (
+            mail
+            if isinstance(mail, Document)
+            else letter_document(mail, {file: read_attachment(file) for file in mail.files()})
+        )
+    elif is_html(content, suffix, media_type):
         from core.reading.html.page import read_html
 
         document = with_garbled_named(read_html(decode_page(content, charset, url), url))
-    elif _is_printed(content):
+    elif is_printed(content):
         from core.reading.pdf.document import read_pages
 
         with ThreadPoolExecutor(1) as thread:  # the caller's thread may be running a loop
@@ -78,8 +76,8 @@ def parse_document(
     elif is_archive(content) or content.startswith(b"{\\rtf"):
         from core.reading.office import read_office
 
-        document = read_office(content, limits, read_attachment)
-    elif content.startswith(_MEDIA):
+        document = read_office(content, limits)
+    elif is_media(content):
         raise unsupported()
     else:
         from core.reading.plain import read_plain
@@ -98,17 +96,46 @@ async def parse_content(
     media_type: str = "",
     charset: str | None = None,
 ) -> Document:
-    """`parse_document` off the event loop. A large file is parsed once, for all the runs on it."""
+    """`parse_document` off the event loop, keeping what is needed to show a printed page.
+
+    A large file is parsed once, for all the runs on it.
+    """
+    suffix = PurePath(name).suffix.lower()
+    if _may_be_mail(content, suffix) and (
+        mail := await in_worker(lambda: _open_mail(content, suffix))
+    ):
+        document = mail if isinstance(mail, Document) else await _read_letter(mail, services)
+        return await in_worker(lambda: _finished(document, name, url))
+    parse = partial(_parse, content, name, services, url, media_type, charset)
     if len(content) < WORTH_KEEPING or not current_run.get():  # an entry goes when its run does
-        return await _parse(content, name, services, url, media_type, charset)
-    asked = name, url, media_type, charset, services.settings.limits
-    key = digest("document", __version__, await asyncio.to_thread(content_hash, content), *asked)
-    if entry := await services.cache.get(key, math.inf):
+        document = await parse()
+    else:
+        asked = name, url, media_type, charset, services.settings.limits
+        key = digest(
+            "document", __version__, await asyncio.to_thread(content_hash, content), *asked
+        )
+        document = await _kept(key, parse, services.cache)
+    return await asyncio.to_thread(with_original, document, content)
+
+
+async def _kept(key: str, parse: Callable[[], Awaitable[Document]], cache: Cache) -> Document:
+    if entry := await cache.get(key, math.inf):
         return await asyncio.to_thread(Document.model_validate_json, entry.value)
-    document = await _parse(content, name, services, url, media_type, charset)
+    document = await parse()
     if document.format != "html" and not any(gap.retryable for gap in document.gaps):
-        await services.cache.put(key, document.model_dump_json(round_trip=True).encode())
+        await cache.put(key, document.model_dump_json(round_trip=True).encode())
     return document
+
+
+async def _read_letter(letter: Letter, services: Services) -> Document:
+    """Each attachment is read as an upload is: with progress, and until the job is cancelled."""
+    files: dict[Upload, Document | SiftdeskError] = {}
+    for file in letter.files():
+        try:
+            files[file] = await parse_content(file.content, name=file.name, services=services)
+        except SiftdeskError as error:
+            files[file] = error
+    return letter_document(letter, files)
 
 
 async def _parse(
@@ -116,7 +143,7 @@ async def _parse(
 ) -> Document:
     """A PDF or a scan holds no thread while it is read."""
     limits = services.settings.limits
-    if _is_printed(content) and not _is_html(content, PurePath(name).suffix.lower(), media_type):
+    if is_printed(content) and not is_html(content, PurePath(name).suffix.lower(), media_type):
         from core.reading.pdf.document import read_pages
 
         document = await read_pages(content, limits, services.cache)
@@ -128,13 +155,37 @@ async def _parse(
     )
 
 
-def _is_printed(content: bytes) -> bool:
-    return is_picture(content) or bool(_PDF.search(content[:1024]))
+def _may_be_mail(content: bytes, suffix: str) -> bool:
+    return is_compound(content) or is_mime(content, suffix)
+
+
+def _open_mail(content: bytes, suffix: str) -> Letter | Document | None:
+    """An e-mail, or a page that was saved in the format of one."""
+    if is_mime(content, suffix):
+        from core.reading.mail.mime import open_mime
+
+        return open_mime(content)
+    if is_compound(content):
+        from core.reading.mail.outlook import open_outlook
+
+        return open_outlook(content)
+    return None
+
+
+def require_text(document: Document) -> Document:
+    """Raises for a document with no text, and says what in it could not be read."""
+    if document.text.strip():
+        return document
+    if not (gaps := document.gaps):
+        raise empty()
+    cause = Cause.SCRIPT_ONLY if any(gap.kind is Cause.SCRIPT_ONLY for gap in gaps) else Cause.EMPTY
+    message = joined([empty().message, *(gap.message for gap in gaps)])
+    raise SiftdeskError(cause, message, retryable=any(gap.retryable for gap in gaps))
 
 
 def _finished(document: Document, name: str, url: str) -> Document:
-    if not document.text.strip():
-        raise empty()
+    if not (url and document.format == "html" and frames_of(document)):  # the fetcher goes on
+        require_text(document)
     document = with_cover(document)
     is_file = not url or document.format != "html"
     return document.model_copy(
@@ -142,25 +193,7 @@ def _finished(document: Document, name: str, url: str) -> Document:
     )
 
 
-def _is_mime(content: bytes, suffix: str) -> bool:
-    """A memo may open with From and To as well, so it takes a header that only programs write."""
-    headers = _MAIL_HEADERS.match(content[:200_000])
-    if not headers:
-        return False
-    return suffix in (".eml", ".mht", ".mhtml") or bool(_PROGRAM_HEADER.search(headers[1]))
-
-
-def _is_html(content: bytes, suffix: str, media_type: str) -> bool:
-    head = content[:65536].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
-    if head.startswith((b"%PDF-", b"PK\x03\x04", b"\xd0\xcf")) or is_picture(content):
-        return False
-    if suffix in (".md", ".markdown") and "html" not in media_type:  # it may open with a tag
-        return bool(re.match(rb"\s*<(?:!doctype\s+)?html", head, re.IGNORECASE))
-    is_declared = "html" in media_type or suffix in (".html", ".htm")
-    return bool(_HTML.match(head) or (is_declared and _PAGE_TAG.search(head)))
-
-
-async def in_worker(parse: Callable[[], Document]) -> Document:
+async def in_worker(parse: Callable[[], T]) -> T:
     """Run a parser off the event loop. If it trips, that costs this source and not the run."""
     try:
         return await asyncio.get_running_loop().run_in_executor(_WORKERS, parse)

@@ -23,7 +23,6 @@ from core.reading.urls import with_scheme
 from core.reading.web import read_url
 from core.services import Services
 from core.settings.general import Limits
-from core.store.blobs import with_original
 from core.types import (
     VIEW,
     Document,
@@ -159,8 +158,7 @@ def _load(source: Path | Upload, limits: Limits) -> tuple[bytes, str]:
 
 async def _read_file(source: Source, content: bytes, services: Services) -> Document:
     document = await parse_content(content, name=source_name(source), services=services)
-    document = cut(document, services.settings.limits.content_characters)
-    return await asyncio.to_thread(with_original, document, content)
+    return cut(document, services.settings.limits.content_characters)
 
 
 def source_name(source: Source) -> str:

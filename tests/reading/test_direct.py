@@ -6,6 +6,7 @@ from core.errors import Cause, SiftdeskError
 from core.reading import direct
 from core.reading.web import read_url
 from tests.reading.test_html import PROSE, read
+from tests.support.documents import pdf
 from tests.support.web import Reply, Web, article
 
 
@@ -70,3 +71,32 @@ async def test_pages_that_stay_unread_are_named(web, make_services, monkeypatch)
     page = await read_url(web.serve("/a", first), make_services())
     assert [gap.kind for gap in page.gaps] == [Cause.PARTIAL]
     assert [gap.kind for gap in read(first, url="").gaps] == [Cause.PARTIAL]
+
+
+async def test_a_frameset_is_read_without_its_menu_and_a_lost_frame_is_named(web, make_services):
+    web.serve(
+        "/menu", "".join(f'<p><a href="/{n}">News of harbour number {n}</a>' for n in range(9))
+    )
+    web.serve("/main", part(1))
+    frames = "".join(f'<frame src="{name}">' for name in ("menu", "main", "lost"))
+    page = f"<html><title>Port</title><frameset>{frames}<noframes>No frames</noframes></frameset>"
+    document = await read_url(web.serve("/a", page), make_services())
+    assert document.text == f"# Silt\n\n{PROSE[0]}\n\n{PROSE[1]}"
+    assert ["/lost could not be read" in gap.message for gap in document.gaps] == [True]
+    with pytest.raises(SiftdeskError, match="Frames were not read: menu, main, lost"):
+        read(page, url="")
+
+
+async def test_a_pdf_in_a_frame_keeps_its_pages_and_a_banner_is_not_fetched(web, make_services):
+    web.serve("/notice.pdf", pdf(["The lock closes."], ["It opens at dawn."]))
+    frames = '<iframe src="notice.pdf"></iframe><iframe src="banner" height="90"></iframe>'
+    document = await read_url(web.serve("/a", part(1, frames)), make_services())
+    assert (document.page_at(0), document.page_at(document.text.index("It opens"))) == (None, 2)
+    assert (document.gaps, web.received("/banner")) == ((), [])
+
+
+async def test_a_table_that_is_framed_within_an_article_is_read(web, make_services):
+    web.serve("/table", "<table><tr><th>Port<th>Fee<tr><td>North<td>240</table>")
+    page = article("Silt", *PROSE[:3], '<iframe src="table" height="400"></iframe>', *PROSE[3:])
+    assert "| North | 240 |" in (await read_url(web.serve("/a", page), make_services())).text
+    assert "Frames were not read" in read(page).gaps[0].message

@@ -2,13 +2,17 @@ import struct
 from base64 import b64encode
 from datetime import date
 from email.message import EmailMessage
+from io import BytesIO
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 
+from core import Upload
 from core.errors import Cause
 from tests.support.documents import pdf, xlsx
+from tests.support.isolation import NO_MODELS
 from tests.support.office import compound_file, read
 from tests.support.web import article
 
@@ -145,3 +149,40 @@ def test_speech_is_the_same_wherever_the_cues_break(breaks):
         for n, end in enumerate(ends[1:])
     )
     assert read("\n".join(cues).encode(), "a.srt").text == SPEECH
+
+
+@pytest.mark.parametrize("line_end", [b"\r", b"\r\n"])
+def test_an_email_reads_the_same_with_any_line_end(line_end):
+    message = letter("Soundings cost £5. " * 20, cte="quoted-printable")
+    attach(message, "tides.txt", SPEECH.encode())
+    content = message.as_bytes()
+    assert read(content.replace(b"\n", line_end)) == read(content)
+
+
+async def test_each_attached_pdf_keeps_its_own_pages_and_reports_progress(make_desk):
+    message = letter()
+    attach(message, "notice.pdf", pdf(["The lock closes at dusk."], *[[]] * 60))
+    attach(message, "tides.pdf", pdf(["The ferry is late."], [SPEECH]))
+    desk, told = make_desk(**NO_MODELS), []
+    upload = Upload(name="a.eml", content=message.as_bytes())
+    run = await desk.read([upload], on_event=told.append)
+    [document] = desk.history.load(run.id).documents
+    start = document.text.index(SPEECH)
+    places = (0, document.text.index("The lock"), start)
+    assert list(map(document.page_at, places)) == [None, 1, 2]
+    assert document.attachment_at(start).file_name == "tides.pdf"
+    assert desk.history.files([document.attachment_at(start).file_hash])
+    page = Image.open(BytesIO(await desk.printed_page(document, start, start + len(SPEECH))))
+    assert "box_top" in page.info
+    assert any("page" in getattr(event, "message", "") for event in told)
+
+
+def test_a_saved_page_is_read_with_its_frame_and_its_style_sheet():
+    page = EmailMessage()
+    page["Snapshot-Content-Location"] = "https://example.org/dues"
+    page.set_content('<h1>Dues</h1><iframe src="cid:inner" height="600"></iframe>', "html")
+    inner = f'<p>{SPEECH} It left 10<span class="up">6</span> tonnes of silt. {SPEECH * 2}'
+    page.add_related(inner, "html", cid="<inner>")
+    page.add_related(".up { vertical-align: super }", "css")
+    document = read(page.as_bytes(), "dues.mhtml")
+    assert ("10^6 tonnes" in document.text, document.gaps) == (True, ())

@@ -3,8 +3,10 @@
 import asyncio
 import json
 import socket
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-import httpx
 import psutil
 import pytest
 
@@ -12,7 +14,6 @@ from core.errors import Cause, SiftdeskError
 from core.net.http import Http
 from core.reading.rendering import browser
 from core.reading.web import read_url
-from core.settings import Settings
 from tests.reading.test_html import PROSE
 from tests.support.documents import pdf
 from tests.support.web import Reply, Web, article
@@ -72,6 +73,9 @@ async def test_a_page_reaches_nothing_that_the_guard_refuses(web, services):
             f"'stun:127.0.0.1:{udp.getsockname()[1]}'}}]}}); peer.createDataChannel('');"
             "peer.setLocalDescription()",
         ]
+        # A new frame has its own copy of all that was taken from the page.
+        frame = "document.body.appendChild(document.createElement('iframe')).contentWindow"
+        attempts += [f"{frame}.eval({json.dumps(attempt)})" for attempt in attempts]
         script = "".join(f"try {{ {attempt} }} catch {{}}" for attempt in attempts) + DRAW
         page = await read_url(web.serve("/a", app(script)), services())
         with pytest.raises(BlockingIOError):
@@ -82,18 +86,57 @@ async def test_a_page_reaches_nothing_that_the_guard_refuses(web, services):
     assert {request.path for request in web.requests} == {"/a", "/hop", "/worker.js"}
 
 
-async def test_a_public_page_may_not_use_the_hosts_that_the_analyst_allowed(web):
-    http = Http(Settings(network={"allowed_hosts": ["127.0.0.1"]}))
-    with pytest.raises(SiftdeskError, match="private address"):
-        await http.relay(httpx.Request("GET", web.url), httpx.URL("https://example.org"))
-    assert web.requests == []
+async def test_a_public_pages_requests_pass_the_guard_and_then_the_proxy(web, make_services):
+    async def resolver(host):
+        return ["10.0.0.7" if host == "inside.example.org" else "93.184.216.34"]
+
+    with Web() as allowed:
+        network = {"proxy": web.url, "allowed_hosts": [allowed.url.removeprefix("http://")]}
+        services = make_services(network=network)
+        services.http = Http(services.settings, resolver=resolver)
+        web.serve("/hop", Reply("", 302, {"Location": "http://inside.example.org/secret"}))
+        web.serve("/api", Reply(PROSE, headers={"Access-Control-Allow-Origin": "*"}))
+        refused = ["http://inside.example.org/secret", "/hop", allowed.url]
+        script = f"""await Promise.allSettled({json.dumps(refused)}.map(url => fetch(url)));
+            const texts = await (await fetch("http://data.example.org/api")).json();
+            const frame = document.body.appendChild(document.createElement("iframe"));
+            frame.srcdoc = texts.map(text => `<p>${{text}}</p>`).join("")"""
+        web.serve("/a", app(script) + f'<iframe src="{allowed.url}" height="600"></iframe>')
+        page = await read_url("http://www.example.org/a", services)
+    assert (page.text, page.private, allowed.requests) == ("\n\n".join(PROSE), False, [])
+    assert {request.target for request in web.requests} == {
+        "http://www.example.org/a",
+        "http://www.example.org/hop",
+        "http://data.example.org/api",
+    }
 
 
-async def test_what_scripts_load_is_held_to_the_download_limit(web, services):
-    web.serve("/big", b"x" * 2_000_000)
-    url = web.serve("/a", app(f"await fetch('/big'); {DRAW}"))
-    with pytest.raises(SiftdeskError, match="over the limit of 1 MB"):
+async def test_a_page_cannot_save_a_file(web, services, monkeypatch):
+    def look(_):
+        time.sleep(0.5)  # for a download to land
+        files = (path for path in Path(folder).rglob("*") if path.is_file())
+        saved.extend(path for path in files if path.stat().st_size == size)
+        return "seen"
+
+    size, saved = 77_777, []
+    web.serve("/look", look)
+    web.serve("/file", Reply(b"x" * size, headers={"Content-Disposition": "attachment"}))
+    script = f"""for (const href of [URL.createObjectURL(new Blob(["x".repeat({size})])), "/file"])
+            Object.assign(document.createElement("a"), {{href, download: "a.bin"}}).click();
+        await fetch("/look"); {DRAW}"""
+    with TemporaryDirectory() as folder:  # a short path, since the browser keeps a socket in it
+        for name in ("TMPDIR", "HOME"):
+            monkeypatch.setenv(name, folder)
+        page = await read_url(web.serve("/a", app(script)), services())
+    assert (PROSE[5] in page.text, len(web.received("/look")), saved) == (True, 1, [])
+
+
+async def test_small_replies_add_up_to_the_download_limit(web, services):
+    web.serve("/part", b"x" * 400_000)
+    url = web.serve("/a", app(f"for (let n = 0; n < 9; n++) await fetch('/part'); {DRAW}"))
+    with pytest.raises(SiftdeskError, match="more than 300 files or 1 MB"):
         await read_url(url, services(limits={"download_mb": 1}))
+    assert len(web.received("/part")) == 3
 
 
 @pytest.mark.parametrize(

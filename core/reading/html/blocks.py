@@ -8,6 +8,7 @@ from typing import Literal
 from lxml.etree import iterwalk
 from lxml.html import HtmlElement
 
+from core.reading.html.frames import FRAME
 from core.reading.html.tables import is_data, table_markdown
 from core.reading.markdown import fenced
 
@@ -49,6 +50,7 @@ class Layout:
     blocks: list[Block] = field(default_factory=list)
     boxes: list[Box] = field(default_factory=list)
     images: list[tuple[int, HtmlElement]] = field(default_factory=list)  # with the next block
+    frames: list[tuple[int, HtmlElement]] = field(default_factory=list)
 
 
 def lay_out(root: HtmlElement) -> Layout:
@@ -105,6 +107,8 @@ class _Writer:
             self._break()
         elif tag == "img":
             self.layout.images.append((len(self.layout.blocks), element))
+        elif tag == FRAME:
+            self.layout.frames.append((len(self.layout.blocks), element))
         elif tag == "code" and not self._heading:
             code = _code(element)
             if "\n" in code and element.find(".//pre") is None and _stands_alone(element):

@@ -13,6 +13,7 @@ from trafilatura.settings import Document as Extraction
 from core.reading.html.blocks import Block, Layout, joined_blocks, lay_out
 from core.reading.html.embedded import embedded_article
 from core.reading.html.evidence import gather
+from core.reading.html.frames import content_frames, mark_frames
 from core.reading.html.metadata import Metadata
 from core.reading.html.onward import Moved, later_pages, refresh_target
 from core.reading.html.regions import Regions
@@ -28,6 +29,7 @@ _APP_ROOT = "//*[@id='root' or @id='app' or @id='__next' or @id='__nuxt' or self
 _FULLER = 1.4  # times as long
 _INDEX_LINKS = 0.2  # of the text
 _NOTICE_REACH = 3  # blocks
+_BARE_TOKENS = 40  # a headline and a line or two
 
 
 def read_html(html: str, url: str) -> Document:
@@ -38,6 +40,7 @@ def read_html(html: str, url: str) -> Document:
     has_script = root.find(".//script") is not None
     asks_password = root.find(".//input[@type='password']") is not None
     embedded = embedded_article(root, page.title)
+    mark_frames(root, base)
     clear(root)
     layout = lay_out(root)
     blocks, kept = layout.blocks, _choose(layout, root, page)
@@ -48,11 +51,15 @@ def read_html(html: str, url: str) -> Document:
     text = joined_blocks(content)
     if is_brief(text) and (target := refresh_target(root, base)):
         raise Moved(target)
-    check_page(page.title, text, html, asks_password=asks_password, has_script=has_script)
-    gaps: list[Gap | None] = [None if _is_index(content) else later_pages(root, base)]
+    prose = " ".join(block.text for block in content if 2 * block.clickable < len(block.text))
+    frames = content_frames(layout.frames, list(kept), is_bare=is_brief(prose, _BARE_TOKENS))
+    check_page(
+        page.title, text, html, asks_password=asks_password, has_script=has_script and not frames
+    )
+    gaps: list[Gap | None] = [frames, None if _is_index(content) else later_pages(root, base)]
     if not fuller:
         gaps.append(teaser(text, _closing_lines(blocks, kept), is_locked=page.is_for_subscribers))
-        gaps.append(shell(text) if has_script and root.xpath(_APP_ROOT) else None)
+        gaps.append(shell(text) if has_script and (frames or root.xpath(_APP_ROOT)) else None)
     lines = _opening_lines(blocks, kept, page.title)
     published, published_from = page.published(lines)
     links = ((a.get("href", ""), a.text_content()) for block in content for a in block.links)

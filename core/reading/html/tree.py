@@ -41,7 +41,7 @@ def clear(root: HtmlElement) -> None:
     """Scripts go, except for the structured data that trafilatura reads."""
     hiding, raising = hiding_classes(root), raising_classes(root)
     write_formulas(root)
-    etree.strip_elements(root, *_UNSEEN, "rt", with_tail=False)
+    etree.strip_elements(root, *_UNSEEN, "rt", "noframes", with_tail=False)
     for script in root.findall(".//script"):
         if script.get("type") != "application/ld+json":
             script.drop_tree()

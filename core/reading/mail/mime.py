@@ -9,45 +9,63 @@ from email.header import decode_header
 from email.message import Message
 from email.utils import parsedate_to_datetime
 
-from core.errors import Cause
+from core.errors import Cause, SiftdeskError
 from core.messages import say
 from core.reading.files import decode_page, decode_text
+from core.reading.framed import with_frames
+from core.reading.html.frames import frames_of
 from core.reading.html.page import read_html
 from core.reading.html.whole import read_whole
-from core.reading.mail.letter import Letter, ReadFile, letter_document
-from core.reading.parts import listed, unread
+from core.reading.mail.letter import Letter
 from core.types import Document, Gap, Upload
 
 _PADDED_BREAK = re.compile(rb"=[ \t]++(?=\r?\n)")  # RFC 2045 allows it; Python does not
 _SIGNATURES = ("pkcs7-signature", "x-pkcs7-signature", "pgp-signature")
-_SMALLEST_FRAME = 500  # characters of text; a frame with less is an advertisement or a widget
 
 
-def read_mime(content: bytes, read_file: ReadFile) -> Document:
-    message = message_from_bytes(_PADDED_BREAK.sub(b"=", content.removeprefix(BOM_UTF8).lstrip()))
+def open_mime(content: bytes) -> Letter | Document:
+    """An e-mail, whose attachments are still to be read, or a saved page."""
+    if b"\n" not in content:  # old Macintosh programs end a line with a return alone
+        content = content.replace(b"\r", b"\n")
+    content = _PADDED_BREAK.sub(b"=", content.removeprefix(BOM_UTF8).lstrip())
+    message = message_from_bytes(content)
+    defects = (defect for part in message.walk() for defect in part.defects)
+    is_cut = any(isinstance(defect, CloseBoundaryNotFoundDefect) for defect in defects)
+    gaps = [Gap(kind=Cause.DAMAGED, message=say("The end of the file is missing."))] * is_cut
     pages = [part for part in message.walk() if part.get_content_type() == "text/html"]
     is_related = message.get_content_type() == "multipart/related"
     is_saved_page = bool(pages) and (is_related or "content-location" in pages[0])
     if is_saved_page and not any(name in message for name in ("to", "message-id", "received")):
-        document = _saved_page(message, pages)
-    else:
-        document = letter_document(_letter(message), "eml", read_file)
-    defects = (defect for part in message.walk() for defect in part.defects)
-    if any(isinstance(defect, CloseBoundaryNotFoundDefect) for defect in defects):
-        cut = Gap(kind=Cause.DAMAGED, message=say("The end of the file is missing."))
-        return document.model_copy(update={"gaps": (*document.gaps, cut)})
-    return document
+        page = _saved_page(message, pages)
+        return page.model_copy(update={"format": "mhtml", "gaps": (*page.gaps, *gaps)})
+    letter = _letter(message)
+    letter.gaps += gaps
+    return letter
 
 
 def _saved_page(message: Message, pages: list[Message]) -> Document:
     """The first page is the one that was saved, and any others are its frames."""
+    sheets = (part for part in message.walk() if part.get_content_type() == "text/css")
+    style = "".join(f"<style>{_html(sheet)}</style>" for sheet in sheets)
+
+    def read(part: Message, address: str) -> Document:
+        return read_html(_html(part) + style, address if address.startswith("http") else "")
+
     address = _header(message, "snapshot-content-location") or _header(pages[0], "content-location")
-    page = read_html(_html(pages[0]), address if address.startswith("http") else "")
-    frames = (one for one in pages[1:] if len(read_whole(_html(one)).text) >= _SMALLEST_FRAME)
-    gaps = list(page.gaps)
-    if names := listed(_header(frame, "content-location") or "…" for frame in frames):
-        gaps.append(unread(say("Frames in the saved page were not read: {names}.", names=names)))
-    return page.model_copy(update={"format": "mhtml", "gaps": tuple(gaps)})
+    page = read(pages[0], address)
+    stored = {name: part for part in pages[1:] for name in _names(part)}
+    frames: dict[str, Document | SiftdeskError] = {}
+    for url in filter(stored.__contains__, frames_of(page)):
+        try:
+            frames[url] = read(stored[url], _header(stored[url], "content-location"))
+        except SiftdeskError as error:
+            frames[url] = error
+    return with_frames(page, frames)
+
+
+def _names(part: Message) -> list[str]:
+    """What a frame may call the part that it shows."""
+    return [_header(part, "content-location"), f"cid:{_header(part, 'content-id').strip('<>')}"]
 
 
 def _letter(message: Message) -> Letter:

@@ -2,11 +2,12 @@
 
 import struct
 from datetime import date, timedelta
+from io import BytesIO
 
 from olefile import OleFileIO
 
 from core.messages import say
-from core.reading.files import decode_page, decode_text
+from core.reading.files import damaged, decode_page, decode_text
 from core.reading.html.whole import read_whole
 from core.reading.mail.letter import Letter
 from core.reading.parts import unread
@@ -23,11 +24,18 @@ _TICKS_A_DAY = 86_400 * 10**7
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif")
 
 
-def is_outlook(file: OleFileIO) -> bool:
-    return bool(file.exists(_PROPERTIES))
+def open_outlook(content: bytes) -> Letter | None:
+    """None for another kind of compound file."""
+    if _PROPERTIES.encode("utf-16-le") not in content:
+        return None
+    try:
+        file = OleFileIO(BytesIO(content))
+        return _letter(file) if file.exists(_PROPERTIES) else None
+    except (OSError, ValueError, struct.error) as error:
+        raise damaged() from error
 
 
-def outlook_letter(file: OleFileIO, folder: str = "") -> Letter:
+def _letter(file: OleFileIO, folder: str = "") -> Letter:
     message = _Storage(file, folder)
     name, address = message.text(_SENDER), message.text(_SENDER_ADDRESS)
     letter = Letter(
@@ -35,6 +43,7 @@ def outlook_letter(file: OleFileIO, folder: str = "") -> Letter:
         sender=f"{name} <{address}>".strip() if address and address != name else name,
         recipients=message.text(_RECIPIENTS),
         sent=message.sent(),
+        format="msg",
     )
     if html := message.text(_HTML) or decode_page(message.binary(_HTML)):
         letter.bodies.append(read_whole(html))
@@ -53,7 +62,7 @@ def outlook_letter(file: OleFileIO, folder: str = "") -> Letter:
 def _attach(letter: Letter, attachment: "_Storage") -> None:
     inner = attachment.path(_FILE, _MESSAGE)
     if attachment.file.exists(f"{inner}/{_PROPERTIES}"):
-        letter.attachments.append(outlook_letter(attachment.file, f"{inner}/"))
+        letter.attachments.append(_letter(attachment.file, f"{inner}/"))
         return
     name = attachment.text(_NAME) or attachment.text(_SHORT_NAME) or "…"
     is_shown = attachment.text(_CONTENT_ID) and name.lower().endswith(_PICTURES)

@@ -20,7 +20,10 @@ _PATIENCE_SECONDS = 3  # for a timer to draw the text, or for requests that neve
 _OPENING_SECONDS = 30  # for a tab to open, which the page has no part in
 _GRACE_SECONDS = 3  # past the deadline, to copy the page
 _FEW_CHARACTERS = 200
-_TEXT_LENGTH = "document.body ? document.body.innerText.length : 0"
+_TEXT_LENGTH = """
+[document, ...[...document.querySelectorAll("iframe")].map((frame) => frame.contentDocument)]
+  .reduce((sum, one) => sum + (one?.body?.innerText.length ?? 0), 0)
+"""
 _NO_SOCKETS = """
 for (const name of ["WebSocket", "WebSocketStream", "WebTransport", "RTCPeerConnection",
                     "webkitRTCPeerConnection", "SharedWorker"]) delete globalThis[name];

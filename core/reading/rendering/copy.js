@@ -1,4 +1,4 @@
-// The page as a reader sees it: shadow trees written out, and what style sheets hide marked so.
+// The page as a reader sees it: shadow trees and frames written out, and what style sheets hide marked so.
 (mostCharacters) => {
   const inert = document.implementation.createHTMLDocument("");
   const shownChildren = (node) => {
@@ -6,7 +6,9 @@
     return slotted.length ? slotted : (node.shadowRoot || node).childNodes;
   };
   const copy = (node) => {
-    const twin = inert.importNode(node, false);
+    // Only a frame from the page's own origin can be looked into.
+    const framed = node.localName === "iframe" && node.contentDocument?.body?.innerText.trim();
+    const twin = framed ? inert.createElement("div") : inert.importNode(node, false);
     if (node.nodeType !== Node.ELEMENT_NODE) return twin;
     const style = getComputedStyle(node);
     if (style.display === "none") twin.setAttribute("hidden", "");
@@ -15,7 +17,8 @@
       twin.setAttribute("style", "text-decoration: line-through");
     }
     if (node.localName !== "noscript") {
-      for (const child of shownChildren(node)) twin.append(copy(child));
+      const holder = framed ? node.contentDocument.body : node;
+      for (const child of shownChildren(holder)) twin.append(copy(child));
     }
     return twin;
   };

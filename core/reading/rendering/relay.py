@@ -11,7 +11,7 @@ from playwright.async_api import Error, Request, Route
 from core.errors import Cause, SiftdeskError
 from core.messages import say
 from core.net.guard import page_url
-from core.net.suffixes import public_suffixes
+from core.net.suffixes import is_same_site
 from core.reading.html.onward import Moved
 from core.reading.walls import refusal
 from core.services import Services
@@ -115,8 +115,7 @@ class Relay:
 
     def _is_the_sites_own(self, request: Request) -> bool:
         """A tracker or an advertisement that fails costs no text."""
-        names = (public_suffixes()(url) for url in (request.url, self.address))
-        return _is_the_page(request) or len({(name.domain, name.suffix) for name in names}) == 1
+        return _is_the_page(request) or is_same_site(request.url, self.address)
 
 
 def _is_the_page(request: Request) -> bool:
