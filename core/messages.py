@@ -74,6 +74,14 @@ def joined(parts: Iterable[str], separator: str = " ") -> str:
     return Message.of(separator.join(f"{{{name}}}" for name in values), values)
 
 
+def shortened(text: str, length: int = 80) -> str:
+    """On one line, and no longer than `length` with its ellipsis. A short message stays one."""
+    line = " ".join(text.split(maxsplit=length))
+    if len(line) > length:
+        return line[: length - 1].rstrip() + "…"
+    return text if line == text else line
+
+
 def file_fault(error: OSError) -> str:
     """Why a file could not be used: the usual reasons in words that translate."""
     reasons: dict[int | None, str] = {

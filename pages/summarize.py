@@ -2,13 +2,13 @@
 
 import streamlit as st
 
+from core.messages import shortened
 from core.results import Summary, Texts, example, find_urls
 from core.types import Document, Source
 from pages.widgets import jobs
 from pages.widgets.summarize.raw import raw_view
 from pages.widgets.summarize.recent import recent_runs
 from pages.widgets.summarize.summary import summary_view
-from pages.widgets.text import shortened
 from pages.widgets.translate import language, t
 from pages.widgets.uploads import uploads
 

@@ -10,10 +10,10 @@ from rapidfuzz import fuzz
 from core.export.blocks import printable
 from core.factcheck.result import Audit
 from core.factcheck.verdict import Ruling
-from core.messages import Translate, label, say
+from core.messages import Translate, label, say, shortened
 from core.report.content import explanation
 from core.report.tables import quote_in_words
-from core.report.wording import shortened
+from core.report.wording import place_of
 
 LEAST_ALIKE = 85  # percent; the draft's text was read without its hidden and deleted parts
 LONGEST_QUOTE = 400
@@ -58,9 +58,9 @@ def _comment(run: Audit, ruling: Ruling, translate: Translate) -> Iterator[str]:
     sided = [one for one in ruling.evidence if one.stance != "neutral"]
     sided.sort(key=lambda one: one.stance != "refutes")
     for one in sided[:QUOTES_A_COMMENT]:
-        page = one.page and translate(say("p. {number}", number=one.page))
-        source = ", ".join(filter(None, [run.document(one.document_id).name, page or ""]))
-        quote = shortened(quote_in_words(run.document(one.document_id), one), LONGEST_QUOTE)
+        document = run.document(one.document_id)
+        source = ", ".join([document.name, *map(translate, place_of(document, one))])
+        quote = shortened(quote_in_words(document, one), LONGEST_QUOTE)
         yield translate(say("{source}: “{quote}”", source=source, quote=quote))
 
 

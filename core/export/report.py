@@ -6,12 +6,12 @@ from dataclasses import replace
 from core.export.blocks import Block, Span, block, line, web_link
 from core.export.outline import caveats, entries, gaps
 from core.grid.result import Grid
-from core.messages import Translate, label, say
+from core.messages import Translate, label, say, shortened
 from core.report.content import Report, Statement, report_of
 from core.report.method import method
 from core.report.references import Reference, in_style, references
 from core.report.tables import CitedTable, cited_tables, table_at
-from core.report.wording import plain_words, shortened
+from core.report.wording import place_of, plain_words
 from core.text.tokens import is_chinese
 from core.types import CitationStyle, Quote, Run
 
@@ -93,7 +93,8 @@ def table_caption(number: int, table: CitedTable, translate: Translate) -> str:
     excerpt = translate(say("the cited rows only")) * table.is_excerpt
     source = shortened(table.document.name, LONGEST_SOURCE)
     page = translate(say("page {number}", number=table.page)) if table.page else ""
-    return " · ".join(filter(None, [name, table.caption, source, page, excerpt]))
+    ocr = translate(say("read by OCR")) * table.document.is_ocr(table.start)
+    return " · ".join(filter(None, [name, table.caption, source, page, ocr, excerpt]))
 
 
 class Notes:
@@ -116,8 +117,7 @@ class Notes:
         name = shortened(document.name, LONGEST_SOURCE)
         author = document.author if document.author.casefold() not in name.casefold() else ""
         marks = [
-            quote.page and say("p. {number}", number=quote.page),
-            self._run.is_ocr(quote) and say("read by OCR"),
+            *place_of(document, quote),
             document.fidelity == "snippet" and say("search snippet only"),
         ]
         source = ", ".join(

@@ -48,7 +48,8 @@ def _rows(
 ) -> Iterator[list[Cell]]:
     width = max(len(line.cells) for line in (table.header, *table.rows))
     header: list[Cell] = [cell.text for cell in table.header.cells]
-    yield [*header, *[None] * (width - len(header)), translate(say("Unit"))]
+    warning = [translate(say("Read by OCR"))] * document.is_ocr(table.start)
+    yield [*header, *[None] * (width - len(header)), translate(say("Unit")), *warning]
     for row in table.rows:
         cells = [_cell(cell.text, figures.get(cell.start)) for cell in row.cells]
         units = (

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from core.messages import say
-from core.types import Answer, Mark, Scored, Text, digest
+from core.types import Answer, Document, Mark, Scored, Text, digest
 
 State = Literal["found", "not found", "unread", "pending"]
 Edited = Literal["", "picked", "typed"]
@@ -72,6 +72,7 @@ class Entry(BaseModel):
     answer: Answer
     edited: Edited = ""
     note: Text = ""
+    is_ocr: bool = False
 
 
 class Line(BaseModel):
@@ -89,7 +90,11 @@ class Line(BaseModel):
 
 
 def entry_of(
-    row: SourceRow, question: str, edits: dict[str, Edit], marks: dict[str, Mark]
+    row: SourceRow,
+    document: Document | None,
+    question: str,
+    edits: dict[str, Edit],
+    marks: dict[str, Mark],
 ) -> Entry:
     id_, cell = cell_id(row.id, question), row.cells.get(question)
     edit, candidates = edits.get(id_, Edit()), cell.candidates if cell else []
@@ -110,4 +115,5 @@ def entry_of(
         answer, state = blank.model_copy(update={"text": say("Not asked yet")}), "pending"
     state = state or ("found" if answer.found else "not found")
     note = marks[id_].note if id_ in marks else ""
-    return Entry(id=id_, state=state, answer=answer, edited=edited, note=note)
+    is_ocr = document is not None and any(document.is_ocr(one.start) for one in answer.quotes)
+    return Entry(id=id_, state=state, answer=answer, edited=edited, note=note, is_ocr=is_ocr)

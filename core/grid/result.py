@@ -75,6 +75,7 @@ class Grid(Run):
                 "working": answer.working,
                 "quote": answer.quotes[0].quote if answer.quotes else "",
                 "page": answer.quotes[0].page if answer.quotes else None,
+                "ocr": entry.is_ocr,
                 "edited": entry.edited,
                 "note": entry.note,
             }
@@ -103,7 +104,7 @@ class Grid(Run):
             document_id=row.document_id,
             problem=row.problem,
             caveat=_caveat(document) if document else "",
-            entries=[entry_of(row, question, self.edits, self.marks) for question in questions],
+            entries=[entry_of(row, document, one, self.edits, self.marks) for one in questions],
         )
 
 

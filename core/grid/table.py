@@ -36,6 +36,7 @@ class TableCell:
     qualifiers: list[str]  # its unit and period, where the column's heading cannot give them
     edited: Edited
     note: str
+    is_ocr: bool
 
     @property
     def pages(self) -> list[int]:
@@ -239,6 +240,7 @@ def _cell(entry: Entry, column: Column, translate: Translate) -> TableCell:
         qualifiers=list(filter(None, own)),
         edited=entry.edited,
         note=entry.note,
+        is_ocr=entry.is_ocr,
     )
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from core.factcheck.result import Judged
-from core.messages import joined, label, say
-from core.report.wording import plain_words, shortened
+from core.messages import joined, label, say, shortened
+from core.report.wording import plain_words
 from core.settings.scoring import SIGNALS, Controls, Weights
 from core.summary.result import Summary
 from core.types import Run

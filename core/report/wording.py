@@ -2,7 +2,8 @@
 
 import re
 
-from core.messages import Message
+from core.messages import Message, say
+from core.types import Document, Quote
 
 _HEADING_OR_BULLET = re.compile(r"^\s*(?:#{1,6}|[-*+>])\s+", re.MULTILINE)
 _RULE = re.compile(r"^\|[ :|-]*-[ :|-]*$", re.MULTILINE)
@@ -21,8 +22,15 @@ def plain_words(text: str) -> str:
     return " ".join(text.replace("**", "").split())
 
 
-def shortened(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+def place_of(document: Document, quote: Quote) -> list[str]:
+    """The attachment and the page that a quote is from, and whether OCR read it."""
+    attachment = document.attachment_at(quote.start)
+    parts = [
+        attachment.file_name if attachment else "",
+        say("p. {number}", number=quote.page) if quote.page else "",
+        say("read by OCR") if document.is_ocr(quote.start) else "",
+    ]
+    return list(filter(None, parts))
 
 
 def capitalized(question: str) -> str:

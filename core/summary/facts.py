@@ -43,7 +43,13 @@ class Relations(BaseModel):
 def facts_table(run: Summary) -> list[Row]:
     """A row for each figure, date and relation in the findings shown, with its quote."""
     return [
-        {"number": number, **fact, "title": finding.title, "url": finding.url}
+        {
+            "number": number,
+            **fact,
+            "title": finding.title,
+            "url": finding.url,
+            "ocr": run.is_ocr(finding),
+        }
         for number, finding in enumerate(run.findings, 1)
         for fact in facts_of(finding, run)
     ]

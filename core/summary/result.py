@@ -6,10 +6,9 @@ from typing import Literal
 from pydantic import BaseModel, Field, computed_field
 
 from core.answers.statements import in_words
-from core.messages import joined, say
+from core.messages import joined, say, shortened
 from core.ranking.fusion import Selection, select
 from core.settings.scoring import SIGNALS
-from core.text.sentences import one_line
 from core.text.tokens import term_set
 from core.types import Answer, Mark, Quote, Row, Run, Scored, Scores, Text
 
@@ -161,15 +160,16 @@ class Summary(Run):
         return [(line, sorted({numbers[id_] for id_ in line.finding_ids})) for line in lines]
 
     def sources_of(self, sentence: BriefSentence) -> str:
-        """The names of a line's sources, where the run has several."""
-        cited = (f.title for f in self.candidates if f.id in sentence.finding_ids)
-        names = dict.fromkeys(_shortened(name) for name in cited if len(self.documents) > 1)
-        return "; ".join(names)
+        """The names of a line's sources where the run has several, and whether OCR read them."""
+        cited = [one for one in self.candidates if one.id in sentence.finding_ids]
+        names = dict.fromkeys(_source_name(one.title) for one in cited if len(self.documents) > 1)
+        return joined([*names, *[say("read by OCR")] * any(map(self.is_ocr, cited))], "; ")
 
     def line(self, sentence: BriefSentence, numbers: Sequence[int]) -> str:
         sources, citations = self.sources_of(sentence), "".join(f"[{n}]" for n in numbers)
         working = sentence.working and say("({working})", working=sentence.working)
-        return joined(filter(None, [sentence.text, citations, working, sources and f"— {sources}"]))
+        sources = sources and joined(["—", sources])
+        return joined(filter(None, [sentence.text, citations, working, sources]))
 
     def prose(self) -> list[str]:
         """With several questions, each answer follows its own."""
@@ -250,6 +250,6 @@ def _repeats(sentence: BriefSentence, answers: Sequence[frozenset[str]]) -> bool
     )
 
 
-def _shortened(name: str) -> str:
-    name = one_line(name).replace("[", "(").replace("]", ")")  # or it could pass for a citation
-    return name if len(name) <= LONGEST_SOURCE_NAME else name[: LONGEST_SOURCE_NAME - 1] + "…"
+def _source_name(title: str) -> str:
+    name = shortened(title, LONGEST_SOURCE_NAME)
+    return name.replace("[", "(").replace("]", ")")  # or it could pass for a citation

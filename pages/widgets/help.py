@@ -3,9 +3,9 @@
 from markupsafe import Markup
 
 from core.errors import Cause
-from core.messages import say
+from core.messages import say, shortened
 from core.types import Problem
-from pages.widgets.text import Tone, html, link, shortened
+from pages.widgets.text import Tone, html, link
 from pages.widgets.translate import t, translated
 
 _PROBLEM = Markup(

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from core.messages import shortened
 from core.results import KINDS, Listing
-from pages.widgets.text import shortened, when
+from pages.widgets.text import when
 from pages.widgets.translate import translated
 
 

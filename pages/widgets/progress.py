@@ -5,10 +5,11 @@ import heapq
 import streamlit as st
 from markupsafe import Markup
 
+from core.messages import shortened
 from core.runner import Job, Runner
 from core.types import Event
 from pages.widgets.help import problem_html
-from pages.widgets.text import block, dotted, html, link, plain, shortened, site
+from pages.widgets.text import block, dotted, html, link, plain, site
 from pages.widgets.translate import t, translated
 
 POLL_SECONDS = 0.3

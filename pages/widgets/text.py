@@ -72,11 +72,6 @@ def literal(text: str) -> str:
     return _PUNCTUATION.sub(r"\\\g<0>", joined)
 
 
-def shortened(text: str, length: int = 80) -> str:
-    line = " ".join(text[: 2 * length].split())
-    return line if len(line) <= length else line[: length - 1] + "…"
-
-
 def when(moment: datetime, seconds: bool = False) -> str:
     """In the browser's time zone."""
     zone = timezone(-timedelta(minutes=st.context.timezone_offset or 0))

@@ -21,3 +21,7 @@ def test_a_quote_from_a_pdf_opens_on_its_printed_page(app, visit):
     dialog.get_by_text("Text", exact=True).click()
     expect(dialog.locator("mark").last).to_contain_text("48,200 passengers")
     expect(dialog.get_by_role("cell", name="(2,310)")).to_be_visible()
+    dialog.get_by_role("button", name="Correct its details").click()
+    page.get_by_label("Title", exact=True).fill("Ferry accounts")
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.locator(".sd-card").first).to_contain_text("Ferry accounts")

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pages.widgets.text import block, link, shortened
+from core.messages import shortened
+from pages.widgets.text import block, link
 
 
 @given(st.text())
@@ -34,4 +35,4 @@ def test_an_address_cannot_leave_its_attribute():
 
 
 def test_shortening_keeps_to_one_line_of_the_length():
-    assert shortened("潮汐\n发电  " * 50, 10) == "潮汐 发电 潮汐 …"
+    assert shortened("潮汐\n发电  " * 50, 10) == "潮汐 发电 潮汐…"

@@ -14,6 +14,7 @@ from core.errors import Cause
 from tests.support.documents import pdf, xlsx
 from tests.support.isolation import NO_MODELS
 from tests.support.office import compound_file, read
+from tests.support.printed import at, picture, saved_as
 from tests.support.web import article
 
 SPEECH = "The tide rose by 1.4 metres overnight."
@@ -159,9 +160,10 @@ def test_an_email_reads_the_same_with_any_line_end(line_end):
     assert read(content.replace(b"\n", line_end)) == read(content)
 
 
-async def test_each_attached_pdf_keeps_its_own_pages_and_reports_progress(make_desk):
+async def test_each_attachment_keeps_its_own_pages_and_reports_progress(make_desk):
     message = letter()
-    attach(message, "notice.pdf", pdf(["The lock closes at dusk."], *[[]] * 60))
+    scan = picture(at(60, 40, "The lock closes at dusk.", 14), height=70)
+    attach(message, "notice.png", saved_as("PNG", scan))
     attach(message, "tides.pdf", pdf(["The ferry is late."], [SPEECH]))
     desk, told = make_desk(**NO_MODELS), []
     upload = Upload(name="a.eml", content=message.as_bytes())
@@ -170,11 +172,12 @@ async def test_each_attached_pdf_keeps_its_own_pages_and_reports_progress(make_d
     start = document.text.index(SPEECH)
     places = (0, document.text.index("The lock"), start)
     assert list(map(document.page_at, places)) == [None, 1, 2]
+    assert list(map(document.is_ocr, places)) == [False, True, False]
     assert document.attachment_at(start).file_name == "tides.pdf"
     assert desk.history.files([document.attachment_at(start).file_hash])
     page = Image.open(BytesIO(await desk.printed_page(document, start, start + len(SPEECH))))
     assert "box_top" in page.info
-    assert any("page" in getattr(event, "message", "") for event in told)
+    assert "a.eml: OCR of page 1 of 1" in [event.message for event in told]
 
 
 def test_a_saved_page_is_read_with_its_frame_and_its_style_sheet():

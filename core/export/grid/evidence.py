@@ -16,7 +16,7 @@ class Evidence(NamedTuple):
     stated: str  # a figure's answer in full: its label, period and amount
     quotes: list[str]
     pages: str
-    remarks: list[str]  # the working, who changed the cell, and the analyst's note
+    remarks: list[str]  # the working, OCR, who changed the cell, and the analyst's note
 
 
 def evidence(table: GridTable) -> dict[str, Evidence]:
@@ -74,6 +74,7 @@ def _remarks(table: GridTable, cell: TableCell) -> Iterator[str]:
     working = cell.answer.working
     remarks = [
         working and say("Computed: {working}", working=working),
+        say("Read by OCR") if cell.is_ocr else "",
         edits.get(cell.edited, ""),
         cell.note and say("Note: {note}", note=cell.note),
     ]

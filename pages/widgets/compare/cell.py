@@ -3,12 +3,13 @@
 import streamlit as st
 from markupsafe import Markup
 
+from core.messages import shortened
 from core.results import Column, Grid, TableCell, TableRow, candidate_id
 from core.types import Answer, Quote
 from pages.widgets import jobs
 from pages.widgets.panel import button, panel
 from pages.widgets.results.source import source_view
-from pages.widgets.text import badge, block, literal, notice, shortened
+from pages.widgets.text import badge, block, literal, notice
 from pages.widgets.translate import t, translated, translator
 
 _OPEN, _SEEN = "open-cell", "open-cell-quote"
@@ -54,7 +55,8 @@ def _body(run: Grid, row: TableRow, column: Column, cell: TableCell, can_edit: b
     with right:
         quote = _quote_in_view(answers)
         if document_id := quote.document_id if quote else row.document_id:
-            source_view(run.document(document_id), quote, key=f"page-{cell.id}")
+            document = run.document(document_id)
+            source_view(document, quote, run if can_edit else None, key=f"page-{cell.id}")
         elif row.problem:
             notice(row.problem, "warning")
 

@@ -4,9 +4,10 @@ from html import escape
 
 import streamlit as st
 
+from core.messages import shortened
 from core.results import Column, GridTable, TableCell, TableRow
 from pages.widgets.panel import paged
-from pages.widgets.text import badge, block, dotted, html, shortened
+from pages.widgets.text import badge, block, dotted, html
 from pages.widgets.translate import t
 
 CHARTS_A_PAGE = 6

@@ -5,11 +5,12 @@ from typing import NoReturn
 
 import streamlit as st
 
+from core.messages import shortened
 from core.results import Collection, Hit, Template, find_urls
 from core.types import Source
 from pages.widgets import jobs
 from pages.widgets.library.confirm import confirm
-from pages.widgets.text import literal, notice, shortened
+from pages.widgets.text import literal, notice
 from pages.widgets.translate import language, t
 from pages.widgets.uploads import uploads
 

@@ -6,9 +6,11 @@ from pathlib import Path
 import streamlit as st
 from markupsafe import Markup
 
+from core.messages import shortened
 from core.results import BY_SOURCE, Column, GridTable, Order, TableCell, TableRow
 from pages.widgets.panel import button, paged, panel
-from pages.widgets.text import badge, block, dotted, html, shortened
+from pages.widgets.results.source import ocr_badge
+from pages.widgets.text import badge, block, dotted, html
 from pages.widgets.translate import t
 
 ROWS_A_PAGE = 50
@@ -85,6 +87,7 @@ def _cell(cell: TableCell, column: Column, is_live: bool) -> Markup:
     facts = [
         t("computed") if cell.answer.working else "",
         Markup("<u>{}</u>").format(t("p. {numbers}", numbers=pages)) if pages else "",
+        ocr_badge() if cell.is_ocr else "",
         badge(edits[cell.edited], "info") if cell.edited else "",
     ]
     content = Markup('<p dir="auto">{}</p>{}{}{}').format(

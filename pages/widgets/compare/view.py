@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from core.messages import shortened
 from core.results import STAGE, Grid, GridTable, Order, check_size, column_id
 from core.runner import Job
 from pages.widgets import jobs
@@ -18,7 +19,7 @@ from pages.widgets.results.details import edit_details
 from pages.widgets.results.outcomes import outcomes, problems
 from pages.widgets.results.source import open_source
 from pages.widgets.results.view import heading
-from pages.widgets.text import block, dotted, html, notice, shortened
+from pages.widgets.text import block, dotted, html, notice
 from pages.widgets.translate import t, translated, translator
 
 POLL_SECONDS = 0.6
@@ -142,7 +143,7 @@ def _act(run: Grid, table: GridTable, action: str, target: str) -> None:
     if action == "cell":
         open_cell(run, target)
     elif action == "source" and document_id:
-        open_source(run.document(document_id))
+        open_source(run.document(document_id), run=run)
     elif action == "details" and document_id:
         edit_details(run, run.document(document_id))
     elif action == "hide":

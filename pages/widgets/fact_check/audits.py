@@ -10,6 +10,7 @@ from markupsafe import Markup
 from core.export import FORMATS
 from core.export.commented_draft import commented_draft, has_word_draft
 from core.export.verdict_sheet import verdict_sheet
+from core.messages import shortened
 from core.results import Audit, Plan, Verdict
 from core.settings.factcheck import Mode
 from core.types import Source, Upload
@@ -19,7 +20,7 @@ from pages.widgets.panel import button, paged, panel
 from pages.widgets.results.exports import file_stem
 from pages.widgets.results.outcomes import problems
 from pages.widgets.results.view import heading
-from pages.widgets.text import badge, block, html, notice, plain, shortened
+from pages.widgets.text import badge, block, html, notice, plain
 from pages.widgets.translate import t, translated, translator
 
 PAGE_SIZE = 15

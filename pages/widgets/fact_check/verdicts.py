@@ -7,6 +7,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from core.export.blocks import quoted
+from core.messages import shortened
 from core.results import Case, Check, CodeCheck, Evidence, Judged, Ruling, Stance, tally
 from core.settings.factcheck import Rules
 from core.types import Mark
@@ -18,7 +19,7 @@ from pages.widgets.results.outcomes import outcomes, problems
 from pages.widgets.results.source import about, open_source
 from pages.widgets.results.view import heading
 from pages.widgets.table import table_html, text_table
-from pages.widgets.text import Tone, badge, block, dotted, html, link, shortened
+from pages.widgets.text import Tone, badge, block, dotted, html, link
 from pages.widgets.translate import t, translated, translated_label
 
 TONES: dict[str | None, Tone] = {
@@ -190,7 +191,7 @@ def _passage(one: Evidence) -> Markup:
 
 def _act(run: Judged, one: Evidence, action: str) -> None:
     if action == "open":
-        open_source(run.document(one.document_id), one)
+        open_source(run.document(one.document_id), one, run)
         return
     if action == "exclude":
         excluded = not run.marks.get(one.document_id, Mark()).excluded

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from core.messages import shortened
 from core.results import Collection, Collections, find_urls
 from core.runner import Work
 from core.types import OnEvent, Run, Source
@@ -17,7 +18,7 @@ from pages.widgets.listings import captions
 from pages.widgets.results.outcomes import problems
 from pages.widgets.shell.access import is_admin
 from pages.widgets.table import table
-from pages.widgets.text import block, dotted, html, notice, plain, shortened
+from pages.widgets.text import block, dotted, html, notice, plain
 from pages.widgets.translate import t, translated
 from pages.widgets.uploads import uploads
 

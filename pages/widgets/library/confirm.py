@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from core.messages import shortened
 from pages.widgets import jobs
-from pages.widgets.text import plain, shortened
+from pages.widgets.text import plain
 from pages.widgets.translate import t
 
 

@@ -3,6 +3,7 @@
 import streamlit as st
 from markupsafe import Markup
 
+from core.messages import shortened
 from core.results import KINDS, Change, Listing, compare
 from core.types import Run
 from pages.widgets import jobs
@@ -12,7 +13,7 @@ from pages.widgets.listings import captions
 from pages.widgets.panel import button, panel
 from pages.widgets.results.outcomes import problems
 from pages.widgets.results.view import heading
-from pages.widgets.text import Tone, badge, block, dotted, html, link, shortened, when
+from pages.widgets.text import Tone, badge, block, dotted, html, link, when
 from pages.widgets.translate import t, translated
 
 PAGE_SIZE = 20

@@ -6,6 +6,7 @@ import streamlit as st
 
 from core.export import FORMATS, export_report
 from core.export.report import style_of
+from core.messages import shortened
 from core.results import Report, Statement, quote_in_words, report_of
 from core.types import CitationStyle, Run
 from pages.widgets import jobs
@@ -15,7 +16,7 @@ from pages.widgets.results.bound import bound
 from pages.widgets.results.exports import REFERENCES, REPORTS, file_stem
 from pages.widgets.results.outcomes import problems
 from pages.widgets.results.source import open_source
-from pages.widgets.text import plain, shortened
+from pages.widgets.text import plain
 from pages.widgets.translate import t, translator
 
 LONGEST_TITLE = 200
@@ -84,7 +85,7 @@ def _downloads(run: Run) -> None:
 def _act(run: Run, report: Report, statement: Statement, action: str, position: int) -> None:
     if action == "open":
         quote = statement.quotes[position]
-        open_source(run.document(quote.document_id), quote)
+        open_source(run.document(quote.document_id), quote, run)
     elif action == "rewrite":
         st.dialog(t("Rewrite the sentence"), width="medium")(_rewrite)(run, statement)
     elif action == "remove":

@@ -10,6 +10,7 @@ from core.results import Report, Section, Statement
 from core.types import Run
 from pages.widgets.fact_check.verdicts import TONES, name_of
 from pages.widgets.panel import button
+from pages.widgets.results.source import ocr_badge
 from pages.widgets.text import badge, block
 from pages.widgets.translate import t, translator
 
@@ -41,19 +42,19 @@ def paper(run: Run, report: Report) -> Markup:
         Markup("".join(map(element, blocks(run, report, translator()))))
         for blocks in (opening_blocks, closing_blocks)
     )
-    sections = Markup().join(part for section in report.sections for part in _section(section))
+    sections = Markup().join(part for section in report.sections for part in _section(run, section))
     return Markup('<div class="sd-paper">{}{}{}</div>').format(opening, sections, closing)
 
 
-def _section(section: Section) -> Iterator[Markup]:
+def _section(run: Run, section: Section) -> Iterator[Markup]:
     yield Markup('<h2 dir="auto">{}</h2>').format(section.heading)
     for statement in section.statements:
         yield Markup('<div class="sd-sentence"><div>{}</div><span>{}</span></div>').format(
-            _words(statement), _buttons(statement, section)
+            _words(run, statement), _buttons(statement, section)
         )
 
 
-def _words(statement: Statement) -> Markup:
+def _words(run: Run, statement: Statement) -> Markup:
     if statement.edit.removed:
         return block(Markup("<del>{}</del>").format(statement.text))
     verdict = statement.verdict
@@ -67,7 +68,8 @@ def _words(statement: Statement) -> Markup:
         for place, n in places.items()
     )
     opening = badge(name_of(verdict), TONES.get(verdict, "info")) + " " if verdict else ""
-    lines = [block(Markup().join([opening, statement.text, *sources]))]
+    warning = Markup(" ") + ocr_badge() if any(map(run.is_ocr, statement.quotes)) else ""
+    lines = [block(Markup().join([opening, statement.text, *sources, warning]))]
     if statement.remark:
         lines.append(block(statement.remark, "caption"))
     if statement.is_unsupported:

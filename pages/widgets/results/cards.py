@@ -6,12 +6,13 @@ from typing import Any, TypeVar
 import streamlit as st
 from markupsafe import Markup
 
+from core.messages import shortened
 from core.types import Mark, Quote, Run, Scored
 from pages.widgets import jobs
 from pages.widgets.panel import button, paged, panel
 from pages.widgets.results.scores import score_html
 from pages.widgets.results.source import open_source
-from pages.widgets.text import badge, plain, shortened
+from pages.widgets.text import badge, plain
 from pages.widgets.translate import t
 
 S = TypeVar("S", bound=Scored)
@@ -64,7 +65,7 @@ def act(run: Run, item: Any, action: str) -> None:
             with jobs.explained():
                 ratings.opened(run, item)
             if action == "open":
-                open_source(run.document(item.document_id), item)
+                open_source(run.document(item.document_id), item, run)
         case "note":
             with jobs.explained():
                 jobs.desk().history.refresh(run)  # someone else may have written one meanwhile

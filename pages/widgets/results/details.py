@@ -14,12 +14,12 @@ EARLIEST = date(1500, 1, 1)
 
 def edit_details(run: Run, document: Document) -> None:
     """Open the form in a dialog. Call it when a button has just been pressed."""
-    st.dialog(t("How this source is cited"))(_form)(run, document)
+    st.dialog(t("How this source is cited"))(details_form)(run, document)
 
 
-def _form(run: Run, document: Document) -> None:
+def details_form(run: Run, document: Document, key: str = "details") -> None:
     plain(document.file_name or document.url, "caption")
-    with st.form("details", border=False):
+    with st.form(f"{key}-{document.id}", border=False):
         entered: dict[str, str | date] = {
             "title": st.text_input(t("Title"), document.title).strip(),
             "author": st.text_input(t("Publisher or authors"), document.author).strip(),

@@ -8,6 +8,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from core.errors import Cause
+from core.messages import shortened
 from core.runner import Work
 from core.types import Outcome, Quote, Run
 from pages.widgets import jobs
@@ -17,7 +18,7 @@ from pages.widgets.results.details import edit_details
 from pages.widgets.results.source import open_source
 from pages.widgets.settings.contact import ask_for_contact
 from pages.widgets.shell.access import is_admin, save_settings
-from pages.widgets.text import Tone, badge, block, dotted, html, link, literal, shortened
+from pages.widgets.text import Tone, badge, block, dotted, html, link, literal
 from pages.widgets.translate import t, translated
 
 MIRROR = "https://hf-mirror.com"
@@ -88,7 +89,7 @@ def outcomes(run: Run, shown: Sequence[object] = ()) -> None:
     if action == "details" and document_id in names:
         edit_details(run, run.document(document_id))
     elif action and document_id in names:
-        open_source(run.document(document_id))
+        open_source(run.document(document_id), run=run)
 
 
 def _is_model_call(outcome: Outcome) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 from markupsafe import Markup
 
+from core.messages import shortened
 from core.results import Selection, has_report
 from core.types import Run
 from pages.widgets import jobs
@@ -13,7 +14,7 @@ from pages.widgets.results.cards import cards
 from pages.widgets.results.exports import export_menu
 from pages.widgets.results.outcomes import outcomes
 from pages.widgets.results.scores import charts, score_table, sliders, why_hidden
-from pages.widgets.text import block, dotted, html, shortened
+from pages.widgets.text import block, dotted, html
 from pages.widgets.translate import t
 
 View = Callable[[Selection[Any]], None]

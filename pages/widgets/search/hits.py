@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 from markupsafe import Markup
 
+from core.messages import shortened
 from core.results import Found, Hit, ProviderAnswer, Selection
 from core.types import Mark, Outcome
 from pages.widgets import jobs
@@ -16,7 +17,7 @@ from pages.widgets.results.source import open_source
 from pages.widgets.results.view import heading, results
 from pages.widgets.search.options import type_names
 from pages.widgets.table import text_table
-from pages.widgets.text import Tone, badge, block, dotted, html, link, literal, shortened, site
+from pages.widgets.text import Tone, badge, block, dotted, html, link, literal, site
 from pages.widgets.translate import t, translated
 
 SNIPPET_LENGTH = 360

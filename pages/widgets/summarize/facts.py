@@ -7,14 +7,16 @@ import streamlit as st
 from markupsafe import Markup, escape
 
 from core.export.columns import translated_rows
+from core.messages import shortened
 from core.results import Finding, Selection, Summary, facts_of, facts_table
 from core.types import Cell, Row
 from pages.widgets import jobs
 from pages.widgets.panel import paged
 from pages.widgets.results.exports import csv_file, file_stem
+from pages.widgets.results.source import ocr_badge
 from pages.widgets.summarize.source_tables import source_tables
 from pages.widgets.table import text_table
-from pages.widgets.text import block, shortened
+from pages.widgets.text import block
 from pages.widgets.translate import t, translated, translator
 
 
@@ -24,10 +26,11 @@ def facts(summary: Summary, selection: Selection[Finding]) -> None:
     _offer_relations(summary)
     place, shown = paged(selection.kept, f"facts-{summary.id}")
     found = [(index, fact) for index, finding in shown for fact in facts_of(finding, summary)]
+    scanned = {index for index, finding in shown if summary.is_ocr(finding)}
     with place:
         if found:
             header = [t("Finding"), t("Fact"), t("Measure"), t("Period"), t("Quote")]
-            text_table(header, _rows(found))
+            text_table(header, _rows(found, scanned))
         else:
             st.caption(t("The findings shown hold no figures or dates."))
     if found:
@@ -40,13 +43,14 @@ def facts(summary: Summary, selection: Selection[Finding]) -> None:
         )
 
 
-def _rows(found: list[tuple[int, Row]]) -> Iterator[list[str]]:
+def _rows(found: list[tuple[int, Row]], scanned: set[int]) -> Iterator[list[str]]:
     """A sentence is shown once, beside the first of its facts. A table's row would add nothing."""
     for (index, quote), group in groupby(found, lambda one: (one[0], str(one[1]["quote"]))):
         lead = [str(index + 1), "" if quote.startswith("|") else shortened(quote, 300)]
         for _, fact in group:
             measure = _captioned(translated(_text(fact["measure"])), _text(fact["entity"]))
-            yield [lead[0], _fact(fact), measure, translated(_text(fact["period"])), lead[1]]
+            stated = _fact(fact) + (ocr_badge() if index in scanned else "")
+            yield [lead[0], stated, measure, translated(_text(fact["period"])), lead[1]]
             lead = ["", ""]
 
 

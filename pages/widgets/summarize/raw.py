@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import streamlit as st
 from markupsafe import Markup
 
+from core.messages import shortened
 from core.results import Texts
 from core.types import Link
 from pages.widgets.results.bound import bound
 from pages.widgets.results.outcomes import outcomes, problems
 from pages.widgets.results.source import source_view
 from pages.widgets.results.view import heading
-from pages.widgets.text import block, dotted, html, link, shortened
+from pages.widgets.text import block, dotted, html, link
 from pages.widgets.translate import t
 
 
@@ -30,7 +31,7 @@ def raw_view(run: Texts, new: str) -> None:
         if len(documents) > 1:
             names = [f"{n}. {shortened(d.name)}" for n, d in enumerate(documents, 1)]
             index = names.index(st.selectbox(t("Source"), names))
-        source_view(documents[index], key="raw")
+        source_view(documents[index], run=run, key="raw")
         if st.toggle(t("List links and images"), **bound(run, "links")):
             html(_listed(t("Links"), documents[index].links))
             html(_listed(t("Images"), documents[index].images))

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import streamlit as st
 from markupsafe import Markup
 
+from core.messages import shortened
 from core.results import Listing
 from pages.widgets import jobs
 from pages.widgets.listings import captions
 from pages.widgets.panel import button, panel
-from pages.widgets.text import badge, block, shortened
+from pages.widgets.text import badge, block
 from pages.widgets.translate import t
 
 

@@ -4,11 +4,13 @@ import streamlit as st
 
 from core.export import FORMATS
 from core.export.source_tables import table_name, tables_workbook
+from core.messages import shortened
 from core.results import Table, study_of
 from core.types import Document, Run
 from pages.widgets.results.exports import file_stem
+from pages.widgets.results.source import ocr_badge
 from pages.widgets.table import text_table
-from pages.widgets.text import plain, shortened
+from pages.widgets.text import html, plain
 from pages.widgets.translate import t, translated, translator
 
 _SHOWN_ROWS = 60
@@ -56,6 +58,8 @@ def _choose_a_table(run: Run, documents: dict[str, Document]) -> None:
                 tables,
                 f"{file_stem(run)}-tables",
             )
+    if document.is_ocr(table.start):
+        html(ocr_badge())
     rows = ([cell.text for cell in row.cells] for row in table.rows[:_SHOWN_ROWS])
     text_table([cell.text for cell in table.header.cells], rows)
     if len(table.rows) > _SHOWN_ROWS:

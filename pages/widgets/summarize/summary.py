@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from core.export.blocks import quoted
 from core.export.brief import subheadings
+from core.messages import shortened
 from core.results import BriefSentence, Finding, Selection, Summary
 from pages.widgets import jobs
 from pages.widgets.panel import button, panel
@@ -17,7 +18,7 @@ from pages.widgets.results.source import file_of, page_of
 from pages.widgets.results.view import heading, results
 from pages.widgets.summarize.facts import facts
 from pages.widgets.table import table_html
-from pages.widgets.text import Style, badge, block, dotted, link, shortened, site
+from pages.widgets.text import Style, badge, block, dotted, link, site
 from pages.widgets.translate import t, translated
 
 NEAREST_PASSAGES = 3
@@ -74,7 +75,7 @@ def _brief(summary: Summary, selection: Selection[Finding]) -> None:
 def _line(
     summary: Summary, sentence: BriefSentence, findings: Mapping[int, Finding], heading: str
 ) -> Markup:
-    notes = filter(None, [summary.sources_of(sentence), translated(sentence.working)])
+    notes = map(translated, filter(None, [summary.sources_of(sentence), sentence.working]))
     return Markup('{}<p dir="auto" class="{}">{}{}{}</p>').format(
         Markup('<h4 dir="auto">{}</h4>').format(translated(heading)) if heading else "",
         "sd-answer" if sentence.is_answer else "",
