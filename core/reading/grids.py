@@ -31,8 +31,8 @@ _CAPTION = re.compile(r".*[^\d\s]\s?[:：]\s?\S.*|[(（].*[)）]")
 
 def table_text(rows: Iterable[Sequence[str]]) -> str:
     """The rows must be equally wide."""
-    cells = _cells(rows)
-    head = list(islice(cells, SMALL_TABLE))
+    rest = iter(rows)
+    head = list(islice(_cells(rest), SMALL_TABLE))
     is_listing = len(head) == SMALL_TABLE
     start = next((n for n in range(len(head)) if not _is_caption(*head[n : n + 2])), len(head))
     if is_listing and start == len(head):
@@ -43,11 +43,11 @@ def table_text(rows: Iterable[Sequence[str]]) -> str:
     for upper, lower in reversed(list(pairwise(table[:_STACKED_ROWS]))):
         _spread(upper, lower)
     if len(table[0]) == 2 and table[0][0].text and has_amounts(table[0]):  # labels and figures
-        written = [pipe_rows(["", ""], map(_listed, chain(table, cells)))]
+        written = [pipe_rows(["", ""], _listed(table, rest))]
     elif is_listing or len(table[0]) == 1:
         depth = header_depth(table) if len(table[0]) > 1 else 0
-        titles, names = column_names(table[:depth]) if depth else ([], _listed(table.pop(0)))
-        written = [*titles, pipe_rows(names, map(_listed, chain(table[depth:], cells)))]
+        titles, names = column_names(table[:depth]) if depth else ([], _texts(table.pop(0)))
+        written = [*titles, pipe_rows(names, _listed(table[depth:], rest))]
     else:
         written = grid_markdown(table)
     return "\n\n".join(filter(None, [*captions, *written]))
@@ -103,8 +103,18 @@ def _texts(row: Row) -> list[str]:
     return [" ".join(cell.text.split()) for cell in dict.fromkeys(row) if cell.text]
 
 
-def _listed(row: Row) -> list[str]:
-    return [cell.text.replace("\n", "; ") for cell in row]
+def _listed(head: list[Row], rest: Iterable[Sequence[str]]) -> Iterator[Sequence[str]]:
+    """Each row on one line. Most rows of a long listing can go through as they are."""
+    above: Sequence[str] = []
+    for row in chain(([cell.text for cell in cells] for cells in head), rest):
+        if AS_LEFT in row or AS_ABOVE in row or "\n" in "".join(row):
+            texts: list[str] = []
+            for text, upper in zip(row, above or row, strict=True):
+                merged = {AS_LEFT: texts[-1] if texts else "", AS_ABOVE: upper}
+                texts.append(merged.get(text, text.replace("\n", "; ")))
+            row = texts
+        if any(above := row):
+            yield row
 
 
 def _is_caption(row: Row, below: Row | None = None) -> bool:

@@ -89,8 +89,11 @@ def _grid(lines: Sequence[Line]) -> Iterator[list[str]]:
     if sum(len(columns) - len(line.columns) for line in lines) > _MOST_BLANKS:
         raise expands_too_far()
     for line in lines:
-        cells = line.cells()
-        yield [cells.get(column, "") for column in columns]
+        if len(line.columns) == len(columns):
+            yield line.text.split(_SEPARATOR)
+        else:
+            cells = line.cells()
+            yield [cells.get(column, "") for column in columns]
 
 
 def _figure_columns(lines: Iterable[Line]) -> set[int]:

@@ -30,6 +30,9 @@ class _Style(NamedTuple):
     is_struck: bool = False
 
 
+_PLAIN = _Style()
+
+
 def read_xlsx(package: Package, limits: Limits) -> Document:
     sheets = worksheets(package)
     shown = [part for entry, part in sheets if entry.get("state", "visible") == "visible"]
@@ -89,7 +92,7 @@ class _CellReader:
     def fill(self, sheet: Worksheet, elements: Iterator[Element]) -> None:
         number = 0
         for element in elements:
-            tag = etree.QName(element).localname
+            tag = str(element.tag).rpartition("}")[2]
             if tag == "row":
                 number = int(element.get("r") or number + 1)
                 is_hidden = is_true(element.get("hidden"))
@@ -113,7 +116,7 @@ class _CellReader:
 
     def _text(self, cell: Element, sheet: Worksheet) -> str:
         kind, value, formula = cell.get("t", "n"), "", None
-        for child in cell:
+        for child in cell[:]:  # a slice is made faster than an iterator
             tag = str(child.tag)
             if tag.endswith("}v"):
                 value = child.text or ""
@@ -124,7 +127,7 @@ class _CellReader:
         if formula and kind == "n" and (not value or (value == "0" and self._zero_is_stale)):
             sheet.uncalculated += 1
             return f"={formula}"
-        style = self._styles.get(cell.get("s", "0"), _Style())
+        style = self._styles.get(cell.get("s", "0"), _PLAIN)
         if not value:
             return ""
         if kind == "n":
