@@ -11,6 +11,7 @@ from xlfmt import format_value
 Formatter = Callable[[float], str]
 
 _DATE, _TIME, _MONTH, _DAY = "yyyy-mm-dd", "h:mm:ss", 'yyyy"年"m"月"', 'm"月"d"日"'
+SHOWS_NOTHING = ";;;"  # the usual way to hide a cell
 # The formats that a file names by number. Their currency is the reader's own, so none is given.
 BUILT_IN = {
     1: "0",

@@ -19,7 +19,7 @@ from core.reading.files import decode_page, decode_text, empty, unsupported
 from core.reading.html.frames import frames_of
 from core.reading.mail.letter import Letter, letter_document
 from core.reading.parts import with_garbled_named
-from core.reading.sniffing import is_html, is_media, is_mime, is_printed
+from core.reading.sniffing import is_html, is_mime, is_printed, is_unsupported
 from core.services import Services
 from core.settings.general import Limits
 from core.store.blobs import with_original
@@ -77,7 +77,7 @@ def parse_document(
         from core.reading.office import read_office
 
         document = read_office(content, limits)
-    elif is_media(content):
+    elif is_unsupported(content):
         raise unsupported()
     else:
         from core.reading.plain import read_plain

@@ -7,7 +7,7 @@ from core.reading.delimited import Record, find_separator, split_records
 from core.reading.markdown import unlinked
 from core.reading.sheet_layout import Line, sheet_blocks
 from core.reading.subtitles import is_subtitles, read_subtitles
-from core.types import Document
+from core.types import Cell, Document
 
 _MARKDOWN = re.compile(r"^(?:#{1,6} \S.*\n\n|```|\|?\s?:?-{3,}:?\s?\|)|\]\(https?://", re.MULTILINE)
 
@@ -26,10 +26,16 @@ def read_plain(text: str, suffix: str, url: str) -> Document:
 
 def _tables(records: Iterable[Record]) -> str:
     filled = (
-        (number, {column: text for column, cell in enumerate(cells) if (text := str(cell).strip())})
+        (number, {column: text for column, cell in enumerate(cells) if (text := _shown(cell))})
         for number, cells in records
     )
     return "\n\n".join(sheet_blocks([Line.of(number, cells) for number, cells in filled]))
+
+
+def _shown(cell: Cell) -> str:
+    """Exports write ="000001" so that a spreadsheet keeps the zeros."""
+    text = str(cell).strip()
+    return text[2:-1] if text.startswith('="') and text.endswith('"') else text
 
 
 def read_markdown(markdown: str, url: str) -> Document:

@@ -69,6 +69,21 @@ def mark_merged(lines: list[Line], spans: Iterable[Span]) -> None:
         lines[index] = Line.of(line.number, dict(sorted(cells.items())))
 
 
+def drop_columns(lines: list[Line], hidden: Set[int]) -> None:
+    """A merged cell that begins in a hidden column still shows in the others."""
+    for index, line in enumerate(lines):
+        if hidden.isdisjoint(line.columns):
+            continue
+        cells, waiting = {}, ""
+        for column, text in line.cells().items():
+            if column not in hidden:
+                cells[column], waiting = waiting if waiting and text == AS_LEFT else text, ""
+            elif text != AS_LEFT:
+                waiting = text
+        lines[index] = Line.of(line.number, cells)
+    lines[:] = (line for line in lines if line.columns)
+
+
 def sheet_blocks(lines: Sequence[Line], hidden_columns: Set[int] = frozenset()) -> Iterator[str]:
     """Each table with its title, then the notes at its foot."""
     starts = [0, *_table_starts(lines), len(lines)]

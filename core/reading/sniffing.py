@@ -15,15 +15,23 @@ _MAIL_HEADERS = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*+(?:From .*\n)?((?:[!-9;-~]++:.*\n(?:[ \t].*\n)*+){2,}+)"
 )
 _PROGRAM_HEADER = re.compile(rb"^(?:MIME-Version|Message-ID|Return-Path):", re.IGNORECASE | re.M)
-_MEDIA = (b"GIF8", b"\x1f\x8b", b"Rar!", b"7z\xbc")
+_MEDIA = (b"GIF8", b"\x1f\x8b", b"Rar!", b"7z\xbc", b"bplist00")
+_OFFICE_XML = (
+    b"<?mso-application",
+    b"<office:document ",
+    b"urn:schemas-microsoft-com:office:spreadsheet",
+)
 
 
 def is_printed(content: bytes) -> bool:
     return is_picture(content) or bool(_PDF.search(content[:1024]))
 
 
-def is_media(content: bytes) -> bool:
-    return content.startswith(_MEDIA)
+def is_unsupported(content: bytes) -> bool:
+    """Of a kind that might pass for text. Office's XML files would be read as their markup."""
+    head = content[:1000].lstrip(b"\xef\xbb\xbf")
+    is_office = head.startswith(b"<?xml") and any(mark in head for mark in _OFFICE_XML)
+    return is_office or content.startswith(_MEDIA)
 
 
 def is_mime(content: bytes, suffix: str) -> bool:

@@ -8,7 +8,7 @@ from core.errors import Cause, SiftdeskError
 from core.messages import say
 from core.reading.ooxml.references import Span
 from core.reading.parts import Unread, listed, unread
-from core.reading.sheet_layout import Line, mark_merged, sheet_blocks
+from core.reading.sheet_layout import Line, drop_columns, mark_merged, sheet_blocks
 from core.settings.general import Limits
 from core.types import Document
 
@@ -34,12 +34,13 @@ class Worksheet:
         """`cells` are the filled ones, by column."""
         if cells and (is_hidden or not self._hidden_columns.isdisjoint(cells)):
             self.has_hidden_cells = True
-            cells = {at: cell for at, cell in cells.items() if at not in self._hidden_columns}
         if cells and not is_hidden:
             self.lines.append(Line.of(number, cells))
 
     def blocks(self) -> list[str]:
         mark_merged(self.lines, self.merged)
+        if self.has_hidden_cells:
+            drop_columns(self.lines, self._hidden_columns)
         return [*sheet_blocks(self.lines, self._hidden_columns), *filter(None, self.notes)]
 
 

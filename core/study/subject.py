@@ -74,7 +74,8 @@ def _names(document: Document, is_a_report: bool) -> list[str]:
     if not names and not is_a_report:
         return []
     names += [part for listed in _LISTED.findall(cover)[:1] for part in listed]
-    if document.author and (not names or _COMPANY.search(document.author)):
+    is_about_author = not names and document.format not in ("eml", "msg")  # anyone may forward it
+    if document.author and (is_about_author or _COMPANY.search(document.author)):
         names.insert(0, document.author)
     if not names or not names[0].isascii():
         companies = _COMPANY.findall(simplify(f"{document.title}\n{cover}"))

@@ -189,3 +189,26 @@ def test_a_saved_page_is_read_with_its_frame_and_its_style_sheet():
     page.add_related(".up { vertical-align: super }", "css")
     document = read(page.as_bytes(), "dues.mhtml")
     assert ("10^6 tonnes" in document.text, document.gaps) == (True, ())
+
+
+def test_every_letter_in_a_mailbox_is_read():
+    letters = (letter(f"Berth {n} is free.", cte="base64").as_bytes() for n in (1, 2))
+    content = b"".join(b"From desk Tue Mar  5 08:00:00 2024\n" + one + b"\n" for one in letters)
+    assert read(content).text.count("is free.") == 2
+
+
+@pytest.mark.parametrize(
+    ("html", "shown"),
+    [
+        ('50 <span style="font-family:Symbol">m</span>g', "50 µg"),
+        ('<span style="font-size:0">44</span>12', "12"),
+        ("<style>#a {display:none}</style><span id=a>77</span>31", "31"),
+        (
+            "<style>.sale .was {text-decoration:line-through}</style>"
+            "<span class=sale><span class=was>85</span>60</span>, <span class=was>70</span>",
+            "60, 70",
+        ),
+    ],
+)
+def test_an_html_body_reads_as_its_styles_show_it(html, shown):
+    assert read(letter(f"<p>{html}</p>", subtype="html").as_bytes()).text.endswith(f"\n{shown}")

@@ -133,3 +133,10 @@ EFFECTS = st.sampled_from(["", "raised", "lowered", "struck"])
 def test_digits_that_are_set_differently_never_touch(runs):
     groups = "".join(c if c.isdigit() else " " for c in joined_runs(runs)).split()
     assert len(groups) == sum(n == 0 or r.effect != runs[n - 1].effect for n, r in enumerate(runs))
+
+
+def test_text_that_is_lifted_by_hand_or_white_on_white_changes_no_figure():
+    white = '<w:color w:val="FFFFFF"/>'
+    assert read_runs(run("10"), run("6", '<w:position w:val="8"/>')).text == "10^6"
+    assert read_runs(run("99", white), run("12")).text == "12"
+    assert read_runs(run("Cover", white)).text == "Cover"  # it may lie on a picture

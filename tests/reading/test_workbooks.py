@@ -214,3 +214,24 @@ def test_no_figure_is_lost_in_any_layout(rows):
     rows = [[f"{n}{m}.25" if c == "17" else c for m, c in enumerate(r)] for n, r in enumerate(rows)]
     text = read("\n".join(["a,b,c,d", "", *map(",".join, rows)]).encode(), "a.csv").text
     assert all(cell in text for row in rows for cell in row if cell.endswith(".25"))
+
+
+def test_a_heading_merged_over_hidden_columns_stays_and_a_cell_formatted_as_nothing_goes():
+    def fill(book, sheet):
+        sheet.merge_range("B1:C1", "2024")
+        sheet.write_row("A2", ["Item", "Q4", "Total"])
+        sheet.write_row("A3", ["Sales", 1, 4])
+        sheet.write("D3", "Unseen", book.add_format({"num_format": ";;;"}))
+        sheet.set_column("B:B", None, None, {"hidden": True})
+
+    text = read(workbook(fill)).text
+    assert ("2024" in text, "| Sales | 4 |" in text, "Unseen" in text) == (True, True, False)
+
+
+def test_a_code_that_an_export_wrote_as_a_formula_reads_as_shown():
+    assert lines('Code,Name\n="000001",Bank\n')[1] == "| 000001 | Bank |"
+
+
+def test_a_workbook_saved_as_xml_is_not_read_as_its_markup():
+    with pytest.raises(SiftdeskError, match="cannot be read"):
+        read(b'<?xml version="1.0"?><?mso-application progid="Excel.Sheet"?><Workbook/>', "a.xls")

@@ -6,13 +6,15 @@ from itertools import islice, pairwise
 from lxml.etree import _Element
 from lxml.html import HtmlElement
 
-from core.reading.html.hidden import styled_classes
+from core.reading.html.style_sheets import StyleSheets
 from core.reading.layout.marks import raised
+from core.reading.symbols import in_font, is_symbol_font
 
 _RAISED_STYLE = re.compile(
     r"vertical-align\s*:\s*super|position\s*:\s*relative\s*;\s*top\s*:\s*-[.\d]*[1-9]",
     re.IGNORECASE,
 )
+_FONT_FAMILY = re.compile(r"font-family\s*:[\s'\"]*([\w ]+)", re.IGNORECASE)
 _NOTE_MARK = re.compile(r"doc-noteref|footnote-?ref|\bfn-?ref", re.IGNORECASE)
 _BRACKETED = re.compile(r"[\[(（【〔].*[\])）】〕]")
 _ONE_TERM = re.compile(r"[-−+]?(?:[\d.,]+|[^\W\d_]+)|\([^()]*\)|.")
@@ -43,17 +45,25 @@ def write_formulas(root: HtmlElement) -> None:
         source.tag = "span"
 
 
-def raising_classes(root: HtmlElement) -> set[str]:
-    return styled_classes(root, _RAISED_STYLE)
+def write_symbols(root: HtmlElement) -> None:
+    """Word and Outlook write a µ as an m in the Symbol font."""
+    for element in root.xpath(
+        "//font[@face] | //span[@style][string-length(normalize-space(text())) < 4]"
+    ):
+        family = _FONT_FAMILY.search(element.get("style", ""))
+        font = family[1] if family else element.get("face", "")
+        if element.text and is_symbol_font(font):
+            element.text = in_font(element.text, font)
 
 
-def write_marks(root: HtmlElement, classes: set[str]) -> None:
+def write_marks(root: HtmlElement, sheets: StyleSheets) -> None:
     """10<sup>6</sup> is not 106, and 38 with note 2 is not 382."""
+    styled = sheets.elements(_RAISED_STYLE)
     marked = "//sup | //sub | //span[@style{}] | //a[@role or @class] | //font[@style]"
-    for mark in root.xpath(marked.format(" or @class" if classes else "")):
+    for mark in root.xpath(marked.format(" or @class" if styled else "")):
         names = f"{mark.get('role', '')} {mark.get('class', '')}"
         is_raised = _RAISED_STYLE.search(mark.get("style", "")) or _NOTE_MARK.search(names)
-        if mark.tag in ("sup", "sub") or is_raised or not classes.isdisjoint(names.split()):
+        if mark.tag in ("sup", "sub") or is_raised or mark in styled:
             _write_mark(mark)
 
 

@@ -1,10 +1,11 @@
 """Removes what a browser does not show, and what the page has struck out."""
 
 import re
-from collections import Counter
 
 from lxml.etree import strip_elements
 from lxml.html import HtmlElement
+
+from core.reading.html.style_sheets import StyleSheets
 
 _HIDES = re.compile(
     r"(?<![\w-])display\s*:\s*none|(?<![\w-])visibility\s*:\s*(?:hidden|collapse)"
@@ -13,10 +14,7 @@ _HIDES = re.compile(
 )
 _DROPPED = "dropped"
 _STRUCK = ("del", "s", "strike")
-_CONDITIONAL_RULES = re.compile(
-    r"@[^{};]{1,300}\{(?:[^{}]++|\{[^{}]*+\})*+\}|/\*.{0,2000}?\*/", re.S
-)
-_CLASS_SELECTOR = re.compile(r"(?:span)?\.([\w-]+)")
+_NO_SIZE = re.compile(r"font-size\s*:\s*0(?![.\d])")
 _BY_SCREEN_SIZE = re.compile(r"\w:|-(?:sm|md|lg|xl)\b")  # "hidden md:block" shows on a desk
 _BLOCKS = ("p", "div", "li", "table", "section", "article", "br")
 # A reader opens these with a click.
@@ -29,31 +27,13 @@ _MOST_HIDDEN = 0.3  # of the page's text; more is the page itself, waiting for a
 _LONGEST_ASIDE = 200  # characters
 
 
-def hiding_classes(root: HtmlElement) -> set[str]:
-    return styled_classes(root, _HIDES)
-
-
-def styled_classes(root: HtmlElement, style: re.Pattern[str]) -> set[str]:
-    """The classes that the page's own style sheets give this style, and mention nowhere else."""
-    sheets = "".join(root.xpath("//style[not(@media or ancestor::noscript)]/text()"))
-    names = set()
-    for rule in _CONDITIONAL_RULES.sub("", sheets).split("}"):
-        selectors, _, declarations = rule.partition("{")
-        if style.search(declarations):
-            simple = (_CLASS_SELECTOR.fullmatch(one.strip()) for one in selectors.split(","))
-            names |= {selector[1] for selector in simple if selector}
-    if not names:
-        return names
-    mentions = Counter(_CLASS_SELECTOR.findall(sheets))
-    return {name for name in names if mentions[name] == 1}
-
-
-def drop_hidden(root: HtmlElement, classes: set[str]) -> None:
+def drop_hidden(root: HtmlElement, sheets: StyleSheets) -> None:
     """Folded sections stay. So does a formula, which is hidden beside its picture."""
     most = max(_LONGEST_ASIDE, _MOST_HIDDEN * _length(root))
+    styled = sheets.elements(_HIDES)
     marked = "//body//*[@style or @hidden or self::del or self::s or self::strike{}]"
-    for element in root.xpath(marked.format(" or @class" if classes else "")):
-        if not _is_hidden(element, classes) or element.find(".//math") is not None:
+    for element in root.xpath(marked.format(" or @class or @id" if styled else "")):
+        if not _is_hidden(element, styled) or element.find(".//math") is not None:
             continue
         if _is_folded(element) or _length(element) > most:
             continue
@@ -65,13 +45,14 @@ def drop_hidden(root: HtmlElement, classes: set[str]) -> None:
     strip_elements(root, _DROPPED, with_tail=False)  # one by one, they would take quadratic time
 
 
-def _is_hidden(element: HtmlElement, classes: set[str]) -> bool:
-    names = element.get("class", "")
+def _is_hidden(element: HtmlElement, styled: set[HtmlElement]) -> bool:
+    names, style = element.get("class", ""), element.get("style", "")
     return bool(
         element.tag in _STRUCK
         or element.get("hidden") is not None
-        or _HIDES.search(element.get("style", ""))
-        or (not classes.isdisjoint(names.split()) and not _BY_SCREEN_SIZE.search(names))
+        or _HIDES.search(style)
+        or (not len(element) and _NO_SIZE.search(style))  # its children could set their own
+        or (element in styled and not _BY_SCREEN_SIZE.search(names))
     )
 
 

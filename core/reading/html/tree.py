@@ -8,8 +8,9 @@ from lxml.html import HtmlElement, HTMLParser
 from core.errors import Cause, SiftdeskError
 from core.messages import say
 from core.reading.files import empty
-from core.reading.html.formulas import raising_classes, write_formulas, write_marks
-from core.reading.html.hidden import drop_hidden, hiding_classes
+from core.reading.html.formulas import write_formulas, write_marks, write_symbols
+from core.reading.html.hidden import drop_hidden
+from core.reading.html.style_sheets import StyleSheets
 
 _UNSEEN = ("style", "svg", "template", "select", "textarea", "iframe", "canvas", "video", "audio")
 _PAGE_END = re.compile(rb"</(?:body|html)\s{0,9}>", re.IGNORECASE)  # a browser reads on after it
@@ -39,14 +40,15 @@ def parse_html(html: str) -> HtmlElement:
 
 def clear(root: HtmlElement) -> None:
     """Scripts go, except for the structured data that trafilatura reads."""
-    hiding, raising = hiding_classes(root), raising_classes(root)
+    sheets = StyleSheets(root)
+    write_symbols(root)
     write_formulas(root)
     etree.strip_elements(root, *_UNSEEN, "rt", "noframes", with_tail=False)
     for script in root.findall(".//script"):
         if script.get("type") != "application/ld+json":
             script.drop_tree()
-    drop_hidden(root, hiding)
-    write_marks(root, raising)
+    drop_hidden(root, sheets)
+    write_marks(root, sheets)
     for name in root.xpath(".//a/@class | .//pre//span/@class | .//td/@class"):
         if _ORNAMENT.search(name):
             name.getparent().drop_tree()

@@ -3,6 +3,7 @@
 from core.reading.html.blocks import joined_blocks, lay_out
 from core.reading.html.tree import clear, parse_html
 from core.reading.markdown import web_links
+from core.reading.parts import Unread
 from core.types import Document
 
 
@@ -11,4 +12,7 @@ def read_whole(html: str) -> Document:
     clear(root)
     blocks = lay_out(root).blocks
     links = ((a.get("href", ""), a.text_content()) for block in blocks for a in block.links)
-    return Document(text=joined_blocks(blocks), links=web_links(links, ""))
+    unread = Unread()
+    for source in root.xpath("//img/@src[starts-with(., 'data:')]"):
+        unread.add_stored_picture(source.encode())
+    return Document(text=joined_blocks(blocks), links=web_links(links, ""), gaps=unread.gaps())

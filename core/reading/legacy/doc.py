@@ -17,7 +17,7 @@ from olefile import OleFileIO
 
 from core.reading.legacy.prepared import LOWERED_DIGITS, Prepared, unprepared
 from core.reading.parts import Unread, comment
-from core.reading.runs import in_font, symbol
+from core.reading.symbols import in_font, inserted_symbol
 
 WORD_STREAM = "WordDocument"
 _NARROW_UNKNOWN = "¤"  # for a symbol that text of one byte a character cannot hold
@@ -107,7 +107,7 @@ class _Document:
                     self._write(piece, re.sub(r"[^\0-\x08\x0a-\x1f]", _BLANK, text))  # marks stay
                 elif _SYMBOL in formats:  # its place in the text is held by a bracket
                     (code,) = struct.unpack_from("<H", self._stream, formats[_SYMBOL] + 2)
-                    shown = symbol(self._font(formats[_SYMBOL]), code)
+                    shown = inserted_symbol(self._font(formats[_SYMBOL]), code)
                     self._write(piece, text.replace("(", _fitted(shown, piece)))
                 elif _SCRIPT in formats and self._is_lowered_after_digit(piece, formats[_SCRIPT]):
                     self._write(piece, _fitted(text.translate(LOWERED_DIGITS), piece))

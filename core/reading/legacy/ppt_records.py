@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple, Self
 
-from core.reading.runs import Effect, Run, in_font, joined_runs
+from core.reading.runs import Effect, Run, joined_runs
+from core.reading.symbols import in_font
 
 
 class Kind(IntEnum):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from core.messages import say
 from core.reading.legacy.prepared import LOWERED_DIGITS, RAISED, Prepared, unprepared
 from core.reading.parts import Unread, unread
-from core.reading.runs import in_font
+from core.reading.symbols import in_font
 
 # A control word with its number, a group's brace, or else text in any of its escapes.
 _TOKEN = re.compile(

@@ -12,7 +12,8 @@ from core.reading.legacy.xls_extras import sheet_extras
 from core.reading.number_formats import BUILT_IN, formatter
 from core.reading.ooxml.references import Span, column_letters
 from core.reading.parts import Unread, comment
-from core.reading.runs import Effect, Run, in_font, joined_runs
+from core.reading.runs import Effect, Run, joined_runs
+from core.reading.symbols import in_font
 from core.reading.workbook import Worksheet, check_cells, workbook_document
 from core.settings.general import Limits
 from core.types import Document

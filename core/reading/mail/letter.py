@@ -37,7 +37,7 @@ def letter_document(letter: Letter, files: Mapping[Upload, Document | SiftdeskEr
         *(f"{name}: {value}" for name, value in fields.items() if value),
         *(body.text.strip() for body in letter.bodies),
     ]
-    gaps = list(letter.gaps)
+    gaps = [*letter.gaps, *(gap for body in letter.bodies for gap in body.gaps)]
     parts = []
     for one in letter.attachments:
         name = one.name if isinstance(one, Upload) else one.subject

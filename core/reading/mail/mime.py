@@ -20,6 +20,7 @@ from core.reading.mail.letter import Letter
 from core.types import Document, Gap, Upload
 
 _PADDED_BREAK = re.compile(rb"=[ \t]++(?=\r?\n)")  # RFC 2045 allows it; Python does not
+_NEXT_IN_MAILBOX = re.compile(rb"\n(?=From .*\d{4}\s*\n[\w-]+:)")
 _SIGNATURES = ("pkcs7-signature", "x-pkcs7-signature", "pgp-signature")
 
 
@@ -28,7 +29,8 @@ def open_mime(content: bytes) -> Letter | Document:
     if b"\n" not in content:  # old Macintosh programs end a line with a return alone
         content = content.replace(b"\r", b"\n")
     content = _PADDED_BREAK.sub(b"=", content.removeprefix(BOM_UTF8).lstrip())
-    message = message_from_bytes(content)
+    letters = _NEXT_IN_MAILBOX.split(content) if content.startswith(b"From ") else [content]
+    message, *later = map(message_from_bytes, letters)
     defects = (defect for part in message.walk() for defect in part.defects)
     is_cut = any(isinstance(defect, CloseBoundaryNotFoundDefect) for defect in defects)
     gaps = [Gap(kind=Cause.DAMAGED, message=say("The end of the file is missing."))] * is_cut
@@ -40,6 +42,7 @@ def open_mime(content: bytes) -> Letter | Document:
         return page.model_copy(update={"format": "mhtml", "gaps": (*page.gaps, *gaps)})
     letter = _letter(message)
     letter.gaps += gaps
+    letter.attachments += map(_letter, later)
     return letter
 
 

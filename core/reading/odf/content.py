@@ -11,7 +11,8 @@ from core.reading.odf.styles import PLAIN, Counter, Look, Styles, tag
 from core.reading.ooxml.package import Element, Package, attribute, integer
 from core.reading.paragraph_blocks import Block, grouped, paragraph_block
 from core.reading.parts import Unread, comment
-from core.reading.runs import Run, in_font, joined_runs
+from core.reading.runs import Run, joined_runs
+from core.reading.symbols import in_font
 
 CONTENT, STYLES = "content.xml", "styles.xml"
 

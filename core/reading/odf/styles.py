@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from core.reading.numerals import spelled
 from core.reading.ooxml.package import Element, attribute, integer
-from core.reading.runs import Effect, is_symbol_font
+from core.reading.runs import Effect
+from core.reading.symbols import is_symbol_font
 
 _NUMERALS = {
     "a": "lowerLetter",

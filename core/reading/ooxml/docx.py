@@ -11,13 +11,16 @@ from core.reading.ooxml.package import Element, Package, attribute, integer
 from core.reading.ooxml.word_styles import Numbering, Styles, heading_level, inherited, is_set
 from core.reading.paragraph_blocks import Block, grouped, paragraph_block
 from core.reading.parts import Unread, comment, with_margins
-from core.reading.runs import Effect, Run, in_font, joined_runs, symbol
+from core.reading.runs import Effect, Run, joined_runs
+from core.reading.symbols import in_font, inserted_symbol
 from core.types import Document
 
 _REMOVED = ("del", "moveFrom", "pPr", "rPr", "sdtPr", "rt")  # rt is a guide to pronunciation
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _PAGE_FIELD = re.compile(r"\s*(?:PAGE|NUMPAGES|SECTIONPAGES)\b")
 _SHAPES = ("pic", "wsp", "wgp", "wpc")
+# Text may be lifted by hand, in half points. Converted files lift whole lines to place them.
+_LEAST_LIFT, _LONGEST_MARK = 6, 3
 _WIDEST = 63  # columns, as in Word
 _LONGEST_CELL = 1500  # characters; with more in a cell, a table of one row lays out the page
 
@@ -114,7 +117,8 @@ class _Reader:
         own_styles = self._styles.lineage(attribute(run.find("rPr/rStyle")))
         sources = reversed([run, *own_styles, *paragraph_styles])
         properties = {str(one.tag): one for source in sources for one in source.iterfind("rPr/*")}
-        is_hidden, effect = is_set(properties.get("vanish")), _effect(properties)
+        is_hidden = is_set(properties.get("vanish")) or _is_white_on_white(run, paragraph_styles)
+        effect = _effect(properties, run.findtext("t", ""))
         font = attribute(properties.get("rFonts"), "ascii") or ""
         for child in run:
             if child.tag in ("fldChar", "instrText"):
@@ -125,7 +129,7 @@ class _Reader:
                 yield Run(in_font(child.text or "", font), effect)
             elif child.tag == "sym":
                 code = int(attribute(child, "char") or "20", 16)
-                yield Run(symbol(attribute(child, "font") or "", code), effect)
+                yield Run(inserted_symbol(attribute(child, "font") or "", code), effect)
             elif child.tag in _CHARACTERS:
                 yield Run(_CHARACTERS[str(child.tag)], effect)
             elif child.tag == "ruby":
@@ -217,11 +221,25 @@ def _is_prompt(element: Element) -> bool:
     return element.tag == "sdt" and is_set(element.find("sdtPr/showingPlcHdr"))
 
 
-def _effect(properties: dict[str, Element]) -> Effect:
+def _is_white_on_white(run: Element, paragraph_styles: list[Element]) -> bool:
+    """Beside text of the usual colour, and with no shading, the paper must be white."""
+    if (attribute(run.find("rPr/color")) or "").upper() != "FFFFFF":
+        return False
+    if any(inherited(paragraph_styles, path) is not None for path in ("pPr/shd", "rPr/color")):
+        return False
+    may_be_shaded = (
+        "rPr/shd or rPr/highlight or ../pPr/shd or ancestor::tc or ancestor::txbxContent"
+    )
+    return bool(run.xpath(f"../r[normalize-space(t) and not(rPr/color)] and not({may_be_shaded})"))
+
+
+def _effect(properties: dict[str, Element], text: str) -> Effect:
     if is_set(properties.get("strike")) or is_set(properties.get("dstrike")):
         return "struck"
-    place = attribute(properties.get("vertAlign"))
-    return "raised" if place == "superscript" else "lowered" if place == "subscript" else ""
+    place, lift = attribute(properties.get("vertAlign")), integer(properties.get("position"))
+    if place == "superscript" or (lift >= _LEAST_LIFT and len(text) <= _LONGEST_MARK):
+        return "raised"
+    return "lowered" if place == "subscript" else ""
 
 
 def _choice(field: Element) -> str:

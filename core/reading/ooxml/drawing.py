@@ -8,7 +8,8 @@ from core.reading.ooxml.charts import chart_text
 from core.reading.ooxml.equations import equation_text
 from core.reading.ooxml.package import Element, Package, attribute, integer, is_true
 from core.reading.parts import Unread
-from core.reading.runs import Effect, Run, in_font, joined_runs
+from core.reading.runs import Effect, Run, joined_runs
+from core.reading.symbols import in_font
 
 _EMU_A_CM = 360_000
 

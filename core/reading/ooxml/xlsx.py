@@ -7,12 +7,13 @@ from typing import NamedTuple
 from lxml import etree
 
 from core.reading.markdown import web_links
-from core.reading.number_formats import BUILT_IN, Formatter, formatter, general
+from core.reading.number_formats import BUILT_IN, SHOWS_NOTHING, Formatter, formatter, general
 from core.reading.ooxml.drawing import add_pictures, paragraph_text
 from core.reading.ooxml.package import Element, Package, integer, is_true, worksheets
 from core.reading.ooxml.references import LAST_COLUMN, column_of, span_of
 from core.reading.parts import Unread, comment
-from core.reading.runs import Effect, Run, in_font, joined_runs
+from core.reading.runs import Effect, Run, joined_runs
+from core.reading.symbols import in_font
 from core.reading.workbook import Worksheet, check_cells, workbook_document
 from core.settings.general import Limits
 from core.types import Document
@@ -28,6 +29,7 @@ _SHEET_TAGS = ("row", "col", "mergeCell", "oddHeader", "oddFooter")
 class _Style(NamedTuple):
     show: Formatter = general
     is_struck: bool = False
+    is_hidden: bool = False
 
 
 _PLAIN = _Style()
@@ -130,6 +132,9 @@ class _CellReader:
         style = self._styles.get(cell.get("s", "0"), _PLAIN)
         if not value:
             return ""
+        if style.is_hidden:
+            sheet.has_hidden_cells = True
+            return ""
         if kind == "n":
             value = style.show(float(value))
         elif kind == "s":
@@ -155,6 +160,7 @@ def _styles(styles: Element, date1904: bool) -> dict[str, _Style]:
         str(number): _Style(
             formatter(codes.get(integer(style, "numFmtId"), ""), date1904),
             integer(style, "fontId") in struck,
+            codes.get(integer(style, "numFmtId")) == SHOWS_NOTHING,
         )
         for number, style in enumerate(styles.iterfind("cellXfs/xf"))
     }
