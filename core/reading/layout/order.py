@@ -1,9 +1,11 @@
 """An order of reading for spans that come with none, as from OCR."""
 
+from bisect import bisect
 from collections.abc import Sequence
 from itertools import groupby
+from math import inf
 
-from core.reading.layout.spans import Span, by_baseline
+from core.reading.layout.spans import Page, Span, by_baseline, usual_size
 
 _PROSE_WIDTH = 12  # ems
 _PROSE_LINES = 4
@@ -13,6 +15,26 @@ _GUTTER = 0.8  # ems
 def in_reading_order(spans: Sequence[Span]) -> list[Span]:
     """Line by line, but column by column where prose stands side by side."""
     return [span._replace(order=order) for order, span in enumerate(_ordered(spans))]
+
+
+def with_insets(page: Page, insets: Page) -> Page:
+    """The page with what OCR read in its pictures, each after the text that stands above it."""
+    if not insets.spans:
+        return page
+    size = usual_size([page]) or inf
+    left, right = min(span.left for span in insets.spans), max(span.right for span in insets.spans)
+    tops = sorted((s.y, s.order) for s in page.spans if s.left < right and left < s.right)
+    added = []
+    for span in insets.spans:
+        above = bisect(tops, (span.y, 0))
+        order = tops[above - 1][1] if above else -1
+        added.append(span._replace(size=min(span.size, size), order=order))
+    spans = sorted([*page.spans, *added], key=lambda span: span.order)
+    return Page(
+        [span._replace(order=order) for order, span in enumerate(spans)],
+        [*page.horizontal, *insets.horizontal],
+        [*page.vertical, *insets.vertical],
+    )
 
 
 def _ordered(spans: Sequence[Span]) -> list[Span]:

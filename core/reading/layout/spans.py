@@ -38,6 +38,20 @@ class Glyph(NamedTuple):
     bottom: float
 
 
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def area(self) -> float:
+        return (self.right - self.left) * (self.bottom - self.top)
+
+    def holds(self, x: float, y: float) -> bool:
+        return self.left <= x <= self.right and self.top <= y <= self.bottom
+
+
 class Rule(NamedTuple):
     """A drawn line. A horizontal one lies at y = `at`, from x = `start` to `end`."""
 
@@ -54,14 +68,23 @@ class Page(NamedTuple):
     horizontal: Sequence[Rule] = ()
     vertical: Sequence[Rule] = ()
 
-    def scaled(self, by: float) -> "Page":
+    def scaled(self, by: float, left: float = 0, top: float = 0) -> "Page":
+        """Enlarged, and then moved so that its corner is at `left` and `top`."""
         spans = [
-            s._replace(left=s.left * by, right=s.right * by, y=s.y * by, size=round(s.size * by, 1))
+            s._replace(
+                left=left + s.left * by,
+                right=left + s.right * by,
+                y=top + s.y * by,
+                size=round(s.size * by, 1),
+            )
             for s in self.spans
         ]
         horizontal, vertical = (
-            [Rule(rule.at * by, rule.start * by, rule.end * by) for rule in rules]
-            for rules in (self.horizontal, self.vertical)
+            [
+                Rule(across + at * by, along + start * by, along + end * by)
+                for at, start, end in rules
+            ]
+            for rules, across, along in ((self.horizontal, top, left), (self.vertical, left, top))
         )
         return Page(spans, horizontal, vertical)
 

@@ -11,9 +11,11 @@ from PIL.PngImagePlugin import PngInfo
 
 from core.reading.layout.blocks import blocks_of
 from core.reading.layout.locate import boxes_of
+from core.reading.layout.order import with_insets
 from core.reading.layout.spans import WIDE, Glyph, Page, Span, Table, usual_size
 from core.reading.pdf.characters import Characters
-from core.reading.pdf.page import printed_on, render
+from core.reading.pdf.drawing import Drawing
+from core.reading.pdf.page import PageReader, render
 from core.reading.pdf.pictures import turned
 from core.reading.pdf.results import Scan
 
@@ -23,10 +25,13 @@ _MARGIN, _STROKE = 4, 3  # pixels
 _BODY_POINTS = 10
 
 
-def boxed_page(page: pdfium.PdfPage, text: str, start: int, end: int) -> bytes:
+def boxed_page(
+    page: pdfium.PdfPage, reader: PageReader, insets: Page, text: str, start: int, end: int
+) -> bytes:
     with closing(page.get_textpage()) as text_page:
         characters = Characters(page, text_page)
-        spans = _in_order(printed_on(page, characters))
+        drawing = Drawing(page, characters.turn, characters.upright)
+        spans = _in_order(with_insets(reader.printed_on(page, characters, drawing), insets))
         glyphs = [g for span in spans for g in characters.glyphs_in(span) or _spread(span)]
     bitmap = render(page, _PIXELS, rotation=(characters.turn - page.get_rotation()) % 360)
     to_pixels, to_page = bitmap.get_posconv(page).to_bitmap, characters.upright.on_point

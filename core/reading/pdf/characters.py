@@ -1,8 +1,8 @@
 """The text of a PDF page as spans, with the page turned so that its text is upright."""
 
 import ctypes
-import math
 import re
+import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
@@ -15,16 +15,18 @@ import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
 from core.reading.layout.spans import WIDE, WORD_GAP, Glyph, Rule, Span, joined_rules
-from core.reading.pdf.native import character_boxes
+from core.reading.pdf.drawing import Indexes
+from core.reading.pdf.native import Handle, returned, written
 from core.reading.symbols import symbol
 
-# These five are shares of a character's height.
+# These four are shares of a character's height.
 _PHRASE_GAP = 0.5  # a word space is about half of that
-_COLUMN_GAP = 1.5
 _FIGURE_GAP = 0.27
 _SHIFT = 0.12  # a step up or down that may mean another type
 _OVERPRINT = 0.1
 
+_TINY = 2.0  # points, under which a character is a speck
+_BOLD_LEAD = 9  # characters; a longer run is bold only if its end is too
 _FEW_UNMAPPED = 40  # a page of formulas or bullets has as many
 _MOST_WALLS = 300
 _SLANT = 8  # degrees off a right angle, past which text is a watermark
@@ -55,42 +57,40 @@ class Characters:
 
     def __init__(self, page: pdfium.PdfPage, text_page: pdfium.PdfTextPage) -> None:
         self._handle = text_page.raw
-        self._matrix, self._font = raw.FS_MATRIX(), ctypes.create_string_buffer(128)
-        self._x, self._y, self._flags = ctypes.c_double(), ctypes.c_double(), ctypes.c_int()
         count = text_page.count_chars()
         self.text: str = text_page.get_text_range(errors="replace")
         if len(self.text) != count:  # some are left out of the text, or take two places
-            each = (raw.FPDFText_GetUnicode(self._handle, index) for index in range(count))
-            self.text = "".join(chr(min(code, 0x10FFFF)) for code in each)
+            each = self._each("FPDFText_GetUnicode", ctypes.c_uint, np.arange(count))
+            self.text = "".join(map(chr, np.minimum(each, sys.maxunicode).tolist()))
         codes = np.frombuffer(self.text.encode("utf-32-le", "surrogatepass"), np.uint32)
         self._indexes = np.flatnonzero(~_IS_SPACE.take(codes, mode="clip"))
         self._codes = codes[self._indexes]
         self.turn = self._usual_turn()
         cos, sin = _TURNS[self.turn]
         self.upright = pdfium.PdfMatrix(cos, sin, sin, -cos)
-        boxes = character_boxes(self._handle, self._indexes.tolist())
+        indexes = self._indexes.tolist()
+        boxes = written("FPDFText_GetLooseCharBox", 4, np.float32, indexes, self._handle)
         xs = cos * boxes[:, ::2] + sin * boxes[:, 1::2]
         ys = sin * boxes[:, ::2] - cos * boxes[:, 1::2]
         self._left, self._right = np.minimum(*xs.T), np.maximum(*xs.T)
         self._top, self._bottom = np.minimum(*ys.T), np.maximum(*ys.T)
-        self._shown, self._has_chinese = self.text, bool(WIDE.search(self.text))
+        self._shown, self._has_chinese = (
+            self.text,
+            not self.text.isascii() and bool(WIDE.search(self.text)),
+        )
         self._close_up()
         left, top, right, bottom = self.upright.on_rect(*page.get_bbox())
         is_outside = (self._right < left) | (self._left > right)
         self._drop(is_outside | (self._bottom < top) | (self._top > bottom))
-        self._drop(self._overprinted())
-
-    def has_columns(self) -> bool:
-        """Whether some text stands far enough apart to be the cells of a table."""
-        gaps = self._left[1:] - self._right[:-1]
-        return int((gaps > _COLUMN_GAP * (self._bottom - self._top)[1:]).sum()) > 3
+        sizes = np.maximum(self._bottom - self._top, self._right - self._left)
+        if (is_tiny := sizes < _TINY).any() and np.quantile(sizes, 0.9) > 2 * _TINY:
+            self._drop(is_tiny)  # but not from a sheet that was shrunk to fit the page
 
     def unmapped_share(self) -> float:
         """The share of the characters for which the font gives no Unicode."""
-        has_error = raw.FPDFText_HasUnicodeMapError
-        if not any(has_error(self._handle, index) == 1 for index in self._sample(120)):
+        if 1 not in self._each("FPDFText_HasUnicodeMapError", ctypes.c_int, self._sample(120)):
             return 0
-        unmapped = sum(has_error(self._handle, index) == 1 for index in self._indexes.tolist())
+        unmapped = self._each("FPDFText_HasUnicodeMapError", ctypes.c_int, self._indexes).count(1)
         return (
             unmapped / len(self._indexes)
             if unmapped > min(_FEW_UNMAPPED, len(self._indexes) / 2)
@@ -99,8 +99,8 @@ class Characters:
 
     def is_invisible(self) -> bool:
         """Whether the text is only there to be searched, as over a scan."""
-        modes = [self._mode(index) for index in self._sample(5)]
-        return modes.count(raw.FPDF_TEXTRENDERMODE_INVISIBLE) * 2 > len(modes)
+        modes = self._modes(self._sample(5))
+        return int((modes == raw.FPDF_TEXTRENDERMODE_INVISIBLE).sum()) * 2 > len(modes)
 
     def drop_struck_out(self, rules: list[Rule]) -> None:
         """Leave out the words that a rule of just their length runs through."""
@@ -121,29 +121,53 @@ class Characters:
                     struck |= crossed
         self._drop(struck)
 
+    def owners(self) -> list[int]:
+        """The address of each character's text object."""
+        return self._each("FPDFText_GetTextObject", ctypes.c_size_t, self._indexes)
+
+    def drop_objects(self, hidden: list[Handle]) -> None:
+        """Leave out the characters of those text objects."""
+        if hidden:
+            self._drop(np.isin(self.owners(), [handle.value or 0 for handle in hidden]))
+
     def spans(self, walls: list[Rule]) -> list[Span]:
         """The text in pieces that cross no wall. What is set sideways follows as one line."""
+        self._drop(self._overprinted())
+        if not len(self._indexes):
+            return []
+        firsts, lasts = self._runs(walls)
+        starts, ends = self._indexes[firsts], self._indexes[lasts]
+        angles, sizes = self._types(self._indexes[(firsts + lasts) // 2])  # past small capitals
+        sizes = np.where(sizes > 0, sizes, (self._bottom - self._top)[firsts])
+        origins = written("FPDFText_GetCharOrigin", 2, np.float64, starts.tolist(), self._handle)
+        are_bold = self._are_bold(starts)
+        is_long = are_bold & (ends - starts >= _BOLD_LEAD)
+        are_bold[is_long] = self._are_bold(ends[is_long])
+        columns = (
+            starts,
+            ends,
+            (angles - self.turn) % 360,
+            self._left[firsts],
+            self._right[lasts],
+            origins @ [self.upright.b, self.upright.d],
+            np.maximum(sizes.round(1), 1),
+            are_bold,
+        )
         spans: list[Span] = []
         sideways, previous = "", -1
-        for first, last in self._runs(walls):
-            start, end = int(self._indexes[first]), int(self._indexes[last])
+        for start, end, slant, left, right, y, size, is_bold in zip(
+            *(column.tolist() for column in columns), strict=True
+        ):
             is_spaced, previous = self._shown[start - 1].isspace() and start > previous + 1, end
-            middle = int(self._indexes[(first + last) // 2])  # it may open with small capitals
-            slant = (self._angle(middle) - self.turn) % 360
             text = self._words(start, end)
             if not text or _SLANT < slant % 90 < 90 - _SLANT:
                 continue
             if _SLANT < slant < 360 - _SLANT:
                 sideways += " " * is_spaced + text
                 continue
-            size = self._size(middle) or float(self._bottom[first] - self._top[first])
-            raw.FPDFText_GetCharOrigin(self._handle, start, self._x, self._y)
-            y = self.upright.on_point(self._x.value, self._y.value)[1]
-            left, right = float(self._left[first]), float(self._right[last])
             if spans and is_spaced and abs(left - spans[-1].right) < WORD_GAP * size:
                 left = min(spans[-1].right + 1.1 * WORD_GAP * size, right)  # keep a narrow space
-            is_bold = self._is_bold(start) and (end - start < 9 or self._is_bold(end))
-            spans.append(Span(text, left, right, y, max(round(size, 1), 1.0), is_bold))
+            spans.append(Span(text, left, right, y, size, is_bold, len(spans)))
         if sideways.strip():
             last_line = max(spans, key=lambda span: span.y, default=Span("", 0, 0, 0, 10))
             y = last_line.y + 5 * last_line.size
@@ -200,10 +224,8 @@ class Characters:
             copies[b[is_copy & ~is_ligature]] = True
         return copies
 
-    def _runs(self, walls: list[Rule]) -> Iterable[tuple[int, int]]:
+    def _runs(self, walls: list[Rule]) -> tuple[Indexes, Indexes]:
         """The first and last of each series of characters that are close and alike."""
-        if not len(self._indexes):
-            return []
         height = np.maximum(self._bottom - self._top, 1)
         unit = np.minimum(height[1:], height[:-1])
         gap = (self._left[1:] - self._right[:-1]) / unit
@@ -219,42 +241,51 @@ class Characters:
             for wall in joined_rules(walls)[:_MOST_WALLS]:
                 is_beside = (wall.start < down) & (down < wall.end)
                 is_break |= is_beside & (across[:-1] < wall.at) & (wall.at <= across[1:])
-        lasts: NDArray[Any] = np.flatnonzero(is_break)
-        return zip([0, *(lasts + 1).tolist()], [*lasts.tolist(), len(height) - 1], strict=True)
+        lasts = np.flatnonzero(is_break)
+        return np.append(0, lasts + 1), np.append(lasts, len(height) - 1)
 
-    def _sample(self, most: int) -> list[int]:
-        sample: list[int] = self._indexes[:: len(self._indexes) // most + 1].tolist()
-        return sample
+    def _sample(self, most: int) -> Indexes:
+        return self._indexes[:: len(self._indexes) // most + 1]
+
+    def _each(self, name: str, result: type, indexes: Indexes) -> list[Any]:
+        return returned(name, result, indexes.tolist(), self._handle)
 
     def _usual_turn(self) -> int:
-        angles = [self._angle(index) % 360 for index in self._sample(24)]
+        angles = self._types(self._sample(24))[0].tolist()
         square = [angle for angle in angles if not _SLANT < angle % 90 < 90 - _SLANT]
         turns = Counter(round(angle / 90) % 4 * 90 for angle in square)
         return max(turns, key=turns.__getitem__, default=0)
 
-    def _angle(self, index: int) -> float:
-        raw.FPDFText_GetMatrix(self._handle, index, self._matrix)
-        return math.degrees(math.atan2(self._matrix.b, self._matrix.a))
+    def _types(self, indexes: Indexes) -> tuple[NDArray[Any], NDArray[Any]]:
+        """The angle in degrees at which each character is set, and its size of type."""
+        matrices = written("FPDFText_GetMatrix", 4, np.float32, indexes.tolist(), self._handle)
+        a, b, c, d = matrices.T.astype(float)
+        heights = (a * d - b * c) / np.maximum(np.hypot(a, b), 1e-9)
+        sizes = heights * self._each("FPDFText_GetFontSize", ctypes.c_double, indexes)
+        return np.degrees(np.arctan2(b, a)), np.abs(sizes)
 
-    def _size(self, index: int) -> float:
-        """The size of type, for the character whose angle was last asked for."""
-        m = self._matrix
-        height = (m.a * m.d - m.b * m.c) / (math.hypot(m.a, m.b) or 1)
-        return float(abs(raw.FPDFText_GetFontSize(self._handle, index) * height))
+    def _font(self, index: int) -> tuple[bytes, int]:
+        """The name and the flags of the character's font."""
+        name, flags = ctypes.create_string_buffer(128), ctypes.c_int()
+        raw.FPDFText_GetFontInfo(self._handle, index, name, len(name), flags)
+        return name.value, flags.value
 
-    def _font_name(self, index: int) -> bytes:
-        raw.FPDFText_GetFontInfo(self._handle, index, self._font, len(self._font), self._flags)
-        return self._font.value
+    def _are_bold(self, indexes: Indexes) -> NDArray[np.bool_]:
+        owners = self._each("FPDFText_GetTextObject", Handle, indexes)
+        fonts = returned("FPDFTextObj_GetFont", ctypes.c_size_t, owners)
+        examples = dict(zip(fonts, indexes.tolist(), strict=True))
+        named = {font: self._font(index) for font, index in examples.items()}
+        bold = {
+            f for f, (name, flags) in named.items() if _BOLD.search(name) or flags & _FORCE_BOLD
+        }
+        are_bold = np.array([font in bold for font in fonts], bool)
+        if self._has_chinese:  # Chinese fonts often have no bold face, and are outlined instead
+            are_bold |= self._modes(indexes) == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
+        return are_bold
 
-    def _is_bold(self, index: int) -> bool:
-        if _BOLD.search(self._font_name(index)) or self._flags.value & _FORCE_BOLD:
-            return True
-        # Chinese fonts often have no bold face, and are outlined instead.
-        return self._has_chinese and self._mode(index) == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
-
-    def _mode(self, index: int) -> int:
-        text_object = raw.FPDFText_GetTextObject(self._handle, index)
-        return int(raw.FPDFTextObj_GetTextRenderMode(text_object))
+    def _modes(self, indexes: Indexes) -> NDArray[Any]:
+        owners = self._each("FPDFText_GetTextObject", Handle, indexes)
+        return np.array(returned("FPDFTextObj_GetTextRenderMode", ctypes.c_int, owners))
 
     def _words(self, start: int, end: int) -> str:
         text = self._shown[start : end + 1]
@@ -266,4 +297,4 @@ class Characters:
         return " ".join(text.split())
 
     def _symbol(self, index: int) -> str:
-        return symbol(self._font_name(index).decode("latin-1"), ord(self.text[index]))
+        return symbol(self._font(index)[0].decode("latin-1"), ord(self.text[index]))

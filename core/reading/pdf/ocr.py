@@ -3,7 +3,7 @@
 import math
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 from statistics import fmean, median
@@ -16,7 +16,7 @@ from PIL import Image
 
 from core.reading.layout.cells import is_amount, is_figure, tidied
 from core.reading.layout.order import in_reading_order
-from core.reading.layout.spans import WIDE, Page, Rule, Span, by_baseline
+from core.reading.layout.spans import WIDE, Box, Page, Rule, Span, by_baseline
 from core.reading.pdf.pictures import turned
 from core.reading.pdf.results import Scan
 
@@ -89,6 +89,22 @@ def recognize(picture: Image.Image) -> Scan:
     is_doubtful = unsure > 0.15 * sum(box.right - box.left for box in boxes)
     is_doubtful |= any(is_amount(t) and len(t) > 1 and score < _SURE_FIGURE for _, t, score in read)
     return Scan(Page(in_reading_order(spans), horizontal, vertical), angle, is_doubtful)
+
+
+def recognize_insets(pictures: Sequence[Pixels], boxes: Sequence[Box]) -> Scan:
+    """Pictures that fill these boxes of a page, with their text placed there, in points."""
+    spans: list[Span] = []
+    horizontal: list[Rule] = []
+    vertical: list[Rule] = []
+    is_doubtful = False
+    for pixels, box in zip(pictures, boxes, strict=True):
+        scan = recognize(Image.fromarray(pixels))
+        page = scan.page.scaled((box.right - box.left) / pixels.shape[1], box.left, box.top)
+        spans += page.spans
+        horizontal += page.horizontal
+        vertical += page.vertical
+        is_doubtful |= scan.is_doubtful
+    return Scan(Page(spans, horizontal, vertical), is_doubtful=is_doubtful)
 
 
 def _grey(picture: Image.Image) -> Pixels:

@@ -8,11 +8,10 @@ from io import BytesIO
 import numpy as np
 from PIL import Image, ImageOps
 
-from core.reading.pdf.results import Refusal
+from core.reading.pdf.results import PAGE_PIXELS, Refusal
 
-PIXELS = 4_000_000  # A4 at 200 dots an inch
 _READABLE_WIDTH = 1200  # a long screenshot is made no narrower
-_MOST_PIXELS = 6 * PIXELS
+_MOST_PIXELS = 6 * PAGE_PIXELS
 
 
 def page_count(content: bytes) -> int:
@@ -25,7 +24,7 @@ def picture_of(content: bytes, index: int) -> Image.Image:
     with _opened(content) as image:
         image.seek(index)
         area = image.width * image.height
-        scale = max(math.sqrt(PIXELS / area), _READABLE_WIDTH / min(image.size))
+        scale = max(math.sqrt(PAGE_PIXELS / area), _READABLE_WIDTH / min(image.size))
         side = math.ceil(max(image.size) * min(1, scale, math.sqrt(_MOST_PIXELS / area)))
         image.draft(None, (side // 2, side // 2))
         picture = ImageOps.exif_transpose(image)

@@ -2,9 +2,10 @@
 
 from typing import Literal, NamedTuple
 
-from core.reading.layout.spans import Page
+from core.reading.layout.spans import Box, Page
 
 IDLE_SECONDS = 120  # after which a worker ends by itself, and frees its memory
+PAGE_PIXELS = 4_000_000  # for OCR: A4 at 200 dots an inch
 
 _PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*")
 
@@ -12,6 +13,16 @@ _PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*")
 # A "scan" is a picture of paper, and a "photo" any other picture. "recognized" is a scan that
 # carries the text of another program's OCR.
 State = Literal["text", "doubtful", "garbled", "scan", "photo", "recognized", "damaged"]
+# A picture of a table or of prose holds "words". OCR would make nonsense of a "chart" or a diagram.
+InsetKind = Literal["words", "chart"]
+
+
+class Inset(NamedTuple):
+    """A picture with text in it, on a page of text."""
+
+    box: Box
+    kind: InsetKind
+    checksum: int
 
 
 class Extract(NamedTuple):
@@ -19,6 +30,7 @@ class Extract(NamedTuple):
 
     page: Page = Page()
     state: State = "text"
+    insets: tuple[Inset, ...] = ()
 
 
 class Scan(NamedTuple):

@@ -1,24 +1,27 @@
 """What a worker process does: one task at a time, on the file that it was last sent."""
 
 import faulthandler
+import gc
 import os
 import pickle
 import sys
 import time
+from collections.abc import Sequence
 from contextlib import closing, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium
 
-from core.reading.layout.spans import Page
-from core.reading.pdf.page import read_page, render
-from core.reading.pdf.results import IDLE_SECONDS, Extract, Refusal, Scan, is_picture
+from core.reading.layout.spans import Box, Page
+from core.reading.pdf.page import PageReader, pictures_of, render
+from core.reading.pdf.results import IDLE_SECONDS, PAGE_PIXELS, Extract, Refusal, Scan, is_picture
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 _MOST_MEMORY = 4 << 30
+_OBJECTS_PER_COLLECTION = 50_000  # a page makes thousands, and none is in a cycle
 _TURN_SECONDS = 0.25  # after which a task hands back the pages that it has
 
 
@@ -38,6 +41,10 @@ class Tasks:
         pdf.init_forms()
         return pdf
 
+    @cached_property
+    def _reader(self) -> PageReader:
+        return PageReader(self._content)
+
     def describe(self) -> tuple[int, dict[str, str]]:
         """The number of pages, and the file's properties."""
         if is_picture(self._content):
@@ -55,36 +62,42 @@ class Tasks:
         for index in range(first, end):
             try:
                 with closing(self._pdf[index]) as page:
-                    extracts.append(read_page(page))
+                    extracts.append(self._reader.read(page))
             except pdfium.PdfiumError:
                 extracts.append(Extract(state="damaged"))
             if time.process_time() - started > _TURN_SECONDS:
                 break
         return extracts
 
-    def recognize(self, index: int) -> Scan:
-        from core.reading.pdf.ocr import recognize
+    def recognize(self, index: int, insets: Sequence[Box]) -> Scan:
+        """The whole page, or else those parts of it, whose text is then placed in points."""
+        from core.reading.pdf.ocr import recognize, recognize_insets
 
-        return recognize(self._picture(index))
-
-    def print_page(self, index: int, text: str, start: int, end: int, scan: Scan | None) -> bytes:
-        """A PNG of the page whose text this is, with the part from `start` to `end` boxed."""
-        from core.reading.pdf.boxes import boxed_page, boxed_scan
-
-        if scan:
-            return boxed_scan(self._picture(index), scan, text, start, end)
-        if is_picture(self._content):  # a page in which OCR found nothing
-            return boxed_scan(self._picture(index), Scan(Page()), "", 0, 0)
+        if not insets:
+            return recognize(self._picture(index))
         with closing(self._pdf[index]) as page:
-            return boxed_page(page, text, start, end)
+            return recognize_insets(pictures_of(page, insets), insets)
+
+    def print_scan(self, index: int, text: str, start: int, end: int, scan: Scan) -> bytes:
+        """A PNG of the page whose text this is, with the part from `start` to `end` boxed."""
+        from core.reading.pdf.boxes import boxed_scan
+
+        return boxed_scan(self._picture(index), scan, text, start, end)
+
+    def print_page(self, index: int, text: str, start: int, end: int, insets: Page) -> bytes:
+        """The same for a page of text. `insets` is what OCR read in its pictures."""
+        from core.reading.pdf.boxes import boxed_page
+
+        with closing(self._pdf[index]) as page:
+            return boxed_page(page, self._reader, insets, text, start, end)
 
     def _picture(self, index: int) -> "Image":
-        from core.reading.pdf.pictures import PIXELS, picture_of
+        from core.reading.pdf.pictures import picture_of
 
         if is_picture(self._content):
             return picture_of(self._content, index)
         with closing(self._pdf[index]) as page:
-            picture: Image = render(page, PIXELS).to_pil().convert("RGB")
+            picture: Image = render(page, PAGE_PIXELS).to_pil().convert("RGB")
             return picture
 
 
@@ -97,6 +110,8 @@ def serve() -> None:
 
         with suppress(ValueError):  # the limit is lower already
             resource.setrlimit(resource.RLIMIT_DATA, (_MOST_MEMORY, _MOST_MEMORY))
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     tasks = Tasks(b"")
     while True:
         faulthandler.dump_traceback_later(IDLE_SECONDS, exit=True)
