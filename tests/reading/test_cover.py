@@ -195,3 +195,18 @@ def test_any_cover_leaves_the_text_alone_and_gives_a_plain_period(pieces):
     found = cover("".join(pieces))
     assert found.text == "".join(pieces)
     assert found.period in ("", "2024")
+
+
+def test_a_memo_is_named_by_its_subject_and_a_statement_by_its_preparer():
+    memo = cover("MEMORANDUM", "From: Treasury desk", "Subject: The dock loan", BODY)
+    assert (memo.title, memo.author) == ("The dock loan", "Treasury desk")
+    assert cover("利润表", "编制单位：甲股份有限公司  单位：万元").author == "甲股份有限公司"
+
+
+def test_a_line_that_was_only_enlarged_is_the_title():
+    file, content = docx.Document(), BytesIO()
+    file.add_paragraph("Internal")
+    file.add_paragraph().add_run("Coastal freight").font.size = docx.shared.Pt(28)
+    file.add_paragraph(BODY)
+    file.save(content)
+    assert parse_document(content.getvalue(), name="a", limits=Limits()).title == "Coastal freight"

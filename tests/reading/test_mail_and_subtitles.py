@@ -80,7 +80,10 @@ def test_an_email_that_was_cut_short_says_so():
 
 def test_spaces_added_to_the_ends_of_lines_do_not_split_a_word():
     content = letter("Soundings " * 20, cte="quoted-printable").as_bytes()
-    assert read(content.replace(b"=\n", b"=  \n")).text.count("Soundings") == 20
+    assert (
+        read(content.replace(b"\n", b"  \n").replace(b"\n  \n", b"\n\n")).text.count("Soundings")
+        == 20
+    )
 
 
 def test_an_outlook_message_is_read_with_its_attachment():
@@ -186,7 +189,7 @@ def test_a_saved_page_is_read_with_its_frame_and_its_style_sheet():
     page.set_content('<h1>Dues</h1><iframe src="cid:inner" height="600"></iframe>', "html")
     inner = f'<p>{SPEECH} It left 10<span class="up">6</span> tonnes of silt. {SPEECH * 2}'
     page.add_related(inner, "html", cid="<inner>")
-    page.add_related(".up { vertical-align: super }", "css")
+    page.add_related('@charset "utf-8"; .up { vertical-align: super }', "css")
     document = read(page.as_bytes(), "dues.mhtml")
     assert ("10^6 tonnes" in document.text, document.gaps) == (True, ())
 

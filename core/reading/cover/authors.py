@@ -25,8 +25,9 @@ _ORGANISATION = re.compile(
 )
 _OPENS_TITLE = re.compile(rf"{_NAME},? {_COMPANY}(?=\W)|(?!关于){_CHINESE_ORGANISATION}")
 _LABELLED = re.compile(
-    r"(?:(?i:authors?|publisher|(?:prepared|published|written|issued) by):? |By:? "
-    r"|(?:作者|(?:编制|发布|发文)(?:单位|机构|机关)|公司名称) ?[:：] ?)(?![a-z\d])([^:：]{2,120})$"
+    r"(?:(?i:authors?|publisher|(?:prepared|published|written|issued) by):? |By:? |From: "
+    r"|(?:作者|(?:编制|发布|发文)(?:单位|机构|机关)|公司名称) ?[:：] ?)(?![a-z\d])([^:：]{2,120}?)"
+    r"(?:$|(?:\d{4}年.{0,8})?(?:金额|货币)?单位 ?[:：])"  # a statement's date and unit may follow
 )
 _HEADLINE = re.compile(rf"({_NAME}?) (?i:reports|announces|posts|delivers)\b")
 _ANNOUNCER = re.compile(
@@ -53,7 +54,7 @@ def find_author(front: Front, title: str) -> str:
     """The surest kind of evidence comes first."""
     labelled = (_LABELLED.match(line.simplified) for line in front.cover)
     stated = [
-        line.text[found.start(1) :]
+        line.text[found.start(1) : found.end(1)]
         for line, found in zip(front.cover, labelled, strict=True)
         if found and not line.level
     ]

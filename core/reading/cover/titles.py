@@ -18,9 +18,10 @@ _SECTION = re.compile(
 )
 _STAMP = re.compile(
     r"(?:for immediate release|(?:press|news|media) release|exhibit [\d.]+|confidential|draft"
-    r"|(?:page|slide) \d+.*|新闻稿|附件 ?\d*|[\W\d_年月日]+|[(（\[•●▪].*|.*(?:@|://|www\.).*)$",
+    r"|(?:page|slide) \d+.*|新闻稿|.{2,20}文件|附件 ?\d*|[\W\d_年月日]+|[(（\[•●▪].*|.*(?:@|://|www\.).*)$",
     re.IGNORECASE,
 )
+_SUBJECT = re.compile(r"(?:subject|re|主[题題]) ?[:：] ?(.+)", re.IGNORECASE)  # of a memo
 _NOT_A_NAME = re.compile(r"[-•*>{<a-z]|Dear |Hi |.*(?:[.,;。，；！!{}]$|[:：=\t])")
 _RUNS_ON = re.compile(
     r"(?:\b(?:of|for|and|the|in|on|to|with|an?|via|from|by)|[:：,&的和与暨])$", re.I
@@ -37,7 +38,10 @@ _LONGEST_PLAIN_TITLE = 120
 
 
 def find_title(front: Front, stated: str) -> str:
-    """A heading or a report's name, else the title in the properties, else an opening line."""
+    """A memo's subject, a heading or a report's name; else the stated title, or an opening line."""
+    for line in front.cover[:_TITLE_WITHIN]:
+        if subject := _SUBJECT.fullmatch(line.text):
+            return subject[1]
     lines = []
     for line in front.cover[:_TITLE_WITHIN]:
         if line.in_table or _SECTION.match(line.simplified):

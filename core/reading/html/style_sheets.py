@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from lxml.html import HtmlElement
 
-_CONDITIONAL_RULES = re.compile(
-    r"@[^{};]{1,300}\{(?:[^{}]++|\{[^{}]*+\})*+\}|/\*.{0,2000}?\*/", re.S
+_AT_RULES_AND_COMMENTS = re.compile(
+    r"@[^{};]{1,300}\{(?:[^{}]++|\{[^{}]*+\})*+\}|@[^{};]{1,300};|/\*.{0,2000}?\*/", re.S
 )
 _NAME = re.compile(r"[.#][\w-]+")
 _SELECTOR = re.compile(r"(?:[.#][\w-]++[\s>]++)*+(?:span)?[.#][\w-]+")  # such as .price .old
@@ -18,7 +18,7 @@ class StyleSheets:
         self._root = root
         sheets = "".join(root.xpath("//style[not(@media or ancestor::noscript)]/text()"))
         self._rules = [
-            rule.partition("{") for rule in _CONDITIONAL_RULES.sub("", sheets).split("}")
+            rule.partition("{") for rule in _AT_RULES_AND_COMMENTS.sub("", sheets).split("}")
         ]
         self._mentions = Counter(_NAME.findall(sheets))
 

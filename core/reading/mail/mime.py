@@ -19,7 +19,8 @@ from core.reading.html.whole import read_whole
 from core.reading.mail.letter import Letter
 from core.types import Document, Gap, Upload
 
-_PADDED_BREAK = re.compile(rb"=[ \t]++(?=\r?\n)")  # RFC 2045 allows it; Python does not
+# RFC 2045 allows spaces after a soft line break and after an encoding's name. Python does not.
+_PADDED = re.compile(rb"(=|-Encoding: *[\w-]+)[ \t]++(?=\r?\n)", re.IGNORECASE)
 _NEXT_IN_MAILBOX = re.compile(rb"\n(?=From .*\d{4}\s*\n[\w-]+:)")
 _SIGNATURES = ("pkcs7-signature", "x-pkcs7-signature", "pgp-signature")
 
@@ -28,7 +29,7 @@ def open_mime(content: bytes) -> Letter | Document:
     """An e-mail, whose attachments are still to be read, or a saved page."""
     if b"\n" not in content:  # old Macintosh programs end a line with a return alone
         content = content.replace(b"\r", b"\n")
-    content = _PADDED_BREAK.sub(b"=", content.removeprefix(BOM_UTF8).lstrip())
+    content = _PADDED.sub(rb"\1", content.removeprefix(BOM_UTF8).lstrip())
     letters = _NEXT_IN_MAILBOX.split(content) if content.startswith(b"From ") else [content]
     message, *later = map(message_from_bytes, letters)
     defects = (defect for part in message.walk() for defect in part.defects)

@@ -21,6 +21,7 @@ _PAGE_FIELD = re.compile(r"\s*(?:PAGE|NUMPAGES|SECTIONPAGES)\b")
 _SHAPES = ("pic", "wsp", "wgp", "wpc")
 # Text may be lifted by hand, in half points. Converted files lift whole lines to place them.
 _LEAST_LIFT, _LONGEST_MARK = 6, 3
+_TITLE_POINTS, _HEADING_POINTS, _LONGEST_TITLE = 22, 18, 150
 _WIDEST = 63  # columns, as in Word
 _LONGEST_CELL = 1500  # characters; with more in a cell, a table of one row lays out the page
 
@@ -93,7 +94,7 @@ class _Reader:
             return Block("")  # and it takes no number
         depth, marker = self._numbering.marker(sources)
         style = attribute(inherited(sources[1:], "name")) or ""
-        level = heading_level(sources)
+        level = heading_level(sources) or _level_by_size(paragraph, line)
         return paragraph_block(line, level=level, depth=depth, marker=marker, style=style)
 
     def _inline(self, parent: Element, styles: list[Element]) -> Iterator[Run]:
@@ -200,7 +201,7 @@ class _Reader:
         blocks = (self._paragraph(paragraph) for paragraph in _children(cell, ("p",)))
         text = cell_text(block.text for block in blocks)
         width = max(1, min(_WIDEST, integer(cell.find("tcPr/gridSpan"))))
-        if not text and _continues(cell.find("tcPr/vMerge")):
+        if _continues(cell.find("tcPr/vMerge")):  # Word does not show what it holds
             return [AS_ABOVE] * width
         if not text and _continues(cell.find("tcPr/hMerge")):
             text = AS_LEFT
@@ -219,6 +220,15 @@ def _children(parent: Element, tags: tuple[str, ...]) -> Iterator[Element]:
 def _is_prompt(element: Element) -> bool:
     """A content control that nobody filled in, and that says "Click here to enter text"."""
     return element.tag == "sdt" and is_set(element.find("sdtPr/showingPlcHdr"))
+
+
+def _level_by_size(paragraph: Element, line: str) -> int:
+    """Many people make a title by enlarging a line, not with a style. 0 for any other line."""
+    if len(line) > _LONGEST_TITLE or line.rstrip().endswith((".", "。")):
+        return 0
+    sizes = (integer(run.find("rPr/sz")) for run in paragraph.iterfind("r[t]"))
+    points = min(sizes, default=0) / 2
+    return 1 if points >= _TITLE_POINTS else 2 if points >= _HEADING_POINTS else 0
 
 
 def _is_white_on_white(run: Element, paragraph_styles: list[Element]) -> bool:
