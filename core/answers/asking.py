@@ -7,9 +7,11 @@ from collections.abc import Iterator, Sequence
 from core.answers.counts import count_answers
 from core.answers.figures import figure_answers
 from core.answers.finder import Finder
+from core.answers.judgments import judgment_answers
 from core.answers.labels import label_answers
 from core.answers.papers import paper_answers
 from core.answers.query import wants_reason
+from core.answers.reason_rows import reason_rows
 from core.answers.text import TextAnswers
 from core.messages import say
 from core.progress import Reporter
@@ -34,15 +36,17 @@ _PERIOD_WORD = re.compile(r"fy|\d{4}")
 def figures_for(question: str, study: Study, synonyms: Sequence[str]) -> list[Answer] | None:
     """As `figure_answers`, which is tried again with plainer wordings if it finds nothing.
 
-    A count, and a name or a place beside its label, are looked up here too, with no model.
+    Whatever else needs no model is looked up here too: a name or a place beside its label, a reason
+    in its column, the figures behind a judgment, and a count.
     """
-    if labelled := label_answers(split_instructions(question)[0], study, synonyms):
-        return [answer.model_copy(update={"question": question}) for answer in labelled]
+    for look_up in (label_answers, reason_rows, judgment_answers):
+        if found := look_up(split_instructions(question)[0], study, synonyms):
+            return [answer.model_copy(update={"question": question}) for answer in found]
     wants_figure = False
     for wording in dict.fromkeys(_wordings(question, study, synonyms)):
-        if found := figure_answers(wording, study, synonyms=synonyms):
-            return [answer.model_copy(update={"question": question}) for answer in found]
-        wants_figure |= found is not None
+        if figures := figure_answers(wording, study, synonyms=synonyms):
+            return [answer.model_copy(update={"question": question}) for answer in figures]
+        wants_figure |= figures is not None
     if counted := count_answers(question, study, synonyms):
         return counted
     return [] if wants_figure else None

@@ -32,6 +32,7 @@ _WHEN = re.compile(
 )
 _WHICH = re.compile(r"\bwhich\b|哪一?[个家座种类]?", re.IGNORECASE)
 _SPAN = re.compile(r"\b(?:from|between|to|through|since)\b|[至到从]", re.IGNORECASE)
+_SHARE = re.compile(r"\b(?:share|percent\w*|proportion) of\b|比[例重]", re.IGNORECASE)
 _TOTAL = re.compile(r"\btotal\b|合计|总", re.IGNORECASE)
 
 
@@ -253,7 +254,8 @@ class _Asker:
         """In a sheet, "sales in November" may be one figure for each city."""
         if self.calendar.is_fiscal or phrase.is_change or not (phrase.significant or phrase.period):
             return []
-        if not (cells := cells_asked(phrase, self.matcher, over_time=False)):
+        cells = cells_asked(phrase, self.matcher, over_time=False)
+        if not cells or (_SHARE.search(self.words) and cells[0].unit != "%"):
             return []
         return [
             self._summed(cells, phrase)

@@ -4,19 +4,28 @@ import calendar
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal
 
-from core.answers.query import SHORT_DOCUMENT, Query, wants_reason
-from core.answers.statements import Statement
+from core.answers.query import Query, wants_reason
+from core.answers.statements import Statement, joined_statements, lists, statements
+from core.text.figures import find_figures
 from core.text.tokens import HAN, STOP_WORDS, fold, is_chinese
+from core.text.units import CURRENCIES
 
-Kind = Literal["place", "name", "group", "date", "reason"]
+Kind = Literal["place", "name", "group", "list", "date", "money", "share", "reason"]
 
 _ASKS_FOR: dict[Kind, re.Pattern[str]] = {
     "place": re.compile(r"^\W*where\b(?!.*\bfrom\W*$)|[在于]哪[里儿]?\W*$|[在于]何[处地]"),
     "date": re.compile(r"^\W*when\b|什么时[候间]|何时|哪一?年"),
+    "money": re.compile(r"^\W*how much\b.*\b(?:cost|pa(?:y|id)|spen[dt]|fined|worth)\b|多少钱"),
+    "share": re.compile(r"^\W*what (?:share|percent\w*|proportion)\b|(?:比例|占比|比重).?多少"),
     "group": re.compile(r"^\W*who (?:are|were)\b"),
     "name": re.compile(r"^\W*who(?: is| was|['’]s)\b|^谁是|是(?:谁|哪家)\W*$"),
+    "list": re.compile(
+        r"^\W*(?:list|what (?:are|were|is in)|which(?: \w+)?? \w+[^s\W]s(?<! is)(?<! was))\b"
+        r"|哪些|哪几|列出"
+    ),
 }
 _CAPITALIZED = r"(?:[A-Z][a-z]?\.|[A-Z][^\W\d_]*(?:['’-][A-Z]\w+)*)"
 _NAME = re.compile(rf"(?<![\w-]){_CAPITALIZED}(?:(?: | & ){_CAPITALIZED})*")
@@ -35,14 +44,21 @@ _DATE = re.compile(
 _GIVES_REASON = re.compile(
     r"\b(?:because|due(?: \w+ly| in part)? to|driven(?: \w+ly)? by|caused?|led by"
     r"|result(?:ed|ing)?(?: \w+ly)? (?:of|from)|reflect\w+|attribut\w+ to|benefit\w+ from"
-    r"|owing to|thanks to|in order|to (?:avoid|prevent|counteract))\b|因为|由于|原因|导致|所致|为了"
+    r"|owing to|thanks to|in order|so (?:that|as)|reasons?|therefore|these factors|drove|led to)\b"
+    r"|(?:^|\. )to \w+|因[为此]|由于|原因|导致|所[致以]|为了"
+    r"|主要[系是因]|得益于|受.{1,20}(?:影响|推动|带动)"
 )
+_CAUSE_FIRST = re.compile("these factors|drove|led to|therefore|导致|由于|因此|所以")
 _MOVES = re.compile(
-    r"\b(?:(?:in|de)creas|declin|improv|expand|reduc|grew|growth|rose|fell|drop|high|low|up\b"
-    r"|down\b|flat|compared)|[增减升降涨跌]|变动|下滑"
+    r"\b(?:(?:in|de)creas|declin|improv|expand|reduc|grew|growth|rose|fell|drop|(?:up|down) \W?\d"
+    r"|flat|lowered|raised|compared|(?:higher|lower) than)|[增减升降涨跌]|变动|下滑"
 )
+_NUMBER = re.compile(r"\d")
 _MIGHT = re.compile(r"\b(?:might|could|would|expects?|anticipates?|may(?! \d))\b")
-_INTRODUCES = re.compile(r"\b(?:(?P<verb>are|were)|includ\w+|consist\w* of|such as)\b|:")
+_INTRODUCES = re.compile(
+    r"\b(?:(?P<verb>are|were)|includ\w+|consist\w* of|such as)\b|:|,(?= [A-Z])"
+)
+_SERIES = re.compile(r"(?:[,;] [^,;.]{2,40}){2}|、[^，。]{1,20}[、及和][^，。]{1,20}[等）)。]")
 _PREPOSITIONS = frozenset(("by", "from", "to", "with"))
 _QUALIFYING = re.compile(r" (?:in|for)(?: [\w-]+){1,4} $")  # "rivals in this market are"
 _IN_COLUMN_NAME = re.compile(r"[^;]*: ")
@@ -61,11 +77,41 @@ def gives_reason(text: str) -> bool:
 
 
 def required_kind(query: Query) -> Kind | None:
-    """What an answer must hold in a long text, where some sentence has the words by chance."""
+    """What an answer must hold in a company's report, where some sentence has the words by chance.
+
+    Elsewhere a sentence without it is only doubted: an argument need not say "because", and a
+    paper's "in the last layer" names no place.
+    """
     kind = wanted_kind(query.asked)
-    is_argued = kind == "reason" and not query.names_measure  # an argument need not say "because"
-    is_unnamed = kind == "place" and not query.is_of_company  # as in "in the last layer"
-    return None if is_argued or is_unnamed or len(query.passages) <= SHORT_DOCUMENT else kind
+    if kind == "reason":
+        return kind if query.names_measure and query.is_of_report else None
+    is_loose = kind == "list" or (kind == "place" and not query.is_of_company)
+    return kind if kind in ("money", "share") or (query.is_of_report and not is_loose) else None
+
+
+def candidates(query: Query, start: int, end: int, longest: int) -> list[Statement]:
+    """The span's sentences and lists. For a "why", also each sentence with a reason after it."""
+    text = query.passages.document.text
+    found = statements(text, start, end)
+    if wanted_kind(query.asked) == "reason":
+        found += [
+            joined_statements(text, effect, cause)
+            for effect, cause in pairwise(found)
+            if _follows_with_reason(effect, cause, query)
+        ]
+    return sorted([*lists(text, start, end, longest), *found], key=lambda one: one.start)
+
+
+def _follows_with_reason(effect: Statement, cause: Statement, query: Query) -> bool:
+    reason = _GIVES_REASON.search(folded := fold(cause.text))
+    between = query.passages.document.text[effect.end : cause.start]
+    if not reason or gives_reason(effect.text) or cause.start < effect.end or between.strip():
+        return False
+    is_of_measure = query.measure_in(fold(effect.text)) and _NUMBER.search(effect.text)
+    is_effect = is_of_measure or not (query.names_measure and query.is_of_company)
+    return bool(is_effect) and not query.has_other_measure(
+        folded[: reason.start()], fold(effect.text)
+    )
 
 
 def holds(kind: Kind, statement: Statement, query: Query) -> bool:
@@ -73,12 +119,18 @@ def holds(kind: Kind, statement: Statement, query: Query) -> bool:
     text, document = statement.text, query.passages.document.text
     if kind == "reason":
         return _explains(text, query)
-    if is_chinese(text):  # no capitals tell a name
+    if kind == "money":
+        return any(one.unit in CURRENCIES for one in find_figures(text)) or "万" in fold(text)
+    if kind == "share":
+        return any(one.unit == "%" for one in find_figures(text))
+    if kind in ("group", "list") and (statement.kind == "list" or _introduces_members(text, query)):
+        return True
+    if is_chinese(text) and kind in ("name", "group", "place"):  # no capitals tell a name
         return True
     if kind == "group":
-        return _introduces_members(text, query)
-    if kind == "date":
-        things = _DATE.finditer(text)
+        return False
+    if kind in ("date", "list"):
+        things = (_DATE if kind == "date" else _SERIES).finditer(text)
     elif kind == "place":
         things = places_in(text, document)
     else:
@@ -99,17 +151,19 @@ def _introduces_members(text: str, query: Query) -> bool:
         words = _QUALIFYING.sub("", text[: mark.start()]).split()[-2:]
         if mark["verb"]:
             words = [] if _PREPOSITIONS.intersection(words) else words[-1:]
-        if any(map(query.is_about, words)):
+        if any(map(query.is_about, words)) or query.ends_with_term(text[: mark.start()]):
             return True
     return False
 
 
 def _explains(text: str, query: Query) -> bool:
-    """A measure's change is explained where that very measure moves before the reason."""
+    """A measure's change is explained where that very measure moves, beside a reason."""
     reason = _GIVES_REASON.search(folded := fold(text))
-    if not (reason and query.names_measure):
+    if not (reason and query.names_measure and (query.is_of_company or query.is_of_report)):
         return bool(reason)
-    effect = folded[: reason.start()]
+    effect, is_cause_first = folded[: reason.start()], _CAUSE_FIRST.fullmatch(reason[0])
+    if is_cause_first and not query.measure_in(effect):
+        effect = folded[reason.end() :]
     measure = query.measure_in(effect)
     if not measure or _MIGHT.search(folded) or not query.is_of_period(effect):
         return False

@@ -16,6 +16,7 @@ from core.answers.query import without_subject
 from core.answers.topics import topic_vocabulary
 from core.study.passages import quote_of
 from core.study.study import Study
+from core.study.vocabulary import unified
 from core.text.sentences import one_line, split_sentences
 from core.text.tokens import fold, is_chinese
 from core.types import Answer
@@ -34,6 +35,7 @@ _FRAME = re.compile(
 )
 _OPENS_FIELD = re.compile(r"(?:^|\n|\| )[#* ]*(?:[\w']+ ?){0,2}$")
 _FIELD_VALUE = re.compile(r"\** ?[:：|]\s*([^|\n]+)")
+_SHORT_SECTION = re.compile(r".*\n\n((?:.+\n)*.+)\n\n#")
 _OPENS_CAPTION = re.compile(r"\([^()]{0,60}$")
 _LINE = re.compile(r"\w[^\n|#()]*")
 _LINK = re.compile(r"(?:,? (?:which|is|are|was|were|located|situated|based))* (?=in |at )")
@@ -64,7 +66,7 @@ def label_answers(question: str, study: Study, synonyms: Sequence[str]) -> list[
     keys = [term.key for term in words.read(asked) if term.end - term.start == len(asked)]
     wordings = sorted({asked, *(name for key in keys for name in words.names(key))}, key=len)
     patterns = [_pattern(wording) for wording in reversed(wordings)]
-    found = re.finditer("|".join(patterns), document.text, re.IGNORECASE)
+    found = re.finditer("|".join(patterns), unified(document.text), re.IGNORECASE)
     labels = list(islice(found, _MENTIONS_READ))
     if kind == "name":
         span = _usual_name(labels, study)
@@ -85,7 +87,7 @@ def _pattern(wording: str) -> str:
 
 
 def _own_place(label: re.Match[str], study: Study) -> tuple[int, int] | None:
-    """The value of a form's field, the line above its caption, or "our ... is in" a place."""
+    """A field's value, a heading's address, the line above a caption, or "our ... is in" it."""
     text = label.string
     start, end = max(0, label.start() - _REACH), label.end() + _REACH
     before = text[start : label.start()]
@@ -96,6 +98,9 @@ def _own_place(label: re.Match[str], study: Study) -> tuple[int, int] | None:
     value = _FIELD_VALUE.match(text, label.end(), end)
     if value and _OPENS_FIELD.search(before) and is_place(value[1]):
         return label.start(), value.start(1) + len(value[1].rstrip())
+    section = _SHORT_SECTION.match(text, label.end(), end)
+    if section and before.rpartition("\n")[2].startswith("#") and is_place(section[1]):
+        return label.start(), section.end(1)
     caption = _OPENS_CAPTION.search(before)
     if caption and text.startswith(")", label.end()):
         lines = _LINE.finditer(text, start, start + caption.start())

@@ -83,7 +83,7 @@ _PLAIN_WORDS = re.compile(
     r"|[这该本]篇?|研究|论文|文章|作者|主要|[采使]用|什么|哪些|(?<!目)的|[是了有或和文]|\W",
     re.IGNORECASE,
 )
-ABSTRACT = re.compile(r"^[#*\s]*(?:abstract\b|摘\s*要)[\s*.:：—-]*", re.IGNORECASE | re.MULTILINE)
+_ABSTRACT = re.compile(r"^[#*\s]*(?:abstract\b|摘\s*要)[\s*.:：—-]*", re.IGNORECASE | re.MULTILINE)
 # An abstract first tells what was known, until its authors begin to speak of themselves.
 _OWN_VOICE = re.compile(
     r"\b(?:we|our|this (?:paper|study|work|article))\b|本文|本研究", re.IGNORECASE
@@ -102,7 +102,7 @@ def paper_answers(question: str, document: Document) -> list[Answer] | None:
     """The candidates, best first. None unless the question is of this kind, and put to a paper."""
     words = _PLAIN_WORDS.sub(" ", question).split()
     part = next((p for p in _PARTS if words and all(map(p.asked_by.fullmatch, words))), None)
-    if not part or not (opening := ABSTRACT.search(document.text, 0, OPENING_CHARACTERS)):
+    if not part or not (opening := _ABSTRACT.search(document.text, 0, OPENING_CHARACTERS)):
         return None
     spans = list(dict.fromkeys(_spans(part, document.text, opening.end())))[:MOST_CANDIDATES]
     return [
@@ -115,6 +115,20 @@ def paper_answers(question: str, document: Document) -> list[Answer] | None:
         )
         for start, end in spans
     ]
+
+
+def abstract_parts(text: str) -> tuple[list[Span], ...] | None:
+    """A paper's question, method and results, as its abstract gives them. None with no abstract."""
+    opening = _ABSTRACT.search(text, 0, OPENING_CHARACTERS)
+    if not opening or not (abstract := _sentences(text, opening.end())):
+        return None
+    aims, methods, _, results, *_ = (
+        [span for span in _spans(part, text, opening.end()) if span in abstract[1:]]
+        for part in _PARTS
+    )
+    method = (methods or aims)[:1]
+    results = [span for span in dict.fromkeys(results) if span not in method]
+    return abstract[:1], method, results or [s for s in abstract[1:][-1:] if s not in method]
 
 
 def _spans(part: Part, text: str, abstract_start: int) -> Iterator[Span]:

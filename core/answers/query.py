@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import takewhile
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -12,10 +14,11 @@ from core.ranking.request import names_a_subject, split_instructions, subject
 from core.study.index import KeywordIndex, rarity
 from core.study.passages import Passages
 from core.study.study import Study
-from core.study.vocabulary import SIGNIFICANT, Term, Vocabulary, name_of
+from core.study.vocabulary import MOVEMENTS, SIGNIFICANT, Term, Vocabulary, name_of
 from core.text.tokens import HAN, fold, is_chinese, term_set, terms
 
-SHORT_DOCUMENT = 150  # passages; no more of one document are ever embedded for a question
+LONG_DOCUMENT = 400  # passages; more than a paper has
+SHORT_DOCUMENT = 150  # passages; a longer one is a report, which is never embedded whole
 
 # How a passage's keyword score is made up. An answer is often beside the words that announce it.
 OWN_SHARE, NEIGHBOUR_SHARE, NEIGHBOURS = 0.8, 0.2, 2
@@ -28,10 +31,13 @@ PART_OF_NAME = 0.6  # what some words of a term count for, against the whole of 
 INPUT_OF_FORMULA = 0.9
 SHORTEST_NAME = 3  # characters of a Chinese company's name that stand for all of it
 _SAMPLES = 10
+_NAME_TERMS = 5  # as in "sales of the Northern Europe segment"
+_CLAUSE_MARKS = (",", ":", ". ", "。")
 
 _FISCAL = re.compile(r"\b[FC]Y ?(?=\d)", re.IGNORECASE)
 _PROPER_NAME = re.compile(rf"(?:(?<=[^.?!:]\s)|(?<=[{HAN}]))[A-Z][A-Za-z\d]+|\d{{4}}")
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_PERIOD_WORD = re.compile(r"[\d.]+|[年月日]|first|second|third|fourth|last|prior")
 _QUARTER = re.compile(r"quarter|q[1-4]|季度", re.IGNORECASE)
 _WORD = re.compile(r"[A-Za-z\d][A-Za-z\d&]*")
 _STATEMENT = re.compile(
@@ -42,7 +48,9 @@ _STATEMENT = re.compile(
 _WANTS_REASON = re.compile(
     r"\bwhy\b|\b(?:dr[io]ve[sn]?|drivers?|cause[sd]?|reasons?)\b|为什么|为何|原因"
 )
-_ASKS_FOR_KIND = re.compile(r"\bhow (?:high|tall|long|old|far|large|big|fast|often)\b|谁")
+_ASKS_FOR_KIND = re.compile(
+    r"\bhow (?:high|tall|long|old|far|large|big|fast|often)\b|谁|什么时[候间]|何时|哪.?[年家个]"
+)
 _MARK = "\0"  # where the document's own name stood
 
 
@@ -69,7 +77,13 @@ class Concept(NamedTuple):
         return self.weight * sum(rarity(term, corpus) for term in self.written)
 
     def share_in(self, held: Callable[[str], bool]) -> float:
-        return float(self.match(lambda term: np.array([float(held(term))]))[0])
+        """As `match`, for one text that has a term or has not."""
+        if all(map(held, self.written)) or any(all(map(held, one)) for one in self.other_names):
+            return 1
+        share = PART_OF_NAME * fmean(map(held, self.written))
+        if inputs := [min(one.share_in(held) for one in own) for own in self.inputs]:
+            return max(share, INPUT_OF_FORMULA * (fmean(inputs) + max(inputs)) / 2)
+        return share
 
 
 _REASON = Concept(
@@ -88,6 +102,7 @@ class Query:
         self.passages, self.is_of_company = passages, bool(study.subject.entity)
         self.text, keywords = without_subject(asked, study)
         self._concepts = _concepts(keywords, vocabulary)
+        self.is_of_report = is_report(passages)
         self._hints = _concepts(instructions, vocabulary)
         if not any(concept.inputs for concept in self._concepts):
             self._concepts += [hint for hint in self._hints if hint.inputs]
@@ -100,8 +115,17 @@ class Query:
         named = term_set(" ".join(names))
         self._vocabulary, self._said = vocabulary, term_set(asked) | study.subject.names
         self._year = study.subject.period.year if study.subject.period else None
+        self._keys = {term.key for term in vocabulary.read(keywords)}
         self._measures = {t.key for t in vocabulary.read(keywords) if t.role == "measures"}
+        self._parts = {part for key in self._measures for part in _parts_of(key, vocabulary)}
         self._names = [c for c in self._concepts if named.issuperset(c.written)]
+        if self.is_foreign and not is_chinese(asked):  # Chinese spells a name its own way
+            self._names = [c for c in self._names if c.other_names or c.written[0].isdigit()]
+        elif not self.is_foreign:  # with no capitals, a name shows by its unheard-of characters
+            pairs = filter(_is_pair, self._concepts)
+            self._names += [
+                c for c in pairs if not any(map(passages.index.__contains__, c.written[0]))
+            ]
 
     @property
     def names_measure(self) -> bool:
@@ -111,6 +135,16 @@ class Query:
     def names_only_measure(self) -> bool:
         """With no segment, product or place that narrows it."""
         return self.names_measure and all(c.is_measure or c.weight < 1 for c in self._concepts)
+
+    @property
+    def words_can_match(self) -> bool:
+        """In the document's language, or through the vocabulary."""
+        return not self.is_foreign or all(c.other_names or c.weight < 1 for c in self._concepts)
+
+    @property
+    def is_by_keywords(self) -> bool:
+        """In a very long text, headings and row labels find the place better than the models do."""
+        return len(self.passages) > LONG_DOCUMENT and self.words_can_match
 
     def passage_scores(self, corpus: Sequence[KeywordIndex]) -> Table:
         """The keyword signal of each of the document's passages."""
@@ -129,7 +163,8 @@ class Query:
             measures = worth * [concept.is_measure for concept in self._concepts]
             in_rows = np.einsum("c,cp->p", measures, labelled)
             scores += STATEMENT_BONUS * in_rows * self._under_statement()
-        return np.asarray((scores * (1 + HINT_BONUS * self._hinted())).clip(0, 1))
+        scores *= 1 + HINT_BONUS * self._hinted()
+        return np.asarray(scores / max(1, scores.max(initial=0)))
 
     def text_scores(self, texts: Sequence[str], corpus: Sequence[KeywordIndex]) -> Table:
         """The keyword signal of texts that are not whole passages."""
@@ -138,26 +173,57 @@ class Query:
 
     def coverage(self, text: str) -> float:
         """The share of the question that the text holds, with rare words counting for more."""
-        held, worth = term_set(text), self._worth([self.passages.index])
-        return float(np.dot(worth, [c.share_in(held.__contains__) for c in self._concepts]))
+        held = term_set(text)
+        return sum(share * one.share_in(held.__contains__) for one, share in self._shares)
+
+    @cached_property
+    def reach(self) -> float:
+        """The share of the question that the whole document holds."""
+        held = self.passages.index.__contains__
+        return sum(share * one.share_in(held) for one, share in self._shares)
+
+    @cached_property
+    def _shares(self) -> list[tuple[Concept, float]]:
+        """A pair of characters that the document never has is taken to straddle two words."""
+        index = self.passages.index
+        own = [
+            c for c in self._concepts if self.is_foreign or not _is_pair(c) or c.written[0] in index
+        ]
+        worth = [concept.worth([index]) for concept in own]
+        return [(concept, one / sum(worth)) for concept, one in zip(own, worth, strict=True)]
 
     def mentions(self, name: str) -> bool:
         """Whether the question has this already, or it is the document's own name."""
         held = term_set(name)
         return bool(held) and held <= self._said
 
+    def has_measure(self, text: str) -> bool:
+        return any(term.key in self._measures for term in self._vocabulary.read(text))
+
+    def has_other_measure(self, text: str, before: str) -> bool:
+        """Whether the text brings up a measure that neither the question nor `before` has."""
+        measures = (term for term in self._vocabulary.read(text) if term.role == "measures")
+        return any(
+            t.key not in self._measures and text[t.start : t.end] not in before for t in measures
+        )
+
     def measure_in(self, text: str) -> Term | None:
-        """The text's first measure, if it is one asked about and not only some part of it."""
+        """The text's first measure, if it is one asked about, and no word makes it some part."""
         read = self._vocabulary.read(text)
         at = next((n for n, term in enumerate(read) if term.role == "measures"), None)
-        if at is None or read[at].key not in self._measures:
+        # "Costs rose as a percent of sales" tells of the margin.
+        wanted = self._measures | (self._parts if "percent" in text else set())
+        if at is None or read[at].key not in wanted:
             return None
-        narrowing = [term for term in read[:at][-1:] if term.role in ("qualifiers", "unknown")]
+        opening = max(text.rfind(mark, 0, read[at].start) for mark in _CLAUSE_MARKS)
+        narrowing = [one for one in read[:at] if one.start > opening and _narrows(one)]
+        after = takewhile(lambda one: one.role not in MOVEMENTS, read[at + 1 : at + _NAME_TERMS])
+        narrowing += [one for one in after if _narrows(one) and one.role != "unknown"]
         is_whole = all(
-            self.mentions(text[term.start : term.end]) or text[term.end : read[at].start].strip()
+            term.key in self._keys or self.mentions(text[term.start : term.end])
             for term in narrowing
         )
-        return read[at] if is_whole else None
+        return read[at] if is_whole or not self.words_can_match else None
 
     def is_of_period(self, text: str) -> bool:
         """Whether the text's latest year, if it has any, is the one asked about."""
@@ -172,6 +238,17 @@ class Query:
     def is_about(self, word: str) -> bool:
         """Whether the word is one of the question's, or another name for it."""
         return any(c.share_in(term_set(word).__contains__) == 1 for c in self._concepts)
+
+    def ends_with_term(self, text: str) -> bool:
+        """Whether the text ends in one of the question's terms of several words."""
+        last = self._vocabulary.read(text)[-1:]
+        return any(len(one.words) > 1 and one.key in self._keys for one in last)
+
+    def is_elsewhere(self, text: str) -> bool:
+        """Whether the question names segments, products or places, and the text lacks them."""
+        held = term_set(text).__contains__
+        names = [one for one in self._names if one.written[0].isalpha()]
+        return bool(names) and fmean(one.share_in(held) == 1 for one in names) <= 1 / 2
 
     def lacks_name(self, text: str = "") -> bool:
         """Whether a name or a year in the question is missing from the text, or the document."""
@@ -207,6 +284,37 @@ class Query:
         return np.array([c.match(presence) for c in concepts]).reshape(len(concepts), len(index))
 
 
+def is_report(passages: Passages) -> bool:
+    return len(passages) > SHORT_DOCUMENT
+
+
+def _narrows(term: Term) -> bool:
+    is_word = term.role in ("qualifiers", "unknown") and not _PERIOD_WORD.fullmatch(term.words[0])
+    return is_word or term.key == "segment"
+
+
+def _parts_of(ratio: str, vocabulary: Vocabulary) -> list[str]:
+    """The measures that make up a ratio's numerator."""
+    if not (formula := vocabulary.formulas.get(ratio)) or formula.unit != "%":
+        return []
+    above, *_, below = formula.inputs
+    inner = vocabulary.formulas.get(above)
+    return [name for name in (above, *(inner.inputs if inner else ())) if name != below]
+
+
+def _is_pair(concept: Concept) -> bool:
+    """Whether it is two neighbouring Chinese characters, which may or may not be a word."""
+    return (
+        not concept.other_names and len(concept.written[0]) == 2 and is_chinese(concept.written[0])
+    )
+
+
+def about(question: str) -> str:
+    """The question without the words that only ask, if it has others."""
+    rest = subject(_ASKS_FOR_KIND.sub(" ", _WANTS_REASON.sub(" ", fold(question))))
+    return rest if names_a_subject(question) and terms(rest) else question
+
+
 def wants_reason(question: str) -> bool:
     return bool(_WANTS_REASON.search(fold(question)))
 
@@ -217,7 +325,7 @@ def _is_statement(headings: str) -> bool:
 
 
 def _concepts(text: str, vocabulary: Vocabulary) -> list[Concept]:
-    text = _ASKS_FOR_KIND.sub(" ", subject(text)) if names_a_subject(text) else text
+    text = about(text)
     known, rest, read = [], list(text), vocabulary.read(text)
     for term in read:
         names = vocabulary.names(term.key) if term.role in ("measures", "qualifiers") else []
@@ -229,7 +337,7 @@ def _concepts(text: str, vocabulary: Vocabulary) -> list[Concept]:
             known.append(Concept(written, tuple(others), tuple(map(tuple, inputs)), 1, is_measure))
             rest[term.start : term.end] = " " * (term.end - term.start)
     minor = set(_YEAR.findall(text))
-    if any(concept.is_measure for concept in known):
+    if any(concept.is_measure or is_chinese(text) for concept in known):
         for term in (one for one in read if one.role not in SIGNIFICANT):
             minor.update(terms(word := text[term.start : term.end]))
             if is_chinese(word):  # or its characters would pair up with their neighbours

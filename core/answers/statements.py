@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from core.grounding.denials import frame
 from core.text.sentences import Sentence, one_line, split_sentences
-from core.text.tokens import count_tokens
+from core.text.tokens import count_tokens, fold
 
 SHORTEST = 6  # tokens
 MOST_SENTENCES = 3
@@ -21,9 +21,15 @@ _LEANS_BACK = re.compile(
     r"|(?:\w+ ){0,2}[Tt]his(?! (?:paper|work|study|report|year|quarter|month|week)))\b"
     r"|[这這该該其它他她]|但|然而|因此|对此|對此"
 )
-# Not a fragment after a code block, a line of code, a question or a lead-in.
+# Not a fragment after a code block, a line of code, a question, a caption or a lead-in.
 _WHOLE = re.compile(
-    r"(?![a-z]+\b|>>>|#).*(?:[.!…。！；][\"'”’」)）*]*(?:\[\d+\])*|[\u4e00-\u9fff])|[A-Z].{60,}\w"
+    r"(?![a-z]+\b|>>>|#).*[.!…。！；][\"'”’」)）*]*(?:\[\d+\])*|[A-Z].{60,}\w"
+    r"|(?:.{4,}，.{10,}|\w{2,12}：.+)[\u4e00-\u9fff]"
+)
+_POINTS_AWAY = re.compile(
+    r"\b(?:below|above)\W*$|\bthe following\b|^(?:see|refer to)\b|\b(?:see|in) (?:note|item) \d"
+    r"|\bfor (?:a |more |further |additional )+(?:discussion|information|detail)"
+    r"|如下|下[表图列]|详见|详[述载]于|载于|请参[阅见]"
 )
 _BULLET = re.compile(r"(?:[-*+]\s|[•●▪◦·]|\(?\d{1,2}[.)]\s|[（(]\d{1,2}[）)]|\d{1,2}、)\s*")
 _MARKER = re.compile(rf"^(?:{_BULLET.pattern}|>\s|#+\s)")
@@ -42,9 +48,9 @@ class Statement(NamedTuple):
 
 def statements(text: str, start: int, end: int) -> list[Statement]:
     """Each sentence of the span, joined to the earlier ones that it needs and what it opens."""
-    sentences = _sentences(text, start, end)
+    sentences = sentences_in(text, start, end)
     prose = [one for one in sentences if one.kind == "prose"]
-    said = [_said(text, one) for one in prose]
+    said = [as_said(text, one) for one in prose]
     # Out of its context, a rumour that the page goes on to deny would read as the page's word.
     asserted = [framing.voice == "asserted" for framing in frame(said)]
     found = {}
@@ -69,7 +75,7 @@ def statements(text: str, start: int, end: int) -> list[Statement]:
 
 def lists(text: str, start: int, end: int, longest: int) -> Iterator[Statement]:
     """Each list in the span, after what introduces it, and cut to about `longest` characters."""
-    sentences = _sentences(text, start, end)
+    sentences = sentences_in(text, start, end)
     blocks: dict[int, list[Sentence]] = {}
     for sentence in sentences:
         blocks.setdefault(sentence.block, []).append(sentence)
@@ -80,16 +86,18 @@ def lists(text: str, start: int, end: int, longest: int) -> Iterator[Statement]:
 
     for row, lead_in in enumerate(ordered):
         whole = list(takewhile(is_item, ordered[row + 1 : row + 2 + MOST_ITEMS]))
+        if not whole and lead_in[-1].kind == "heading":
+            whole = _bare_lines(text, ordered[row + 1 : row + 3 + MOST_ITEMS])
         items = [one for one in whole[:MOST_ITEMS] if one[0].end - lead_in[-1].start <= longest]
         if len(items) > 1 and not is_item(lead_in) and _introduces(text, lead_in):
-            named = [_said(text, item[0]).rstrip(".;,:。；，：") for item in items]
-            listed = _listed(_said(text, lead_in[-1]), named + ["…"] * (items != whole))
+            named = [as_said(text, item[0]).rstrip(".;,:。；，：") for item in items]
+            listed = _listed(as_said(text, lead_in[-1]), named + ["…"] * (items != whole))
             yield Statement(lead_in[-1].start, items[-1][0].end, listed, "list")
 
 
 def first_columns(text: str, start: int, end: int, longest: int) -> Iterator[tuple[str, Statement]]:
     """Each table in the span as the list of what its rows are about, with that column's name."""
-    sentences = _sentences(text, start, end + longest)  # a table may run on past the span
+    sentences = sentences_in(text, start, end + longest)  # a table may run on past the span
     for at, (caption, header, rule) in enumerate(
         zip(sentences, sentences[1:], sentences[2:], strict=False)
     ):
@@ -100,8 +108,13 @@ def first_columns(text: str, start: int, end: int, longest: int) -> Iterator[tup
         rows = [one for one in whole[:MOST_ITEMS] if one.end - caption.start <= longest]
         if len(rows) > 1:
             name, *named = (_cells(text[one.start : one.end])[0] for one in [header, *rows])
-            listed = _listed(_said(text, caption), named + ["…"] * (rows != whole))
+            listed = _listed(as_said(text, caption), named + ["…"] * (rows != whole))
             yield name, Statement(caption.start, rows[-1].end, listed, "list")
+
+
+def points_away(statement: Statement) -> bool:
+    """Whether it only says where to look, as "The main risks are set out in Item 1A" does."""
+    return statement.kind == "prose" and bool(_POINTS_AWAY.search(fold(statement.text)))
 
 
 def row_in_words(header: str, row: str) -> str:
@@ -123,11 +136,22 @@ def in_words(text: str) -> str:
 
 def joined_statements(text: str, first: Statement, second: Statement) -> Statement:
     """Two neighbours as one. They may overlap."""
-    said = [_said(text, one) for one in _sentences(text, first.start, second.end)]
+    said = [as_said(text, one) for one in sentences_in(text, first.start, second.end)]
     return Statement(first.start, second.end, _join(said))
 
 
-def _sentences(text: str, start: int, end: int) -> list[Sentence]:
+def _bare_lines(text: str, blocks: Sequence[list[Sentence]]) -> list[list[Sentence]]:
+    """The lines of a section that has nothing else, such as names, each as an item."""
+    section = list(takewhile(lambda block: block[0].kind != "heading", blocks))
+    lines = [one for block in section for one in block]
+    are_bare = all(
+        one.kind == "prose" and not _WHOLE.fullmatch(as_said(text, one)) for one in lines
+    )
+    has_lead_in = any(_is_open(as_said(text, one)) for one in lines)
+    return section if are_bare and not has_lead_in and len(section) <= MOST_ITEMS else []
+
+
+def sentences_in(text: str, start: int, end: int) -> list[Sentence]:
     own = split_sentences(text[start:end])
     return [one._replace(start=start + one.start, end=start + one.end) for one in own]
 
@@ -150,12 +174,13 @@ def _listed(lead_in: str, items: Sequence[str]) -> str:
 
 def _introduces(text: str, block: Sequence[Sentence]) -> bool:
     """A heading, a colon or a short line of its own. Footnotes follow any old paragraph."""
-    last, said = block[-1], _said(text, block[-1])
+    last, said = block[-1], as_said(text, block[-1])
     is_short = len(block) == 1 and len(said) <= LONGEST_LEAD_IN
     return last.kind in ("prose", "heading") and (is_short or said.endswith((":", "：")))
 
 
-def _said(text: str, sentence: Sentence) -> str:
+def as_said(text: str, sentence: Sentence) -> str:
+    """On one line, without a bullet or a heading's mark."""
     return _MARKER.sub("", one_line(text[sentence.start : sentence.end]))
 
 

@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 from core.answers.boilerplate import is_boilerplate
 from core.answers.finder import Finder
-from core.answers.kinds import gives_reason, holds, required_kind
-from core.answers.query import SHORT_DOCUMENT, Query, wants_reason
+from core.answers.gists import under_heading
+from core.answers.kinds import Kind, candidates, gives_reason, holds, required_kind, wanted_kind
+from core.answers.query import Query, is_report, wants_reason
 from core.answers.statements import (
     MOST_SENTENCES,
     Statement,
     first_columns,
     joined_statements,
-    lists,
+    points_away,
     row_in_words,
-    statements,
 )
 from core.ranking.answerability import Question
 from core.ranking.request import is_question, split_instructions
@@ -26,7 +26,7 @@ from core.text.tokens import fold
 from core.types import Answer, Scores
 
 PASSAGES_READ = 6
-RERANKED, RERANKED_ACROSS_LANGUAGES = 10, 16  # statements
+RERANKED, RERANKED_ACROSS_LANGUAGES = 8, 14  # statements
 MOST_ANSWERS = 3
 _LIST_REACH = 3  # passages that a list may run on into
 
@@ -38,8 +38,13 @@ _LONG_DOCUMENT = 0.9  # in which some sentence or other fits by chance
 LEAST_CONFIDENCE = 0.4
 LEAST_FOR_TOPIC = 0.3  # a topic, or a yes or no, is met by what is said on its subject
 LEAST_FOR_FIGURE = 0.55  # where the document's figures, read as such, did not answer
-_NO_FIGURE, _NO_NAME = 0.5, 0.6  # what each doubt leaves
+# What each doubt leaves.
+_NO_FIGURE, _NO_NAME, _NO_REASON, _OTHER_KIND, _POINTER = 0.5, 0.6, 0.6, 0.75, 0.7
+_NAME_REACH = 800  # characters before a sentence of a report, in which its subject is named
+_HEARD = 0.35  # under this, the reranker sees only the question's words, and they count for less
+_ROW_COVERS = 0.6  # of the question; a row has no wording by which the models could judge it
 _RIGHT_FORM = 0.08  # added in choosing, for a reason where "why" is asked, or a list for "which"
+_FORM_LEAD = 4  # times as much in choosing what the reranker reads
 _EXPLAINS = 0.2  # of the doubt is lifted by a reason for the very measure asked about
 _WORTH_ADDING = 0.9  # of the answer's confidence, for the sentence after it
 
@@ -66,6 +71,10 @@ class Candidate(NamedTuple):
         opens = body and chunk.sentences[0].kind == "heading" and body[0].start == said.start
         return f"{chunk.heading}: {said.text}" if opens else said.text
 
+    def holds(self, kind: Kind, query: Query) -> bool:
+        wordings = dict.fromkeys([self.statement.text, self.text])
+        return any(holds(kind, self.statement._replace(text=one), query) for one in wordings)
+
     def answer(self, question: str) -> Answer:
         document, said = self.passage.document, self.statement
         quotes = [quote_of(document, said.start, said.end)]
@@ -84,7 +93,8 @@ class TextAnswers:
         self._documents = {passages.document.id: passages for passages in documents}
         asked = fold(split_instructions(finder.question)[0])
         self._asked, is_open = asked, is_question(asked) and not _YES_OR_NO.search(asked)
-        is_long = any(len(passages) > SHORT_DOCUMENT for passages in documents)
+        self._wants_account = wants_reason(asked) or bool(_WANTS_ACCOUNT.search(asked))
+        is_long = any(map(is_report, documents))
         least = LEAST_CONFIDENCE if is_open or (is_long and is_question(asked)) else LEAST_FOR_TOPIC
         self.least_confidence = LEAST_FOR_FIGURE if wants_figure else least
 
@@ -107,14 +117,18 @@ class TextAnswers:
     ) -> list[Candidate]:
         def prescore(one: Candidate) -> float:
             coverage = self._query(one.passage).coverage(one.text)
-            return coverage / 2 + scored[one.passage].final_score + self._form(one.statement)
+            return (
+                coverage / 2
+                + scored[one.passage].final_score
+                + _FORM_LEAD * self._form(one.statement)
+            )
 
         return sorted(options, key=prescore, reverse=True)[:count]
 
     async def rate(
         self, options: Sequence[Candidate], scored: Mapping[Passage, Scores]
     ) -> list[Candidate]:
-        pairs = [(self._query(one.passage).text, one.text) for one in options]
+        pairs = [(self._query(one.passage).text, self._as_read(one)) for one in options]
         relevances = await self._finder.encoders.rerank(pairs)
         return [
             one._replace(
@@ -123,6 +137,11 @@ class TextAnswers:
             )
             for one, relevance in zip(options, relevances, strict=True)
         ]
+
+    def _as_read(self, one: Candidate) -> str:
+        """As the finder gives it, so that the reranker reads no sentence of a report twice."""
+        is_cut = self._query(one.passage).is_by_keywords
+        return under_heading(one.passage, one.statement.text) if is_cut else one.text
 
     def _options(self, scored: Mapping[Passage, Scores]) -> list[Candidate]:
         ranked = sorted(scored, key=lambda passage: -scored[passage].final_score)
@@ -133,7 +152,7 @@ class TextAnswers:
                 if self._is_of_kind(one := Candidate(passage, statement)):
                     options.setdefault(statement.text, one)
 
-        is_foreign = any(self._query(one.passage).is_foreign for one in options.values())
+        is_foreign = not all(self._query(one.passage).words_can_match for one in options.values())
         count = RERANKED_ACROSS_LANGUAGES if is_foreign else RERANKED
         return self.likeliest(list(options.values()), scored, count)
 
@@ -144,12 +163,14 @@ class TextAnswers:
 
     def _is_of_kind(self, one: Candidate) -> bool:
         kind = required_kind(query := self._query(one.passage))
-        return not kind or holds(kind, one.statement._replace(text=one.text), query)
+        if self._wants_figure and query.names_measure and not query.has_measure(one.text):
+            return False  # "deferred revenue" is not revenue
+        return not kind or one.holds(kind, query)
 
     def _statements(self, passage: Passage) -> list[Statement]:
         text, chunk = passage.document.text, passage.chunk
         start, end = self._documents[passage.document.id].around(passage, _LIST_REACH)
-        around = [*statements(text, start, end), *lists(text, start, end, self._longest)]
+        around = candidates(self._query(passage), start, end, self._longest)
         own = [one for one in around if one.overlaps(chunk.start, chunk.end)]
         found = [one for one in own if one.end - one.start <= self._longest]
         rows = [
@@ -167,8 +188,12 @@ class TextAnswers:
             ]
             if named:
                 return found + named
-        if rows and not (is_for_figures or _WANTS_EXTREME.search(self._asked)):
-            found.append(max(rows, key=lambda one: self._query(passage).coverage(one.text)))
+        if rows and not (
+            is_for_figures or self._wants_account or _WANTS_EXTREME.search(self._asked)
+        ):
+            covers = self._query(passage).coverage
+            row = max(rows, key=lambda one: covers(one.text))
+            found += [row] * (covers(f"{passage.context} {row.text}") >= _ROW_COVERS)
         if own and not found:  # one sentence runs on past the cap on a citation
             return [Statement(chunk.start, chunk.end, one_line(passage.slice(chunk)))]
         return found
@@ -182,16 +207,30 @@ class TextAnswers:
         confidence = _weighted_mean([*parts, *words])
         if query.is_foreign and parts:  # words then match only through the vocabulary
             confidence = max(confidence, _MODELS_ALONE * _weighted_mean(parts))
-        if len(query.passages) > SHORT_DOCUMENT:
+        if query.is_of_report:
             confidence *= _LONG_DOCUMENT
-        if self._wants_whole(query) and holds("reason", one.statement, query):
+        kind = wanted_kind(query.asked)
+        is_announced = query.coverage(text) > query.coverage(one.statement.text)  # by its heading
+        is_of_kind = not kind or one.holds(kind, query)
+        if is_of_kind and required_kind(query) == "reason":
             confidence += (1 - confidence) * _EXPLAINS
+        elif relevance is not None and one.statement.kind == "prose" and not is_announced:
+            confidence *= min(1, (1 + relevance / _HEARD) / 2)
+        if not is_of_kind:
+            confidence *= _NO_REASON if kind == "reason" else _OTHER_KIND
+        if points_away(one.statement):
+            confidence *= _POINTER
         if Question(query.text).lacks_figure(one.statement.text):
             confidence *= _NO_FIGURE
         # A figure for another place or year is no answer, however alike the sentence reads.
         if self._wants_figure and query.lacks_name(around):
             return 0
-        return confidence * (_NO_NAME if query.lacks_name() else 1)
+        said = one.statement
+        before = one.passage.document.text[max(0, said.start - _NAME_REACH) : said.end]
+        is_elsewhere = query.is_by_keywords and query.is_elsewhere(
+            f"{one.passage.context} {before}"
+        )
+        return confidence * (_NO_NAME if is_elsewhere or query.lacks_name() else 1)
 
     def _form(self, statement: Statement) -> float:
         is_reason = wants_reason(self._asked) and gives_reason(statement.text)
@@ -200,10 +239,7 @@ class TextAnswers:
 
     def _completed(self, best: Candidate, rated: Sequence[Candidate]) -> Candidate:
         """A why or a how may take the next sentences too, if they answer nearly as well."""
-        asked = self._asked
-        wants_more = (
-            wants_reason(asked) or _WANTS_ACCOUNT.search(asked) or _WANTS_LIST.search(asked)
-        )
+        wants_more = self._wants_account or _WANTS_LIST.search(self._asked)
         if best.statement.kind != "prose" or not wants_more:
             return best
         said, document = best.statement, best.passage.document

@@ -3,11 +3,13 @@
 import asyncio
 from collections.abc import Mapping, Sequence
 
+import numpy as np
+
 from core.answers.asking import figures_for
 from core.answers.finder import Finder
 from core.answers.statements import Statement
 from core.answers.text import MOST_ANSWERS, Candidate, TextAnswers
-from core.ranking.fusion import as_scores, take_turns
+from core.ranking.fusion import DECIMALS, as_scores, take_turns
 from core.settings import Settings
 from core.settings.scoring import Weights
 from core.study.passages import Passage, Passages
@@ -15,6 +17,7 @@ from core.study.study import study_of
 from core.types import Answer, Scores
 
 NEXT_BEST = 0.85  # of its signals is left to a source's next figure for the same question
+BESIDE_ANSWER = 0.5  # of its answerability is left to a passage, once a figure has answered
 MODEL_VOTE = 0.1  # added to the confidence in a chat model's statement that passed its check
 
 
@@ -29,6 +32,10 @@ class Answerer:
         self._figures[passages.document.id] = await asyncio.to_thread(
             figures_for, self.finder.question, study, synonyms
         )
+
+    @property
+    def has_figures(self) -> bool:
+        return any(self._figures.values())
 
     async def answer(
         self, documents: Sequence[Passages], scored: Mapping[Passage, Scores]
@@ -88,9 +95,12 @@ class Answerer:
         scored: Mapping[Passage, Scores],
     ) -> dict[Passage, Scores]:
         """A row is scored as its answer reads, since the models make little of bare cells."""
-        encoders, asked = self.finder.encoders, self.finder.question
+        encoders = self.finder.encoders
+        asked = self.finder.query(documents[answers[0].quotes[0].document_id]).text
         texts = [str(answer.text) for answer in answers]
-        similarity = (await encoders.similarity([asked], texts))[:, 0]
+        similarity = np.full(len(texts), np.nan)
+        if any(scores.rag_similarity is not None for scores in scored.values()):
+            similarity = (await encoders.similarity([asked], texts))[:, 0]
         relevance = await encoders.rerank([(asked, text) for text in texts])
         held: dict[Passage, Scores] = {}
         for row, answer in enumerate(answers):
@@ -99,4 +109,12 @@ class Answerer:
             for quote in answer.quotes:
                 held[documents[quote.document_id].span(quote.start, quote.end)] = scores
         quotes = [quote for answer in answers for quote in answer.quotes]
-        return held | {p: s for p, s in scored.items() if not any(map(p.holds, quotes))}
+        return held | {
+            passage: scores.model_copy(update={"answerability": _beside_answer(scores)})
+            for passage, scores in scored.items()
+            if not any(map(passage.holds, quotes))
+        }
+
+
+def _beside_answer(scores: Scores) -> float:
+    return round(BESIDE_ANSWER * (scores.answerability or 0), DECIMALS)

@@ -4,22 +4,25 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
 
-from core.answers.query import SHORT_DOCUMENT
+from core.answers.query import is_report
 from core.concurrency import gather_all, running
 from core.progress import Reporter
 from core.ranking.encoders import Encoders
 from core.services import Services
 from core.study.passages import Passage, Passages
 from core.summary.answering import Answerer
+from core.summary.centrality import Centrality
 from core.summary.overview import overview_of
 from core.summary.quoting import finding_of
 from core.summary.result import Finding, QuestionScores
-from core.summary.scoring import Relevance, by_best_question, finders_for, scorer_for
+from core.summary.scoring import Relevance, Scorer, by_best_question, finders_for
 from core.types import Answer, Quote, Scores
 
 FIRST_LOOK = 3  # passages of each document that are reranked as it arrives
 POOL = 48  # passages that are embedded to choose a short list, where keywords are unsure
 SHORTEST_SHORTLIST = 10
+# The short list in reports, where headings and row labels find the place better than the models.
+IN_REPORTS, BESIDE_FIGURES = 12, 7
 PATIENCE_SECONDS = 0.5
 
 OnFindings = Callable[[Sequence[Finding]], Awaitable[None]]
@@ -42,19 +45,20 @@ class ExtractiveStrategy:
             Answerer(question, finder, self._settings, report.ledger.controls.weights)
             for question, finder in finders.items()
         ]
-        self._by_keywords = scorer_for(
-            request, Encoders(services, report, enabled=False), self._settings, report
-        )
-        self.scorer = (
-            Relevance(finders)
-            if finders
-            else scorer_for(request, self.encoders, self._settings, report)
-        )
+        no_models = Encoders(services, report, enabled=False)
+        self.scorer: Scorer = Centrality(self.encoders, report)
+        self._by_keywords: Scorer = Centrality(no_models, report)
+        if finders:
+            self.scorer = Relevance(finders)
+            self._by_keywords = Relevance(
+                {q: f.with_encoders(no_models) for q, f in finders.items()}
+            )
         self._first_looks: dict[str, dict[Passage, Scores]] = {}
 
     async def add(self, passages: Passages) -> None:
         """Show a document's likeliest passages at once, then do what needs no other document."""
-        async with running([self.scorer.best([passages], FIRST_LOOK)]) as looking:
+        scorer = self._by_keywords if self._answerers and is_report(passages) else self.scorer
+        async with running([scorer.best([passages], FIRST_LOOK)]) as looking:
             done, _ = await asyncio.wait(looking, timeout=PATIENCE_SECONDS)
             if not done:  # the models are loading or busy, so keywords go first
                 early = await self._by_keywords.best([passages], FIRST_LOOK)
@@ -83,18 +87,17 @@ class ExtractiveStrategy:
     async def _answer(
         self, answerer: Answerer, documents: Sequence[Passages]
     ) -> tuple[list[Answer], dict[Passage, Scores]]:
-        shortlist = self._settings.rerank.shortlist
-        # In a long report, headings and row labels find the place better than the models do.
-        is_report = all(len(passages) > SHORT_DOCUMENT for passages in documents)
-        shares = len(self._answerers) * (2 if is_report else 1)
-        count = min(shortlist, max(SHORTEST_SHORTLIST, shortlist // shares))
+        shortlist, shares = self._settings.rerank.shortlist, len(self._answerers)
+        count, pool = max(SHORTEST_SHORTLIST, shortlist // shares), POOL // shares
+        if all(map(is_report, documents)):
+            count, pool = (BESIDE_FIGURES, 0) if answerer.has_figures else (IN_REPORTS, pool // 2)
         seen = [
             passage
             for passages in documents
             for passage, scores in self._first_looks[passages.document.id].items()
             if getattr(scores, "question", "") in ("", answerer.question)
         ]
-        scored = await answerer.finder.best(documents, count, pool=POOL // shares, also=seen)
+        scored = await answerer.finder.best(documents, min(count, shortlist), pool=pool, also=seen)
         return await answerer.answer(documents, scored)
 
     async def _overview(self, documents: Sequence[Passages]) -> Extraction:

@@ -8,7 +8,8 @@ import numpy as np
 
 from core.answers.finder import Finder
 from core.answers.kinds import gives_reason
-from core.answers.statements import statements
+from core.answers.query import is_report
+from core.answers.statements import points_away, statements
 from core.answers.text import Candidate, TextAnswers
 from core.progress import Reporter
 from core.ranking.answerability import Question
@@ -24,7 +25,8 @@ from core.text.tokens import term_set
 from core.types import Answer, Scores
 
 MOST_SENTENCES = 5
-MOST_AFTER_FACT = 3  # after a "how many" or a "when", and no more than there are sources
+# After a "how many", a "when" or an answer from reports; and no more than there are sources.
+MOST_AFTER_FACT = 3
 SHORTEST_OVERVIEW = 5
 _FINDINGS_READ = 10
 _RATED_FOR_EACH = 3  # sentences that the reranker reads, for each that may be said
@@ -32,9 +34,8 @@ _WORTH_SAYING = 0.8  # of the best sentence's confidence
 _RELEVANT_ALONE = 0.4
 _NOVELTY = 0.35  # what a sentence loses for saying the same as one already chosen
 _SAME_POINT = 0.9
-_POINTS_AWAY = re.compile(
-    r"\b(?:below|above)\W*$|\bthe following\b|\bthis (?:article|guide|post|page)\b|```|如下|本文"
-    r"|^(?:See|Refer to)\b|详见"
+_SAYS_NOTHING = re.compile(
+    r"\bthis (?:article|guide|post|page)\b|```|本文"
     # A study's aim repeats the question and does not answer it.
     r"|^(?i:objectives?|aims?|purpose|methods?|design)\b|^To \w+ (?:whether|the)\b|旨在|^目的"
     r"|\b[Ww]e (?:\w+ )?(?:studied|assessed|examined|investigated|aimed|sought|evaluated)\b"
@@ -59,11 +60,9 @@ async def extract_brief(
         own = [finding for finding in findings if finding.question in ("", question)]
         answer = answers.get(question, Answer(question=question))
         is_fact = answer.value is not None or Question(question).lacks_figure("")
-        count = (
-            min(MOST_AFTER_FACT, len(documents))
-            if is_fact
-            else max(1, MOST_SENTENCES // len(finders))
-        )
+        count = max(1, MOST_SENTENCES // len(finders))
+        if is_fact or all(map(is_report, documents.values())):
+            count = min(count, MOST_AFTER_FACT, len(documents))
         options = await _rated(finder, own, documents, answer, count, settings)
         chosen = await _varied(options, said, count, encoders)
         said += [sentence.text for sentence in chosen]
@@ -96,7 +95,8 @@ async def _rated(
         Candidate(span, one)
         for span, finding in spans.items()
         for one in statements(span.document.text, finding.start, finding.end)
-        if not _POINTS_AWAY.search(one.text) and (gives_reason(one.text) or not is_figure)
+        if not (points_away(one) or _SAYS_NOTHING.search(one.text))
+        and (gives_reason(one.text) or not is_figure)
     ]
     texts = TextAnswers(finder, list(documents.values()), longest, is_figure)
     scored: Mapping[Passage, Scores] = spans
@@ -120,6 +120,7 @@ async def _varied(
     encoders: Encoders,
 ) -> list[BriefSentence]:
     """Maximal marginal relevance (Carbonell and Goldstein, 1998), after what is already said."""
+    options = [one for one in options if not any(one[0].text in earlier for earlier in said)]
     if not options:
         return []
     alike = await _likeness([*(sentence.text for sentence, _ in options), *said], encoders)
@@ -165,7 +166,7 @@ def _overview(
         return sentences
     cited = {id_ for sentence in sentences for id_ in sentence.finding_ids}
     rest = [f for f in findings if f.key_points and f.id not in cited]
-    rest = [f for f in rest if f.title not in f.key_points[0]]
+    rest = [f for f in rest if f.title not in (said := f.key_points[0]) and not said[-1].isalpha()]
     more = take_turns(rest, lambda f: f.document_id)[: max(0, SHORTEST_OVERVIEW - len(sentences))]
     sentences += [BriefSentence(text=f.key_points[0], finding_ids=[f.id]) for f in more]
     order, by_id = list(documents), {finding.id: finding for finding in findings}
