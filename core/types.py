@@ -277,6 +277,7 @@ class Answer(BaseModel):
     unit: str = Field("", description="A currency's code, %, or a unit of measure.")
     period: Text = ""
     working: Text = Field("", description="How the value was computed, in words.")
+    items: list[str] = Field([], description="If it is a list, the items that `text` ends with.")
 
 
 class Mark(BaseModel, extra="forbid"):

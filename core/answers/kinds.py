@@ -44,14 +44,15 @@ _DATE = re.compile(
 _GIVES_REASON = re.compile(
     r"\b(?:because|due(?: \w+ly| in part)? to|driven(?: \w+ly)? by|caused?|led by"
     r"|result(?:ed|ing)?(?: \w+ly)? (?:of|from)|reflect\w+|attribut\w+ to|benefit\w+ from"
-    r"|owing to|thanks to|in order|so (?:that|as)|reasons?|therefore|these factors|drove|led to)\b"
+    r"|owing to|thanks to|in order|so (?:that|as)|reasons?|therefore|lowered|raised|drove|led to)\b"
     r"|(?:^|\. )to \w+|因[为此]|由于|原因|导致|所[致以]|为了"
     r"|主要[系是因]|得益于|受.{1,20}(?:影响|推动|带动)"
 )
-_CAUSE_FIRST = re.compile("these factors|drove|led to|therefore|导致|由于|因此|所以")
+_MOVING = ("lowered", "raised")
+_CAUSE_FIRST = (*_MOVING, "drove", "led to", "therefore", "导致", "由于", "因此", "所以")
 _MOVES = re.compile(
     r"\b(?:(?:in|de)creas|declin|improv|expand|reduc|grew|growth|rose|fell|drop|(?:up|down) \W?\d"
-    r"|flat|lowered|raised|compared|(?:higher|lower) than)|[增减升降涨跌]|变动|下滑"
+    r"|flat|compared|(?:higher|lower) than)|[增减升降涨跌]|变动|下滑"
 )
 _NUMBER = re.compile(r"\d")
 _MIGHT = re.compile(r"\b(?:might|could|would|expects?|anticipates?|may(?! \d))\b")
@@ -161,13 +162,15 @@ def _explains(text: str, query: Query) -> bool:
     reason = _GIVES_REASON.search(folded := fold(text))
     if not (reason and query.names_measure and (query.is_of_company or query.is_of_report)):
         return bool(reason)
-    effect, is_cause_first = folded[: reason.start()], _CAUSE_FIRST.fullmatch(reason[0])
-    if is_cause_first and not query.measure_in(effect):
+    effect = folded[: reason.start()]
+    if reason[0] in _CAUSE_FIRST and not query.measure_in(effect):
         effect = folded[reason.end() :]
     measure = query.measure_in(effect)
     if not measure or _MIGHT.search(folded) or not query.is_of_period(effect):
         return False
-    return bool(_MOVES.search(effect, max(0, measure.start - _NEAR), measure.end + _NEAR))
+    return reason[0] in _MOVING or bool(
+        _MOVES.search(effect, max(0, measure.start - _NEAR), measure.end + _NEAR)
+    )
 
 
 def names_in(text: str, document: str) -> Iterator[re.Match[str]]:

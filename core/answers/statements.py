@@ -41,6 +41,7 @@ class Statement(NamedTuple):
     end: int
     text: str  # on one line, without Markdown's markers
     kind: Literal["prose", "list", "row"] = "prose"
+    items: tuple[str, ...] = ()  # of a list
 
     def overlaps(self, start: int, end: int) -> bool:
         return self.start < end and start < self.end
@@ -91,8 +92,7 @@ def lists(text: str, start: int, end: int, longest: int) -> Iterator[Statement]:
         items = [one for one in whole[:MOST_ITEMS] if one[0].end - lead_in[-1].start <= longest]
         if len(items) > 1 and not is_item(lead_in) and _introduces(text, lead_in):
             named = [as_said(text, item[0]).rstrip(".;,:。；，：") for item in items]
-            listed = _listed(as_said(text, lead_in[-1]), named + ["…"] * (items != whole))
-            yield Statement(lead_in[-1].start, items[-1][0].end, listed, "list")
+            yield _listed(text, lead_in[-1], items[-1][0].end, named + ["…"] * (items != whole))
 
 
 def first_columns(text: str, start: int, end: int, longest: int) -> Iterator[tuple[str, Statement]]:
@@ -108,8 +108,7 @@ def first_columns(text: str, start: int, end: int, longest: int) -> Iterator[tup
         rows = [one for one in whole[:MOST_ITEMS] if one.end - caption.start <= longest]
         if len(rows) > 1:
             name, *named = (_cells(text[one.start : one.end])[0] for one in [header, *rows])
-            listed = _listed(as_said(text, caption), named + ["…"] * (rows != whole))
-            yield name, Statement(caption.start, rows[-1].end, listed, "list")
+            yield name, _listed(text, caption, rows[-1].end, named + ["…"] * (rows != whole))
 
 
 def points_away(statement: Statement) -> bool:
@@ -166,10 +165,10 @@ def _is_entry(text: str, row: Sentence) -> bool:
     return bool(cells and cells[0]) and not any(cell.endswith("。") for cell in cells)
 
 
-def _listed(lead_in: str, items: Sequence[str]) -> str:
-    opening = lead_in.rstrip(".:。：")
+def _listed(text: str, lead_in: Sentence, end: int, items: Sequence[str]) -> Statement:
+    opening = as_said(text, lead_in).rstrip(".:。：")
     colon, separator = (": ", "; ") if opening[-1:].isascii() else ("：", "；")
-    return opening + colon + separator.join(items)
+    return Statement(lead_in.start, end, opening + colon + separator.join(items), "list", (*items,))
 
 
 def _introduces(text: str, block: Sequence[Sentence]) -> bool:

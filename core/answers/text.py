@@ -79,7 +79,12 @@ class Candidate(NamedTuple):
         document, said = self.passage.document, self.statement
         quotes = [quote_of(document, said.start, said.end)]
         return Answer(
-            question=question, found=True, text=said.text, document_id=document.id, quotes=quotes
+            question=question,
+            found=True,
+            text=said.text,
+            document_id=document.id,
+            quotes=quotes,
+            items=[*said.items],
         )
 
 

@@ -86,10 +86,12 @@ def _brief(run: Summary, translate: Translate) -> Iterator[Block]:
     findings = run.findings
     numbers = {str(number) for number in range(1, len(findings) + 1)}
     cited = run.cited(findings)
-    for heading, one in zip(subheadings([sentence for sentence, _ in cited]), cited, strict=True):
+    headings = subheadings([sentence for sentence, _ in cited])
+    for heading, (sentence, own) in zip(headings, cited, strict=True):
         if heading:
             yield block("claim", translate(heading))
-        yield _cited(translate(run.line(*one)), numbers)
+        yield _cited(translate(run.line(sentence.lead_in, own)), numbers)
+        yield from (block("item", item) for item in sentence.items)
 
 
 def entries(run: Run, translate: Translate) -> Iterator[Block]:

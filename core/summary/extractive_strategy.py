@@ -18,8 +18,9 @@ from core.summary.result import Finding, QuestionScores
 from core.summary.scoring import Relevance, Scorer, by_best_question, finders_for
 from core.types import Answer, Quote, Scores
 
-FIRST_LOOK = 3  # passages of each document that are reranked as it arrives
-POOL = 48  # passages that are embedded to choose a short list, where keywords are unsure
+FIRST_LOOK = 1  # passage of each document is scored as it arrives
+SHORTLIST_SHARE = 2 / 3  # of the setting is for passages; the rest is for their sentences
+POOL = 32  # passages that are embedded to choose a short list, where keywords are unsure
 SHORTEST_SHORTLIST = 10
 # The short list in reports, where headings and row labels find the place better than the models.
 IN_REPORTS, BESIDE_FIGURES = 12, 7
@@ -88,9 +89,12 @@ class ExtractiveStrategy:
         self, answerer: Answerer, documents: Sequence[Passages]
     ) -> tuple[list[Answer], dict[Passage, Scores]]:
         shortlist, shares = self._settings.rerank.shortlist, len(self._answerers)
-        count, pool = max(SHORTEST_SHORTLIST, shortlist // shares), POOL // shares
+        count, pool = (
+            max(SHORTEST_SHORTLIST, int(SHORTLIST_SHARE * shortlist / shares)),
+            POOL // shares,
+        )
         if all(map(is_report, documents)):
-            count, pool = (BESIDE_FIGURES, 0) if answerer.has_figures else (IN_REPORTS, pool // 2)
+            count, pool = (BESIDE_FIGURES, 0) if answerer.has_figures else (IN_REPORTS, pool)
         seen = [
             passage
             for passages in documents

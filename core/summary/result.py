@@ -23,6 +23,15 @@ class BriefSentence(BaseModel):
     working: Text = Field("", description="How a derived figure was computed from quoted ones.")
     heading: Text = Field("", description="The question or the overview's topic that it is under.")
     is_answer: bool = False
+    items: list[str] = Field([], description="If it is a list, the items that `text` ends with.")
+
+    @property
+    def lead_in(self) -> "BriefSentence":
+        """Without its items, for a layout that gives each a line."""
+        before = self.text
+        for item in reversed(self.items):
+            before = before.rpartition(item)[0]
+        return self.model_copy(update={"text": before.strip()}) if self.items else self
 
 
 class QuestionScores(Scores):
@@ -86,6 +95,7 @@ class AnswerCandidate(BaseModel):
             finding_ids=self.finding_ids,
             quoted=answer.value is None,
             working=answer.working,
+            items=answer.items,
         )
 
 

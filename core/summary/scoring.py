@@ -83,9 +83,15 @@ class Relevance:
         return np.asarray(np.max([KEYWORD_LEAD * k + np.nan_to_num(s) for k, s in tables], axis=0))
 
     async def best(self, documents: Sequence[Passages], count: int) -> dict[Passage, Scores]:
-        each = max(1, count // len(self._finders))
-        scored = await gather_all(one.best(documents, each) for one in self._finders.values())
-        return by_best_question(dict(zip(self._finders, scored, strict=True)))
+        """With fewer places than questions, those whose words the documents hold best get them."""
+        keywords = {
+            q: (await one.prescores(documents))[0].max() for q, one in self._finders.items()
+        }
+        asked = sorted(keywords, key=lambda question: -keywords[question])[:count]
+        each = count // len(asked)
+        scored = await gather_all(self._finders[one].best(documents, each) for one in asked)
+        found = dict(zip(asked, scored, strict=True))
+        return by_best_question({question: found.get(question, {}) for question in self._finders})
 
     async def score(self, spans: Sequence[Passage], documents: Sequence[Passages]) -> list[Scores]:
         scored = {

@@ -5,6 +5,7 @@ import pytest
 from core import Document
 from core.answers.asking import ask_document
 from core.answers.query import SHORT_DOCUMENT
+from core.export import export
 from core.progress import Reporter
 from tests.support.isolation import NO_MODELS
 
@@ -110,3 +111,71 @@ async def test_a_sentence_with_only_the_words_of_the_question_is_no_answer(make_
 async def test_which_is_answered_by_the_first_column_of_a_table(make_desk):
     answer = await best_answer(make_desk, "前三名股东有哪些？", HOLDERS)
     assert answer.text == "前三名股东持股情况：青松投资；白桦基金；红杉木业"
+
+
+CHANGES = Document(
+    text="""\
+## 主要财务数据变动的原因
+
+| 项目 | 本期 | 上期 | 增减% | 变动原因 |
+| --- | --- | --- | --- | --- |
+| 管理费用 | 776 | 1,575 | -50.7% | 上期有搬迁装修费用 |
+| 其他应收款 | 182 | 31 | 487.1% | 票据到期重分类 |
+
+## 獨立董事
+
+王青松先生
+李白樺女士
+
+## 股东
+
+前十名无限售条件股东持股情况
+
+独立董事的意见详见第五节。
+"""
+)
+
+
+@pytest.mark.parametrize(
+    ("question", "said"),
+    [
+        ("管理费用为什么大幅下降？", "管理费用：上期有搬迁装修费用（"),
+        ("Why did administrative expenses fall?", "管理费用：上期有搬迁装修费用（"),
+        ("其他应收款增加的原因是什么？", "其他应收款：票据到期重分类（"),
+        ("销售费用为什么下降？", "Not found"),
+        ("应收账款为什么增加？", "Not found"),
+    ],
+)
+async def test_a_reason_is_read_from_its_column(make_desk, question, said):
+    assert (await best_answer(make_desk, question, CHANGES)).text.startswith(said)
+
+
+async def test_the_lines_under_a_heading_are_a_list_and_no_caption_follows_it(make_desk):
+    summary = await make_desk(**NO_MODELS).summarize("独立董事有哪些？", [CHANGES])
+    assert summary.answers[0].items == ["王青松先生", "李白樺女士"]
+    assert summary.brief == "獨立董事：王青松先生；李白樺女士 [1]"
+    assert "- 王青松先生\n" in export(summary, "md").decode()
+
+
+@pytest.mark.parametrize(
+    ("text", "is_found"),
+    [
+        ("Net sales rose 4% in 2022. Leaving out tolls, the gain reflects dearer tickets.", True),
+        ("Net sales rose 4% in 2022. Interest expense fell due to a repaid loan.", False),
+        ("Net sales of the Tram segment rose 4% in 2022 due to dearer tickets.", False),
+        ("Spare parts achieved sales growth of 4% in 2022, driven by dearer tickets.", False),
+    ],
+)
+async def test_a_reason_must_be_for_the_whole_measure(make_desk, text, is_found):
+    report = Document(text=f"## Results\n\n{text}\n\n{NOTES}")
+    assert (await best_answer(make_desk, "Why did sales rise?", report)).found == is_found
+
+
+@pytest.mark.parametrize(
+    ("question", "is_found"), [("诊所被罚了多少钱？", False), ("诊所为什么被罚？", True)]
+)
+async def test_a_short_chinese_text_is_held_to_the_kind_too(make_desk, question, is_found):
+    news = Document(
+        text="这家诊所因为使用过期药品被罚，另有3名医生被警告。诊所已经停业整顿两个星期。"
+    )
+    assert (await best_answer(make_desk, question, news)).found == is_found

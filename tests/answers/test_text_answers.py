@@ -117,6 +117,14 @@ async def test_whether_a_ratio_is_improving_is_answered_by_its_change(make_desk)
     assert (answer.value, answer.unit) == (pytest.approx(7.5 - 9.1), "pp")
 
 
+async def test_a_judgment_gets_the_figures_that_decide_it(make_desk):
+    desk = make_desk(**NO_MODELS)
+    [answer] = (await desk.summarize("Is Birchwood very capital intensive?", [REPORT])).answers
+    assert answer.text.startswith("Figures to judge by:") and "5.1%" in answer.text
+    [narrower] = (await desk.summarize("Is the tram unit capital intensive?", [REPORT])).answers
+    assert not narrower.found
+
+
 @pytest.mark.parametrize("models", [{}, NO_MODELS])
 @pytest.mark.parametrize(
     "question",

@@ -76,12 +76,14 @@ def _line(
     summary: Summary, sentence: BriefSentence, findings: Mapping[int, Finding], heading: str
 ) -> Markup:
     notes = map(translated, filter(None, [summary.sources_of(sentence), sentence.working]))
-    return Markup('{}<p dir="auto" class="{}">{}{}{}</p>').format(
+    items = Markup().join(Markup("<li>{}</li>").format(item) for item in sentence.items)
+    return Markup('{}<p dir="auto" class="{}">{}{}{}</p>{}').format(
         Markup('<h4 dir="auto">{}</h4>').format(translated(heading)) if heading else "",
         "sd-answer" if sentence.is_answer else "",
-        translated(sentence.text),
+        translated(sentence.lead_in.text),
         Markup().join(button("open", finding.id, str(n)) for n, finding in findings.items()),
         Markup(' <span class="sd-caption">{}</span>').format(" · ".join(notes)),
+        Markup('<ul dir="auto">{}</ul>').format(items) if items else "",
     )
 
 
