@@ -7,25 +7,19 @@ pages that the findings come from. For XQuAD, each question is put to its articl
 the paragraph that answers it taken out; the articles with odd positions are held out.
 """
 
-import time
 from functools import cache
 from pathlib import Path
 from statistics import fmean
 
-import pypdfium2
-
 from core import Document, Workbench
+from core.progress import Reporter
 from core.reading.parse import parse_document
 from core.settings import Settings
+from core.study.study import study_of
 from tools.benchmarks.measure import at_least, figure, read_rows
 
-TUNED_ON = ("3M", "AMCOR", "BLOCK", "FOOTLOCKER", "JOHNSON", "NETFLIX")
+TUNED_ON = ("3M", "AMCOR", "BLOCK", "CORNING_2022", "FOOTLOCKER", "JOHNSON", "NETFLIX")
 PAGES = 5
-TIMED_REPORT = "3M_2018_10K.pdf"
-TIMED_QUESTIONS = {
-    "for a figure": ("What was capex in 2018?", "What were inventories in 2017?"),
-    "for sentences": ("Why did interest expense rise?", "Which raw materials are used?"),
-}
 XQUAD_QUESTIONS = 20  # for each pair of languages
 
 
@@ -94,14 +88,32 @@ def xquad_cases(data, held):
             )
 
 
-async def evidence_pages(desk, data, held):
+async def pages_of_findings(desk, question, document):
+    return [finding.page for finding in (await desk.summarize(question, [document])).findings]
+
+
+async def pages_by_embedding(desk, question, document):
+    passages = study_of(document).passages(desk.settings)
+    embedder = await desk.services.models.embedder(Reporter())
+    vectors = await embedder.embed([question, *(passage.text for passage in passages)])
+    rows = (-vectors[1:] @ vectors[0]).argsort().tolist()
+    return [document.page_at(passages[row].chunk.start) for row in rows]
+
+
+async def evidence_hits(desk, data, held, find):
     hits = []
     for row in filing_rows(data, "questions", held):
-        summary = await desk.summarize(row["question"], [filing(data, row["file"])])
-        pages = list(dict.fromkeys(finding.page for finding in summary.findings))[:PAGES]
-        hits.append(bool(set(pages) & set(row["pages"])))
+        pages = await find(desk, row["question"], filing(data, row["file"]))
+        hits.append(bool(set(list(dict.fromkeys(pages))[:PAGES]) & set(row["pages"])))
+    return hits
+
+
+async def evidence_pages(desk, data, held):
+    hits = await evidence_hits(desk, data, held, pages_of_findings)
+    embedded = await evidence_hits(desk, data, held, pages_by_embedding)
     what = f"filings/questions: an evidence page among the first five, {len(hits)} questions"
-    return [at_least(what, fmean(hits), 0.75, style="{:.0%}")]
+    baseline = f"Embedding every passage, {fmean(embedded):.0%}"
+    return [at_least(what, fmean(hits), 0.75, baseline, "{:.0%}")]
 
 
 async def not_found(desk, data, held):
@@ -137,28 +149,11 @@ async def xquad(desk, data, held):
     ]
 
 
-async def next_question(desk, data, held):
-    path = data / "filings" / "pdf" / TIMED_REPORT
-    started = time.process_time()
-    pages = [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(path)]
-    plain, document = time.process_time() - started, filing(data, TIMED_REPORT)
-    await desk.summarize("What was revenue, and why did it change?", [document])
-    rows = []
-    for kind, questions in TIMED_QUESTIONS.items():
-        started = time.process_time()
-        for question in questions:
-            await desk.summarize(question, [document])
-        seconds = (time.process_time() - started) / len(questions)
-        what = f"The next question on a report of {len(pages)} pages, {kind}, in CPU time"
-        rows.append(figure(what, f"{seconds:.1f} s", f"pypdfium2's plain text, {plain:.1f} s"))
-    return rows
-
-
 def _share(what, right):
     return figure(what, f"{sum(right)} of {len(right)}")
 
 
 async def run(data):
     async with Workbench() as desk:
-        steps = (evidence_pages, not_found, own, xquad, next_question)
+        steps = (evidence_pages, not_found, own, xquad)
         return [row for step in steps for row in await step(desk, data, held=True)]
