@@ -145,7 +145,7 @@ def _are_lost_in_shapes(
     under = np.where(is_within & is_before, shapes, -2).argmax(axis=1)
     is_lost = np.abs(grounds[under] - inks).max(axis=1) <= _ALIKE
     is_lost |= (is_within & ~is_before)[:, 1 + np.flatnonzero(is_cover)].any(axis=1)
-    return is_lost
+    return np.asarray(is_lost)
 
 
 def _are_clipped(drawing: Drawing, texts: Indexes, boxes: Boxes, forms: Indexes) -> Mask:

@@ -33,7 +33,7 @@ def written(
     size = np.dtype(kind).itemsize
     pointers = len(getattr(raw, name).argtypes) - 1 - (owner is not None)  # one, for a struct
     places = [_places(field * size) for field in range(pointers)]
-    rows = np.frombuffer(memoryview(_BUFFER), kind).reshape(_ROWS, -1)[:, :fields]
+    rows: NDArray[Any] = np.frombuffer(memoryview(_BUFFER), kind).reshape(_ROWS, -1)[:, :fields]
     table: NDArray[Any] = np.empty((len(items), fields), kind)
     for first in range(0, len(items), _ROWS):
         some = items[first : first + _ROWS]
