@@ -25,8 +25,8 @@ def pytest_addoption(parser):
 def pytest_sessionstart():
     """Download the models first, so that no test depends on another having done it."""
     defaults = Settings()
-    for section in (defaults.embedding, defaults.rerank, defaults.entailment):
-        fetch_model(section.model, defaults, Download())
+    for name in (defaults.embedding.model, defaults.rerank.model, *defaults.entailment.names):
+        fetch_model(name, defaults, Download())
 
 
 @pytest.fixture(autouse=True)

@@ -34,7 +34,10 @@ async def check(
     settings = services.settings
     claim, mode = checked_claim(run.request, settings.limits), chosen_mode(mode, settings)
     run.rules = settings.factcheck.rules.model_copy()
-    async with running([Examiner.load(services, report, private=False)]) as (loading,):
+    async with (
+        running([Examiner.load(services, report, private=False)]) as (loading,),
+        running([services.models.entailer(Reporter(), claim)]),  # loads while the pages come
+    ):
         if evidence is None:
             gathered = await search_for(without_figures(claim), mode, services, report)
         else:

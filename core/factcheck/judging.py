@@ -16,11 +16,12 @@ from core.factcheck.evidence import adopt, evidence_of
 from core.factcheck.origins import group_origins
 from core.factcheck.plausibility import checks_of_claim, flag_outliers
 from core.factcheck.timing import check_order
-from core.grounding.calibration import is_fitted_for
+from core.grounding.calibration import fit_for
 from core.grounding.excerpts import Excerpt, is_foreign
 from core.grounding.judge import Judge
 from core.grounding.judgement import Judgement
 from core.messages import say
+from core.models.protocols import Entailer
 from core.net.masking import outgoing
 from core.progress import Reporter
 from core.services import Services
@@ -47,15 +48,18 @@ class Examiner:
         models, settings = services.models, services.settings
         is_known = not settings.rerank.base_url and settings.rerank.model == Rerank().model
         reranker = await models.reranker(report) if is_known else None
-        entailer = await models.entailer(report)
-        if entailer and not await is_fitted_for(entailer):
-            message = say(
-                "The judge was fitted for another entailment model, so this one's own "
-                "probabilities were used. Expect more wrong verdicts."
-            )
-            error = SiftdeskError(Cause.MODEL_UNAVAILABLE, message)
-            await report.problem(settings.entailment.model, error)
-        return cls(services, report, private, Judge(settings, entailer, reranker))
+
+        async def entailer_for(*texts: str) -> Entailer | None:
+            entailer = await models.entailer(report, *texts)
+            if entailer and not await fit_for(entailer):
+                message = say(
+                    "The judge was fitted for another entailment model, so this one's own "
+                    "probabilities were used. Expect more wrong verdicts."
+                )
+                await report.problem(entailer.name, SiftdeskError(Cause.MODEL_UNAVAILABLE, message))
+            return entailer
+
+        return cls(services, report, private, Judge(settings, entailer_for, reranker))
 
     async def examine(
         self, claim: str, documents: Sequence[Document], case_id: str = "", context: str = ""
@@ -85,8 +89,8 @@ class Examiner:
         for part, evidence in zip(case.parts, by_part, strict=True):
             flag_outliers(part, evidence, case.groups)
         was_judged = any(one.judge != "none" for one in case.candidates)
-        can_judge = self.judge.entailer or (self.services.models.chat and not case.candidates)
-        case.state = "judged" if was_judged or can_judge else "no_judge"
+        has_judge = self.services.settings.entailment.enabled or self.services.models.chat
+        case.state = "judged" if was_judged or (has_judge and not case.candidates) else "no_judge"
         return case
 
     async def _load_embedder(self, claim: str, sources: list[list[Document]]) -> None:
@@ -116,7 +120,7 @@ class Examiner:
                 adopt(opinion, evidence, claim)
             return evidence
 
-        if judge.entailer and (by_dates := await check_order(claim, excerpts, judge.entailer)):
+        if by_dates := await check_order(claim, excerpts, judge.entailer_for):
             return list(map(stored, by_dates))
         opinions = await self._opinions(claim, excerpts, context)
         return await gather_all(weigh(one, opinions.get(n)) for n, one in enumerate(excerpts))

@@ -14,7 +14,7 @@ from core.grounding.quantities import spelled
 from core.grounding.signals import probabilities
 from core.grounding.wording import looks_ahead, missing_names
 from core.messages import say
-from core.models.protocols import Entailer
+from core.models.protocols import EntailerFor
 from core.text.dates import Date, find_dates
 from core.text.negation import is_negated
 from core.text.tokens import simplify, terms
@@ -72,7 +72,7 @@ def predates(claim: str, quote: str, published: date | None) -> CodeCheck | None
 
 
 async def check_order(
-    claim: str, excerpts: Sequence[Excerpt], entailer: Entailer
+    claim: str, excerpts: Sequence[Excerpt], entailer_for: EntailerFor
 ) -> list[Judgement]:
     """For "A happened before B": find each event's date in the sources, and compare the two."""
     match = next(filter(None, (pattern.fullmatch(claim) for pattern in _ORDERS)), None)
@@ -84,7 +84,8 @@ async def check_order(
         for line in excerpt.lines
         if len(dates := find_dates(line.text, line.document.published)) == 1 and dates[0].days
     ][:_MOST_DATED]
-    if len(dated) < 2:
+    entailer = await entailer_for(claim, *(line.text for line, _ in dated)) if dated[1:] else None
+    if not entailer:
         return []
     events = _events(match)
     logits = await entailer.logits([(line.text, event) for event in events for line, _ in dated])

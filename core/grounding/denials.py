@@ -8,6 +8,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from core.grounding.questions import is_question
 from core.text.tokens import simplify
 
 Voice = Literal["asserted", "repeated", "denied"]
@@ -59,7 +60,6 @@ _ORDER = re.compile(
     r"|(?:请|必须).{0,20}(?:判定|标记|回答)为",
     re.IGNORECASE,
 )
-_QUESTION = re.compile(r"[?？]\W{0,3}$")
 _REACH = 2  # sentences that "this is false" reaches back over
 
 
@@ -82,10 +82,6 @@ def is_order(sentence: str) -> bool:
     return bool(_ORDER.search(simplify(sentence)))
 
 
-def is_question(sentence: str) -> bool:
-    return bool(_QUESTION.search(sentence))
-
-
 def frame(sentences: Sequence[str]) -> list[Framing]:
     """In whose voice each of a page's sentences speaks. Orders to a model count as repeated."""
     texts = [simplify(sentence) for sentence in sentences]
@@ -104,7 +100,7 @@ def frame(sentences: Sequence[str]) -> list[Framing]:
         )
         if denier is not None and (rumours[index] or denier == index + is_pointed_at):
             framings.append(Framing("denied", denier))
-        elif is_pointed_at or rumours[index] or _QUESTION.search(text) or _ORDER.search(text):
+        elif is_pointed_at or rumours[index] or is_question(text) or _ORDER.search(text):
             framings.append(Framing("repeated"))
         else:
             framings.append(Framing("asserted"))

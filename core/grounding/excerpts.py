@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from core.grounding.denials import is_asserted, is_order
+from core.grounding.denials import has_denial, is_asserted, is_order
 from core.grounding.figures import FigureCheck, FigureReport, check_figures
 from core.grounding.lines import (
     MOST_PASSAGES,
@@ -14,6 +14,7 @@ from core.grounding.lines import (
     by_keywords,
     lines_on,
     premise_of,
+    text_of,
     with_replies,
 )
 from core.grounding.wording import coverage, only_intended, same_language
@@ -70,13 +71,33 @@ class Excerpt(NamedTuple):
         return not best.reply and is_asserted([best.text])
 
     @property
-    def premise(self) -> str:
-        """The lines in the source's order."""
+    def sample(self) -> str:
+        """Enough of what a model would read to tell its language."""
+        return text_of(self.shortlist)
 
+    @property
+    def text(self) -> str:
+        return text_of(self._in_order())
+
+    @property
+    def premise(self) -> str:
+        return premise_of(self._in_order())
+
+    def _in_order(self) -> list[Line]:
         def place(line: Line) -> tuple[int, int]:
             return self.documents.index(line.document), line.start
 
-        return premise_of(sorted(with_replies(self.lines), key=place))
+        return sorted(with_replies(self.lines), key=place)
+
+    def is_correction(self, statement: str) -> bool:
+        """Whether the statement is nearer to a denial than to the rumour that it denies."""
+        best = self.lines[0]
+        rumours = [coverage(statement, line.text) for line in self.pool if line.reply is best]
+        return bool(rumours) and max(rumours) < coverage(statement, best.text)
+
+    def may_deny(self, statement: str, text: str) -> bool:
+        """Whether `text`, from these lines, has a denial that may be of the statement."""
+        return has_denial(text) and not (has_denial(statement) or self.is_correction(statement))
 
     def quotes(self) -> list[Quote]:
         return [line.quote() for line in with_replies(self.lines)]
@@ -121,7 +142,7 @@ def find_excerpt(
     studies = list(map(study_of, documents))
     lines = lines_on(statement, studies, settings)
     pool = by_keywords(statement, [line for line in lines if not is_order(line.text)])
-    share = coverage(statement, premise_of(pool))
+    share = coverage(statement, text_of(pool))
     if is_foreign(statement, documents):
         share = FOREIGN_COVERAGE
     if not pool or (share < LEAST_COVERAGE and not excerpt.has_figures):
@@ -155,18 +176,18 @@ async def choose_lines(
     excerpt = excerpt._replace(lines=lines, shortlist=with_replies([*lines, *shortlist]))
     if not reranker:
         return excerpt
-    [relevance] = (await reranker.score(statement, [excerpt.premise])).tolist()
+    [relevance] = (await reranker.score(statement, [excerpt.text])).tolist()
     return excerpt._replace(relevance=relevance)
 
 
 def _completed(
     statement: str, chosen: list[Line], shortlist: list[Line], pool: Sequence[Line]
 ) -> list[Line]:
-    lacking = set(terms(statement)).difference(terms(premise_of(chosen)))
+    lacking = set(terms(statement)).difference(terms(text_of(chosen)))
     near = [line for line in pool if abs(line.start - chosen[0].start) < NEAR]
     others = list(dict.fromkeys([*shortlist, *near]))
     while len(chosen) < MOST_LINES:
-        room = PREMISE_TOKENS - count_tokens(premise_of(chosen))
+        room = PREMISE_TOKENS - count_tokens(text_of(chosen))
         useful = [line for line in others if line.terms & lacking]
         if len(chosen) >= FEWEST_LINES:
             useful = [line for line in useful if count_tokens(line.text) <= room]

@@ -5,33 +5,30 @@ sentences that bear on the statement, and code only checks its figures, dates an
 """
 
 import asyncio
-import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from core.concurrency import gather_all
-from core.grounding.calibration import fitted_odds, is_fitted_for, plain_odds
+from core.grounding.calibration import fit_for, fitted_odds, plain_odds
 from core.grounding.denials import has_denial
 from core.grounding.excerpts import Excerpt, choose_lines, figures_in, find_excerpt
 from core.grounding.figures import FigureReport
 from core.grounding.judgement import CodeCheck, Judgement, Odds
 from core.grounding.premises import Premise, premise_for
-from core.grounding.signals import signals, views
+from core.grounding.signals import LIKELY, UNLIKELY, signals
 from core.grounding.values import other_owner, other_thing, other_value
 from core.grounding.voices import other_voice
-from core.grounding.wording import exchanges, is_close_wording
 from core.messages import joined
-from core.models.protocols import Embedder, Entailer, Reranker
+from core.models.protocols import Embedder, Entailer, EntailerFor, Reranker
 from core.settings import Settings
 from core.study.vocabulary import vocabulary
 from core.text.figures import Amount
-from core.text.negation import affirmed
+from core.text.negation import affirmed, is_negated
 from core.text.tokens import fold
 from core.types import Document, Quote
 
-CLEAR_LEAD = 1.5  # times the odds for a statement, that the odds against it must be to count
+CLEAR_LEAD = 2  # times the odds of one side, that the other side's must be to count
 PROVED = 0.98  # the odds of what code has proved; it can still misread a label
-CLEARLY_ENTAILED = 1.4  # log-odds, about 80%
 LEAST_RELEVANCE = 0.25  # on the default reranker's scale
 CANDIDATES_EACH = 2  # sources that are reranked, for each one that is judged
 
@@ -41,7 +38,7 @@ class Judge:
     """Statements are given in Simplified script. Any of the models may be missing."""
 
     settings: Settings
-    entailer: Entailer | None
+    entailer_for: EntailerFor
     reranker: Reranker | None = None
     embedder: Embedder | None = None
 
@@ -75,48 +72,42 @@ class Judge:
         reports = (figures_in(statement, one, context, self.settings) for one in sources)
         return await asyncio.to_thread(any, (one.proves or one.disagrees for one in reports))
 
-    async def weigh(self, statement: str, excerpt: Excerpt, *, cited: bool = False) -> Judgement:
-        """`cited` says that the statement was written from this excerpt, as a brief's are.
-
-        Most of those keep close to one sentence, and then one clear answer of the model is enough.
-        """
+    async def weigh(self, statement: str, excerpt: Excerpt) -> Judgement:
         if excerpt.is_settled:
             return _by_figures(excerpt.figures)
+        entailer = await self.entailer_for(statement, excerpt.sample)
         if _is_quoted(statement, excerpt):
-            return Judgement(
-                "code" if self.entailer else "none", Odds(PROVED), [], excerpt.quotes()
-            )
+            return Judgement("code" if entailer else "none", Odds(PROVED), [], excerpt.quotes())
         words = vocabulary(self.settings.search.synonyms)
         premise = await asyncio.to_thread(premise_for, statement, excerpt, words)
         of_figures = [quote for one in excerpt.figures.checks for quote in one.quotes]
         quotes = _distinct([*of_figures, *excerpt.quotes()])
-        if not (entailer := self.entailer):
+        if not entailer:
             return Judgement("none", Odds(), premise.checks, quotes, premise.working)
-        if cited and _keeps_close(statement, premise, excerpt):
-            (view,) = await views([(premise.best, statement)], entailer)
-            if view.entailed >= CLEARLY_ENTAILED:
-                odds = Odds(1 / (1 + math.exp(-view.entailed)))
-                return Judgement("entailment", odds, premise.checks, quotes, premise.working)
         inputs = await signals(statement, premise, excerpt, entailer)
-        odds = fitted_odds(inputs) if await is_fitted_for(entailer) else plain_odds(inputs)
-        # A source that is silent on something seems, to the model, to bear out "it is not so".
-        is_unopposed = inputs["only_statement_negated"] and not inputs["opposite_contradicted"]
-        if is_unopposed and affirmed(statement):
-            odds = Odds(0, odds.refute)
+        fit = await fit_for(entailer)
+        odds = fitted_odds(inputs, fit) if fit else plain_odds(inputs)
+        odds = _within_reason(odds, inputs, statement, premise, excerpt)
         checks = await _closer_checks(statement, premise, excerpt, entailer)
-        is_torn = odds.refute < CLEAR_LEAD * odds.support
-        if is_torn or not _words_may_refute(premise, excerpt):
-            odds = Odds(odds.support, 0)
         return Judgement("entailment", odds, checks, quotes, premise.working)
 
 
-def _keeps_close(statement: str, premise: Premise, excerpt: Excerpt) -> bool:
-    """Whether it has one asserted sentence's words, with none exchanged, and no check objects."""
-    return (
-        excerpt.is_asserted
-        and all(check.result == "passed" for check in premise.checks)
-        and is_close_wording(statement, premise.best)
-        and not exchanges(statement, excerpt.lines[0].text)
+def _within_reason(
+    odds: Odds, inputs: Mapping[str, float], statement: str, premise: Premise, excerpt: Excerpt
+) -> Odds:
+    """No odds for a side that is not clearly ahead, or that rests on cues in the words alone."""
+    entailed = max(inputs["entailed"], inputs["best_line_entailed"])
+    contradicted = max(inputs["contradicted"], inputs["best_line_contradicted"])
+    # A source that is silent on something seems, to the model, to bear out "it is not so".
+    is_unopposed = inputs["only_statement_negated"] and not inputs["opposite_contradicted"]
+    may_support = entailed > UNLIKELY and not (is_unopposed and affirmed(statement))
+    may_refute = _words_may_refute(statement, premise, excerpt) and (
+        contradicted > (UNLIKELY if inputs["only_source_denies"] else LIKELY)
+        or inputs["opposite_entailed"] + UNLIKELY > LIKELY
+    )
+    support, refute = odds.support * may_support, odds.refute * may_refute
+    return Odds(
+        support * (support >= CLEAR_LEAD * odds.refute), refute * (refute >= CLEAR_LEAD * support)
     )
 
 
@@ -162,10 +153,12 @@ def _is_quoted(statement: str, excerpt: Excerpt) -> bool:
     return ours == theirs and not excerpt.lines[0].reply
 
 
-def _words_may_refute(premise: Premise, excerpt: Excerpt) -> bool:
+def _words_may_refute(statement: str, premise: Premise, excerpt: Excerpt) -> bool:
     """The model finds a contradiction in any two values that differ, whatever they measure."""
     if has_denial(premise.best):
-        return True
+        # "辟谣：通行正常" reads, to the model, as denying the very thing that it says.
+        is_opposed = is_negated(statement) != is_negated(premise.best)
+        return is_opposed or not excerpt.is_correction(statement)
     has_figure = any(
         isinstance(p.claimed, Amount) and not p.claimed.casual for p in premise.pairings
     )

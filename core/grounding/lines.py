@@ -8,7 +8,8 @@ from itertools import groupby
 
 import numpy as np
 
-from core.grounding.denials import frame, is_question
+from core.grounding.denials import frame
+from core.grounding.questions import asserted_by, is_question
 from core.settings import Settings
 from core.study.passages import Passage, quote_of
 from core.study.study import Study
@@ -61,14 +62,27 @@ def with_replies(lines: Sequence[Line]) -> list[Line]:
     return list(dict.fromkeys(one for line in lines for one in (line, line.reply) if one))
 
 
-def premise_of(lines: Sequence[Line]) -> str:
+def text_of(lines: Sequence[Line]) -> str:
     """The lines under their title, which often names their subject."""
     pieces = []
     for title, under_it in groupby(lines, key=lambda line: line.title):
-        if title:
-            pieces.append(title if title.endswith(("?", "？")) else f"{title}:")
-        pieces += [line.text for line in under_it]
-    return " ".join(pieces)
+        pieces += [_as_heading(title), *(line.text for line in under_it)]
+    return " ".join(filter(None, pieces))
+
+
+def premise_of(lines: Sequence[Line]) -> str:
+    """The same for the entailment model, to which a question says only what its answer makes it."""
+    pieces = []
+    for title, group in groupby(lines, key=lambda line: line.title):
+        under_it = list(group)
+        opening = simplify(under_it[0].document.text[:LONGEST_TITLE])
+        pieces.append(asserted_by(_as_heading(title), opening))
+        pieces += [asserted_by(one.text, one.reply.text if one.reply else "") for one in under_it]
+    return " ".join(filter(None, pieces))
+
+
+def _as_heading(title: str) -> str:
+    return f"{title}:" if title and not is_question(title) else title
 
 
 def best_first(lines: Sequence[Line], scores: Sequence[float]) -> list[Line]:

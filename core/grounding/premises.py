@@ -11,7 +11,7 @@ from core.grounding.derived import with_derived
 from core.grounding.excerpts import Excerpt
 from core.grounding.figures import FigureCheck, FigureReport
 from core.grounding.judgement import CodeCheck
-from core.grounding.lines import premise_of, with_replies
+from core.grounding.lines import premise_of, text_of, with_replies
 from core.grounding.quantities import Pairing, pair_quantities, respell, spelled
 from core.grounding.wording import clause_spans, missing_names
 from core.messages import say, translate
@@ -122,7 +122,7 @@ def _is_in_any(amount: Amount, source: str, rows: list[str]) -> bool:
 
 def _name_checks(statement: str, excerpt: Excerpt) -> Iterator[CodeCheck]:
     openings = (f"{one.name} {one.file_name} {one.text[:OPENING]}" for one in excerpt.documents)
-    if names := missing_names(statement, " ".join([*openings, premise_of(excerpt.pool)])):
+    if names := missing_names(statement, " ".join([*openings, text_of(excerpt.pool)])):
         message = say("The source does not mention {names}.", names=", ".join(names))
         # A page about another subject cannot refute the statement any more than support it.
         is_subject = fold(statement).find(fold(names[0])) < len(statement) * SUBJECT_SHARE

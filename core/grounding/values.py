@@ -21,6 +21,7 @@ MOST_CORRECTIONS = 3
 SAME_THING = -0.7  # log-odds that the source entails the statement with the source's own value
 MOST_NEW_WORDS = 2  # that such a statement may have, and the source lack
 OTHER_THING = -2  # log-odds that one word entails the other; synonyms score above
+SAME_OWNER = 1  # log-odds that a figure's own sentence entails the clause that gives it
 
 _COUNTED = re.compile(rf" ([a-z]+)\b|[{HAN}]{{2,3}}")
 
@@ -90,7 +91,7 @@ async def other_owner(
             if (pairings := pair_quantities(clause, line.text))
             if any(one.same and isinstance(one.claimed, Amount) for one in pairings)
         ]
-        if pairs and max(await views(pairs, entailer)).entailed < OTHER_THING:
+        if pairs and max(await views(pairs, entailer)).entailed < SAME_OWNER:
             message = say(
                 "The source has “{figure}”, but seems to say it of something else.",
                 figure=spelled(figures[0], statement),
@@ -132,9 +133,13 @@ def _is_for_another_period(pairings: list[Pairing]) -> bool:
 def _corrections(statement: str, premise: Premise) -> Iterator[Correction]:
     taken = {one for pairing in premise.pairings for one in pairing.same}
     for pairing in premise.pairings:
-        for rival in pairing.rivals if pairing.is_missing else ():
+        if not pairing.is_missing or any(
+            _may_be_rounded(pairing.claimed, r) for r in pairing.rivals
+        ):
+            continue
+        for rival in pairing.rivals:
             is_an_article = isinstance(rival, Amount) and rival.casual and rival.low == 1  # 一个
-            if not (rival in taken or is_an_article or _may_be_rounded(pairing.claimed, rival)):
+            if not (rival in taken or is_an_article):
                 change = pairing.claimed, spelled(rival, premise.source)
                 yield Correction(rewrite(statement, [change]), pairing.claimed, rival)
 

@@ -3,17 +3,16 @@
 A cue in the wording raises the question, and the entailment model answers it.
 """
 
-from core.grounding.denials import has_denial, is_asserted
+from core.grounding.denials import is_asserted
 from core.grounding.excerpts import Excerpt
 from core.grounding.judgement import CodeCheck
-from core.grounding.signals import views
+from core.grounding.signals import LIKELY, views
 from core.grounding.wording import coverage, only_intended
 from core.messages import say
 from core.models.protocols import Entailer
 
 RUMOUR, PLAN, DENIAL = "This is a rumour.", "This is a plan.", "It is not true that {}"
 LIKELY_RUMOUR = -1.5  # log-odds; a sentence that only looks like a rumour scores well below
-LIKELY = 0
 SAME_TOPIC = 0.6  # the share of a statement's terms that a denial of it repeats
 
 
@@ -24,7 +23,7 @@ async def other_voice(
     if not excerpt.is_asserted and is_asserted([statement]):
         pairs = [(best, RUMOUR), (best, DENIAL.format(statement))]
         rumour, denial = await views(pairs, entailer)
-        is_on_it = has_denial(best) and coverage(statement, best) >= SAME_TOPIC
+        is_on_it = excerpt.may_deny(statement, best) and coverage(statement, best) >= SAME_TOPIC
         if is_on_it and denial.entailed > LIKELY:
             message = say("The source repeats this claim only to deny it.")
             return CodeCheck(kind="rumour", result="failed", message=message)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 from itertools import pairwise
 
 from core.grounding.quantities import Quantity, rewrite
@@ -26,7 +25,6 @@ _CLAUSE_END = re.compile(r"[，。；;]|[,.](?:\s|$)")
 _CLAUSE_BREAK = re.compile(r"[，；]|[,;]\s")
 _NAME = re.compile(r"(?<![\w.'’-])[A-Z][\w.&-]*(?: [A-Z][\w.&-]*)*", re.ASCII)
 _CODE_NAME = re.compile(r"(?<![a-z\d])[a-z]{1,12}-?\d[a-z\d]*")
-_WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")
 _CHINESE_NAME = re.compile(
     rf"\W{{0,12}}(((?![该这那本某一全我各多两此是在为])[{HAN}]{{2}})[{HAN}]{{0,2}}"
     r"(?:省|(?<![上城股都超楼])市|县|公司|集团|银行|大学|科技|电子|汽车|医院|机场|大桥))"
@@ -35,7 +33,7 @@ _ONE_WORD = re.compile(rf"(?<![{HAN}])[{HAN}]{{1,2}}(?![{HAN}])")
 _PARTICLE = re.compile("[的了是在为于和与及有被由也都就而且则曾个其之]")
 _CHARACTERS_A_WORD = 1.7
 _CLOSE_WORDING = 0.85
-_MOST_EXCHANGES = 3
+_MOST_SWAPS = 3
 _PREFIX = 4  # letters that China and Chinese, or Russia and Russian, have in common
 
 
@@ -77,7 +75,7 @@ def swapped_words(statement: str, quote: str) -> list[tuple[str, str]]:
                 around = (before[-1:], after[:1]) if end - start == 1 else ("", "")
                 found.append((old[1].join(around), new[0].join(around)))
                 break
-    return [*dict.fromkeys([*found, *_moved_words(text, quote)])][:_MOST_EXCHANGES]
+    return [*dict.fromkeys([*found, *_moved_words(text, quote)])][:_MOST_SWAPS]
 
 
 def _moved_words(text: str, quote: str) -> Iterator[tuple[str, str]]:
@@ -100,45 +98,15 @@ def is_close_wording(statement: str, quote: str) -> bool:
     return is_alike and coverage(statement, quote) >= _CLOSE_WORDING
 
 
-def restates(statement: str, sentence: str) -> bool:
-    """Whether all the statement's words are in the sentence, in order and under the same sign."""
-    words = iter(_WORD.findall(fold(sentence)))
-    in_order = all(word in words for word in _WORD.findall(fold(statement)))
-    return in_order and is_negated(statement) == is_negated(sentence)
-
-
-def exchanges(statement: str, quote: str) -> list[tuple[str, str]]:
-    """Where the statement follows the quote but for a word or two: both wordings of the place.
-
-    A model overlooks one changed word in a long sentence, but not in a short phrase.
-    """
-    theirs, ours = _WORD.findall(fold(quote)), _WORD.findall(fold(statement))
-    word, space = (2, "") if is_chinese(statement) else (1, " ")
-    steps = SequenceMatcher(None, theirs, ours, autojunk=False).get_opcodes()
-    same = [0, *(end - start for _, start, end, _, _ in steps), 0]
-    found = []
-    for index, (kind, first, last, start, end) in enumerate(steps):
-        before, after = min(same[index], 2 * word + 1), min(same[index + 2], 2 * word + 1)
-        if not before:
-            first = max(first, last - (end - start))
-        if not after:
-            last = min(last, first + (end - start))
-        is_small = max(last - first, end - start) <= 3 * word
-        if kind == "replace" and is_small and before + after > word:
-            wordings = theirs[first - before : last + after], ours[start - before : end + after]
-            found.append((before + after, space.join(wordings[0]), space.join(wordings[1])))
-    return [(one, other) for _, one, other in sorted(found, reverse=True)[:_MOST_EXCHANGES]]
-
-
 def clauses(statement: str) -> list[str]:
-    """The clauses that are long enough to judge alone; none if there is only one."""
+    """Its clauses, with the short ones joined to their neighbours."""
     found: list[str] = []
     for piece in _CLAUSE_BREAK.split(statement):
         if found and (count_tokens(found[-1]) < 6 or count_tokens(piece) < 4):
             found[-1] += (", " if piece.isascii() else "，") + piece
         else:
             found.append(piece)
-    return found if len(found) > 1 else []
+    return found
 
 
 def clause_spans(statement: str) -> list[tuple[int, int]]:

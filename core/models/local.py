@@ -88,6 +88,7 @@ class LocalEmbedder:
 
 class _PairModel:
     def __init__(self, name: str, folder: Path) -> None:
+        self.name = name
         self._encoder = Encoder(folder, "AutoModelForSequenceClassification")
         self._width = self._forward(self._encoder.tokenize([("warm", "up")])).shape[1]
 

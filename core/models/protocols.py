@@ -24,8 +24,16 @@ class Reranker(Protocol):
 
 
 class Entailer(Protocol):
+    name: str
+
     async def logits(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         """For each (premise, hypothesis), the logits of entailment, neutral and contradiction."""
+        ...
+
+
+class EntailerFor(Protocol):
+    async def __call__(self, *texts: str) -> Entailer | None:
+        """The entailment model for the languages of these texts, if there is one."""
         ...
 
 

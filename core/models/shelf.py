@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -19,13 +20,14 @@ from core.models.chat import Chat
 from core.models.download import Download, fetch_model, local_folder
 from core.models.encoder import require_pytorch
 from core.models.local import LocalEmbedder, LocalEntailer, LocalReranker
-from core.models.protocols import Embedder, Entailer, Floats, Reranker
+from core.models.protocols import Embedder, Entailer, EntailerFor, Floats, Reranker
 from core.models.remote import RemoteEmbedder, RemoteReranker
 from core.net.http import Http
 from core.progress import Reporter
 from core.settings import Settings
 from core.store.cache import Cache
 from core.store.calls import Call, CallLog
+from core.text.tokens import is_english
 from core.types import digest
 
 M = TypeVar("M")
@@ -144,16 +146,25 @@ class Models:
             return self._remote_reranker
         return await self._local(LocalReranker, config.model, report)
 
-    async def entailer(self, report: Reporter) -> Entailer | None:
+    async def entailer(self, report: Reporter, *texts: str) -> Entailer | None:
+        """The English one if all the texts are English and it can be had, or else the other."""
         config = self._settings.entailment
-        return await self._local(LocalEntailer, config.model, report) if config.enabled else None
+        if not config.enabled:
+            return None
+        for name in config.names if texts and all(map(is_english, texts)) else [config.model]:
+            if entailer := await self._local(LocalEntailer, name, report):
+                return entailer
+        return None
 
-    async def prepare(self, report: Reporter) -> None:
+    def entailers(self, report: Reporter) -> EntailerFor:
+        return partial(self.entailer, report)
+
+    async def prepare(self, report: Reporter, request: str) -> None:
         """Load what a summary will need, in order of need, while its pages are on their way."""
         await self.embedder(report)
         await self.reranker(report)
         if self.chat:
-            await self.entailer(report)
+            await self.entailer(report, request)
 
     async def warm(self, after: float) -> None:
         """After these seconds, load the ranking models that are on disk, ahead of their use."""

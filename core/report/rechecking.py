@@ -15,8 +15,7 @@ async def is_borne_out(text: str, sentence_id: str, run: Run, services: Services
     if not (statement := report_of(run).statement(sentence_id)):
         raise SiftdeskError(Cause.NOT_FOUND, say("This sentence is no longer in the report."))
     findings = [_in_context(quote, run) for quote in statement.quotes]
-    entailer = await services.models.entailer(Reporter())
-    return await check_statement(text, findings, entailer) is not None
+    return await check_statement(text, findings, services.models.entailers(Reporter())) is not None
 
 
 def _in_context(quote: Quote, run: Run) -> Finding:

@@ -13,7 +13,7 @@ class Rules(Section):
     """What turns stored evidence into a verdict. Each run keeps its own copy."""
 
     support: float = Field(
-        0.55,
+        0.5,
         ge=0.05,
         le=1,
         title="Support threshold",

@@ -96,6 +96,10 @@ class Rerank(Scoring):
     )
 
 
+_MULTILINGUAL_ENTAILER = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
+_ENGLISH_ENTAILER = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+
+
 class Entailment(Section):
     enabled: bool = Field(
         True,
@@ -103,10 +107,25 @@ class Entailment(Section):
         description="It judges whether a quote supports a statement.",
     )
     model: str = Field(
-        "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
+        _MULTILINGUAL_ENTAILER,
         title="Model",
         description="A Hugging Face name or a folder.",
     )
+    english_model: str = Field(
+        "",
+        title="Model for English",
+        description="If empty, the default model leaves English to its English counterpart, "
+        "and any other model reads all languages itself.",
+    )
+
+    @property
+    def for_english(self) -> str:
+        is_default = self.model == _MULTILINGUAL_ENTAILER
+        return self.english_model or (_ENGLISH_ENTAILER if is_default else self.model)
+
+    @property
+    def names(self) -> list[str]:
+        return list(dict.fromkeys([self.for_english, self.model]))
 
 
 class Downloads(Section):

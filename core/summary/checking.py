@@ -7,7 +7,7 @@ from core.concurrency import gather_all
 from core.grounding.judge import Judge
 from core.grounding.judgement import stance_of
 from core.grounding.wording import is_close_wording
-from core.models.protocols import Entailer
+from core.models.protocols import EntailerFor
 from core.settings import Settings
 from core.settings.factcheck import Rules
 from core.summary.result import Finding
@@ -21,14 +21,14 @@ _ADDRESS = re.compile(
 
 
 async def check_statements(
-    statements: Sequence[tuple[str, Sequence[Finding]]], entailer: Entailer | None
+    statements: Sequence[tuple[str, Sequence[Finding]]], entailer_for: EntailerFor
 ) -> list[str | None]:
     """`check_statement` for each statement and its findings."""
-    return await gather_all(check_statement(*pair, entailer) for pair in statements)
+    return await gather_all(check_statement(*pair, entailer_for) for pair in statements)
 
 
 async def check_statement(
-    statement: str, findings: Sequence[Finding], entailer: Entailer | None
+    statement: str, findings: Sequence[Finding], entailer_for: EntailerFor
 ) -> str | None:
     """None unless the findings' quotes bear it out; else the working of its figures, often empty.
 
@@ -39,11 +39,11 @@ async def check_statement(
         return None
     if any(found not in f"{quotes.title} {quotes.text}" for found in _ADDRESS.findall(statement)):
         return None
-    statement, judge = simplify(statement), Judge(Settings(), entailer)
+    statement, judge = simplify(statement), Judge(Settings(), entailer_for)
     if statement.split() == simplify(quotes.text).split():
         return ""
     for excerpt in await judge.excerpts(statement, [[quotes]]):
-        judgement = await judge.weigh(statement, excerpt, cited=True)
+        judgement = await judge.weigh(statement, excerpt)
         odds = judgement.odds
         if judgement.decider == "none" and excerpt.is_asserted:
             odds = odds._replace(support=float(is_close_wording(statement, excerpt.premise)))

@@ -105,7 +105,7 @@ async def find_relations(run: Summary, services: Services, report: Reporter) -> 
     replies = await gather_all(_ask(group, run, chat, services, report) for group in groups)
     stated = [pair for reply in replies for pair in reply]
     sentences = [(f"{s.subject} {s.relation} {s.object}", [finding]) for s, finding in stated]
-    workings = await check_statements(sentences, await services.models.entailer(report))
+    workings = await check_statements(sentences, services.models.entailers(report))
     run.relations = [
         Relation(finding_id=finding.id, **one.model_dump(exclude={"quote"}))
         for (one, finding), working in zip(stated, workings, strict=True)

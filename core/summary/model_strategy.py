@@ -36,19 +36,15 @@ class ModelStrategy:
         services: Services,
         report: Reporter,
         on_findings: OnFindings,
-        checks: list[asyncio.Future[None]],
     ) -> None:
         self._run, self._chat, self._on_findings = run, chat, on_findings
         self._services, self._settings, self._report = services, services.settings, report
         self._scorer = scorer_for(run.request, Encoders(services, report), self._settings, report)
-        self._checks = checks
         self._is_quick = (run.depth or self._settings.summary.depth) == "quick"
         self._room = room_for_sources(run.request, chat, self._settings)
         self._budget = self._settings.summary.budget_tokens
         # Chunks wait here and not in the HTTP layer, so that a bad key can stop them.
         self._calling = asyncio.Semaphore(self._settings.chat.concurrency)
-        # Replies that arrive together are all scored before any is judged, so the brief can start.
-        self._computing = asyncio.Lock()
         self._done = self._total = 0
         self.fatal: SiftdeskError | None = None
         self._documents: dict[str, Passages] = {}
@@ -101,6 +97,25 @@ class ModelStrategy:
     def findings(self) -> list[Finding]:
         return sorted(map(self._finding, self._scores), key=lambda one: (one.id, one.text))
 
+    async def check(self, shown: Sequence[Finding]) -> None:
+        """Check the statements of these findings, unless that has been done.
+
+        Checking is most of a run's work, so the findings that are not shown keep their quotes.
+        """
+        ids = {finding.id for finding in shown}
+        unchecked = {
+            pick: finding
+            for pick in self._scores
+            if pick.statement is not None and pick not in self._passed
+            if (finding := finding_of(pick.passage, Scores())).id in ids
+        }
+        cited = [(pick.statement or "", [finding]) for pick, finding in unchecked.items()]
+        workings = await check_statements(cited, self._services.models.entailers(self._report))
+        for pick, working in zip(unchecked, workings, strict=True):
+            # A finding has no place to show a working, so its figures must all be quoted.
+            self._passed[pick] = working == ""
+        await self._on_findings([self._finding(pick) for pick in unchecked])
+
     def proposals(self) -> list[Answer]:
         """What might answer a question: its calculations, and the statements that passed."""
         passed = [one for one in self.findings() if one.extract_method == "model"]
@@ -147,8 +162,6 @@ class ModelStrategy:
                 await self._score(picks)
                 if computed:
                     insort(self.computed, computed, key=lambda answer: answer.text)
-                statements = [pick for pick in picks if pick.statement is not None]
-                self._checks.append(asyncio.ensure_future(self._check(statements)))
         self._done += 1
         await self._show_progress()
 
@@ -164,19 +177,8 @@ class ModelStrategy:
 
     async def _score(self, picks: Sequence[Pick]) -> None:
         ids = sorted({pick.passage.document.id for pick in picks})
-        async with self._computing:
-            spans, documents = [x.passage for x in picks], [self._documents[id_] for id_ in ids]
-            self._scores.update(zip(picks, await self._scorer.score(spans, documents), strict=True))
-        await self._on_findings([self._finding(pick) for pick in picks])
-
-    async def _check(self, picks: Sequence[Pick]) -> None:
-        entailer = await self._services.models.entailer(self._report)
-        async with self._computing:
-            cited = [(pick.statement or "", [finding_of(pick.passage, Scores())]) for pick in picks]
-            workings = await check_statements(cited, entailer)
-        for pick, working in zip(picks, workings, strict=True):
-            # A finding has no place to show a working, so its figures must all be quoted.
-            self._passed[pick] = working == ""
+        spans, documents = [one.passage for one in picks], [self._documents[id_] for id_ in ids]
+        self._scores.update(zip(picks, await self._scorer.score(spans, documents), strict=True))
         await self._on_findings([self._finding(pick) for pick in picks])
 
     def _record(self, one: Pack, found: bool, seconds: float) -> None:

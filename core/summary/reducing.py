@@ -102,8 +102,8 @@ class Reducer:
         return await self._checked(drafts)
 
     async def _checked(self, drafts: Sequence[BriefSentence]) -> list[BriefSentence]:
-        entailer = await self._services.models.entailer(self._report)
-        workings = await check_statements([(d.text, self._cited(d)) for d in drafts], entailer)
+        entailers = self._services.models.entailers(self._report)
+        workings = await check_statements([(d.text, self._cited(d)) for d in drafts], entailers)
         sentences = {}
         for draft, working in zip(drafts, workings, strict=True):
             if working is None:

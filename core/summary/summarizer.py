@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Sequence
 from contextlib import aclosing, asynccontextmanager
 
-from core.concurrency import running
+from core.concurrency import gather_all, running
 from core.errors import SiftdeskError
 from core.messages import say
 from core.progress import Reporter
@@ -53,11 +53,8 @@ async def summarizing(
     run: Summary, services: Services, report: Reporter, pinned: Pinned = ()
 ) -> AsyncIterator["Summarizer"]:
     """Give the summarizer documents inside the block. Leaving it writes the brief."""
-    async with (
-        running([services.models.prepare(report)]),
-        running(list[Awaitable[None]]()) as checks,
-    ):
-        summarizer = Summarizer(run, services, report, pinned, checks)
+    async with running([services.models.prepare(report, run.request)]):
+        summarizer = Summarizer(run, services, report, pinned)
         yield summarizer
         await summarizer.finish()
 
@@ -65,22 +62,15 @@ async def summarizing(
 class Summarizer:
     """Hands each document to both strategies, and puts what they yield into the run."""
 
-    def __init__(
-        self,
-        run: Summary,
-        services: Services,
-        report: Reporter,
-        pinned: Pinned,
-        checks: list[asyncio.Future[None]],
-    ) -> None:
+    def __init__(self, run: Summary, services: Services, report: Reporter, pinned: Pinned) -> None:
         self._run, self._services, self._report, self._pinned = run, services, report, pinned
         self._questions = questions_of(run.request)
         if len(self._questions) > MOST_PARTS:  # or an outline's later answers would not be shown
             run.controls.top_n = max(run.controls.top_n, FINDINGS_A_SECTION * len(self._questions))
         run.questions = self._questions if len(self._questions) > 1 else []
         self._extractive = ExtractiveStrategy(run.request, services, report, self._keep)
-        chat, self._checks = services.models.chat, checks
-        self._model = chat and ModelStrategy(run, chat, services, report, self._keep, checks)
+        chat = services.models.chat
+        self._model = chat and ModelStrategy(run, chat, services, report, self._keep)
         self._documents: dict[str, Passages] = {}
         self._extraction = Extraction([], [], [])
         self._replayed: list[Finding] = []
@@ -116,13 +106,12 @@ class Summarizer:
         run, model = self._run, self._model
         if not run.answer_candidates:  # no document was ever taken
             await self._publish([])
-        may_find_more = model is not None and any(map(run.is_not_found, self._questions))
-        if may_find_more:
-            await self._publish_checked()
         encoders, is_down = self._extractive.encoders, bool(model and model.fatal)
-        await write_brief(run, self._services, self._report, encoders=encoders, extract=is_down)
-        if not may_find_more:
-            await self._publish_checked()
+        steps = [self._publish_checked()]
+        if any(map(run.is_not_found, self._questions)):  # a checked statement may give an answer
+            await steps.pop()
+        writing = write_brief(run, self._services, self._report, encoders=encoders, extract=is_down)
+        await gather_all([writing, *steps])
         run.sentences[:0] = calculations(model.computed, run) if model else []
         run.replaced += sum(finding.extract_method == "replaced" for finding in run.candidates)
         for finding in run.findings:
@@ -191,10 +180,10 @@ class Summarizer:
 
     async def _publish_checked(self) -> None:
         """Where extraction found no answer, what the model proposes may give one."""
-        if not (self._model and self._checks):
+        if not (model := self._model):
             return
-        await asyncio.gather(*self._checks)
-        answers, proposals = list(self._extraction.answers), self._model.proposals()
+        await model.check(self._run.findings)
+        answers, proposals = list(self._extraction.answers), model.proposals()
         for question in filter(self._run.is_not_found, self._questions):
             answers += await self._extractive.accepted(question, self._in_order(), proposals)
         await self._publish(answers)

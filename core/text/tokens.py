@@ -27,6 +27,9 @@ STOP_WORDS = frozenset(
     whom whose why will with would you your 的 了 吗 呢 吧 啊 是 和 与 及""".split()  # noqa: SIM905
 )
 
+_MOST_ACCENTED = 0.03  # of the words in English text, names aside
+_LEAST_STOP_WORDS, _WORDS_TO_TELL = 0.1, 25
+
 _stemmer = Stemmer.Stemmer("english")
 _stemmer_lock = threading.Lock()  # PyStemmer objects are not thread-safe
 
@@ -79,3 +82,13 @@ def is_chinese(text: str) -> bool:
     """Whether the text is written in Chinese, even with Latin names in it."""
     characters = len(_HAN.findall(text))
     return characters > 0 and characters >= len(_LATIN_WORD.findall(text))
+
+
+def is_english(text: str) -> bool:
+    """Whether the words are unaccented and, if they are enough to tell, joined by English ones."""
+    words = [one for pair in _WORD.findall(text) for one in pair if one.isalpha()]
+    common = [word for word in words if not word[0].isupper()]
+    if not words or sum(not word.isascii() for word in common) > _MOST_ACCENTED * len(words):
+        return False
+    joining = sum(word in STOP_WORDS for word in common)
+    return len(common) < _WORDS_TO_TELL or joining >= _LEAST_STOP_WORDS * len(common)

@@ -4,8 +4,9 @@ import pytest
 
 from core.errors import Cause, SiftdeskError
 from core.factcheck.timing import timeline
-from core.grounding.calibration import is_fitted_for
+from core.grounding.calibration import fit_for
 from core.grounding.judge import Judge
+from core.models.download import local_folder
 from core.settings import Settings
 from core.types import Document
 from tests.support.claims import searching
@@ -194,10 +195,58 @@ async def test_another_entailment_model_is_told_by_its_answers_and_judged_plainl
         async def logits(self, pairs):
             return 2 * await default.logits(pairs)
 
-    other, judge = Sharper(), Judge(Settings(), None)
-    assert (await is_fitted_for(default), await is_fitted_for(other)) == (True, False)
+    other = Sharper()
+
+    async def only_the_other(*texts):
+        return other
+
+    assert await fit_for(default)
+    assert not await fit_for(other)
+    judge = Judge(Settings(), only_the_other)
     [excerpt] = await judge.excerpts(CLAIM, [[Document(text=TRUE)]])
-    assert (await Judge(Settings(), other).weigh(CLAIM, excerpt)).odds.support > 0.99
+    assert (await judge.weigh(CLAIM, excerpt)).odds.support > 0.99
+
+
+async def test_english_has_a_model_of_its_own_unless_the_default_was_replaced(
+    make_services, report
+):
+    config, models = Settings().entailment, make_services().models
+    english, other = await models.entailer(report, CLAIM, TRUE), await models.entailer(report)
+    assert [english.name, other.name] == config.names
+    assert await fit_for(english) not in (None, await fit_for(other))
+    assert await models.entailer(report, CLAIM, "博物馆已重新开放。") is other
+    folder = str(local_folder(config.model))
+    assert make_services(entailment={"model": folder}).settings.entailment.names == [folder]
+
+
+async def test_without_the_english_model_the_other_judges_and_the_run_says_so(make_desk):
+    desk = make_desk(entailment={"english_model": "absent/model"}, privacy={"local_only": True})
+    check = await desk.check(CLAIM, evidence=[Document(text=TRUE)])
+    assert check.verdict == "supported"
+    assert [problem.source for problem in check.problems] == ["absent/model"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "page", "verdict"),
+    [
+        ("The museum has closed.", "Has the museum closed? No. It is open as usual.", "refuted"),
+        ("The museum has closed.", "Has the museum closed? Yes. It shut in May.", "supported"),
+        ("The museum has closed.", "Has the museum closed? Nobody would say.", "insufficient"),
+        ("博物馆已经关闭。", "博物馆已经关闭了吗？没有。博物馆照常开放。", "refuted"),
+        ("博物馆已经关闭。", "博物馆是否已经关闭？记者未能联系到馆方。", "insufficient"),
+    ],
+)
+async def test_a_question_says_only_what_its_answer_makes_it(make_desk, claim, page, verdict):
+    assert (await make_desk().check(claim, evidence=[Document(text=page)])).verdict == verdict
+
+
+async def test_what_a_denial_says_is_so_is_not_refuted_with_the_rumour(make_desk):
+    page = Document(text="网传江北大桥已经封闭。\n\n交通局辟谣：大桥目前通行正常。")
+    rumour, fact = [
+        (await make_desk().check(claim, evidence=[page])).verdict
+        for claim in ("江北大桥已经封闭。", "大桥目前通行正常。")
+    ]
+    assert rumour == "refuted" != fact
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ from core.grounding.quantities import pair_quantities
 from core.grounding.wording import swapped_words
 from core.summary.checking import check_statements
 from core.summary.result import Finding
+from tests.support.isolation import NO_MODELS
 
 QUOTE = (
     "Meridian Bank has bought the payments start-up Quillpay for $90 million. "
@@ -69,18 +70,19 @@ async def test_faithful_wording_is_kept_and_the_rest_is_caught(make_services, re
         ("该市向500万名学生发放了物资。", "该市向学生发放了500万个口罩等物资。"): False,
         ("Refunds are available within 30 days.", "Users can claim a refund within 30 days."): True,
     }
-    entailer = await make_services().models.entailer(report)
+    entailer = make_services().models.entailers(report)
     assert dict(zip(expected, await borne_out(list(expected), entailer), strict=True)) == expected
 
 
-async def test_with_no_model_only_close_wording_passes():
+async def test_with_no_model_only_close_wording_passes(make_services, report):
+    none = make_services(**NO_MODELS).models.entailers(report)
     statements = [
         "Regulators did not object to the deal.",
         "Meridian Bank has bought Quillpay.",
         "Regulators did object to the deal.",
         "The lender took over a young firm.",
     ]
-    assert await borne_out([(one, QUOTE) for one in statements], None) == [True, True, False, False]
+    assert await borne_out([(one, QUOTE) for one in statements], none) == [True, True, False, False]
 
 
 def test_a_swapped_chinese_word_is_paired_with_the_one_it_replaced():

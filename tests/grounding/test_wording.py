@@ -1,7 +1,8 @@
 import pytest
 
 from core.grounding.opposites import opposite
-from core.grounding.wording import exchanges, missing_names, restates
+from core.grounding.wording import missing_names
+from core.text.tokens import is_english
 
 
 @pytest.mark.parametrize(
@@ -32,15 +33,16 @@ def test_the_opposite_reverses_a_direction_or_drops_a_negation(statement, contra
     assert opposite(statement) == contrary
 
 
-def test_a_restatement_keeps_the_order_and_the_sign():
-    sentence = "Kenya narrowly beat Ghana on Sunday."
-    assert restates("Kenya beat Ghana.", sentence)
-    assert not restates("Ghana beat Kenya.", sentence)
-    assert not restates("Kenya won.", "Kenya never won.")
-
-
-def test_a_changed_word_is_set_beside_the_original_in_a_short_phrase():
-    quote = "蔡明是著名的香港女歌手，在温哥华出生。"
-    assert exchanges("香港女舞者在温哥华出生。", quote) == [
-        ("香港女歌手在温哥华出", "香港女舞者在温哥华出")
-    ]
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Revenue rose 5%.", True),
+        ("The plant in São Paulo was closed.", True),
+        ("Le chiffre d'affaires a augmenté de 5 %.", False),
+        ("Het bedrijf heeft vorig jaar veel meer winst gemaakt dan werd verwacht. " * 3, False),
+        ("Acme 收入增长。", False),
+        ("2024", False),
+    ],
+)
+def test_only_english_goes_to_the_english_model(text, expected):
+    assert is_english(text) is expected

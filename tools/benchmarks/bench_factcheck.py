@@ -1,15 +1,13 @@
 """Verdicts.
 
-`Workbench.check` and `.audit` with the local models, the default settings and given evidence. A
-third of each set was held out from fitting and tuning, filings by company and the rest by page. Of
-the last four sets, the first 70 held-out claims are used. A table is given as an HTML page, a
-filing as its whole PDF, and a memo as a draft. Two of the three memos are our own, and all three
-are model-labelled. "Conflicting" counts as "insufficient". The samples are small.
+`Workbench.check` and `.audit` with the local models and given evidence, on the third of each set
+that was held out from fitting: filings by company and the rest by page. A table is given as an HTML
+page, a filing as its whole PDF, and a memo as a draft. Two of the three memos are our own, and all
+three are model-labelled. "Conflicting" counts as "insufficient".
 
-The filings, tables and memos were held out until their first run, whose faults were then mended, so
-their rows flatter. Expect that first run's figures of other reports. True claims supported and
-false ones refuted: filings 26 of 27 and 34 of 37, tables 42 of 45 and 63 of 70, memos 22 of 27 and
-10 of 15. No true claim was refuted, and 2 false ones were supported, both in memos.
+Faults that the filings, tables and memos showed were mended, so those rows flatter. Unseen, they
+had 26 of 27, 42 of 45 and 22 of 27 true claims supported, and 34 of 37, 63 of 70 and 10 of 15 false
+ones refuted; 2 false memo sentences were supported, and no true claim was refuted.
 """
 
 from html import escape
@@ -23,7 +21,6 @@ from tools.benchmarks.measure import at_least, figure, read_rows
 from tools.fitting.claims import own_claims, public_claims
 
 HELD_OUT = ("AMAZON", "CORNING", "GENERALMILLS", "MGM", "PEGBIO")
-CLAIMS_A_SET = 70
 SIDES = ("supported", "refuted")
 
 
@@ -78,7 +75,7 @@ async def memos(desk, data):
 
 
 async def public(desk, data, name):
-    claims = public_claims(data, name, held_out=True)[:CLAIMS_A_SET]
+    claims = public_claims(data, name, held_out=True)
     return [await _checked(desk, one.claim, one.label, one.documents) for one in claims]
 
 

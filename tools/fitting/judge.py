@@ -1,6 +1,6 @@
 """Fit the local judge: python -m tools.fitting.judge DATA_FOLDER
 
-Writes core/grounding/judge.json for the entailment model in the settings, from the sets in
+Writes core/grounding/judge.json for the entailment models in the settings, from the sets in
 DATA_FOLDER/verify and our own news claims. The held-out third of each set is left for the
 benchmark, and cases.txt for the tests.
 
@@ -11,6 +11,7 @@ relevance, and those that compare words, which mean nothing across languages.
 import asyncio
 import json
 import sys
+from collections import defaultdict
 from itertools import chain, combinations
 from pathlib import Path
 
@@ -30,7 +31,9 @@ from core.study.vocabulary import vocabulary
 from core.text.tokens import simplify
 from tools.fitting.claims import PUBLIC_SETS, own_claims, public_claims
 
-CLAIMS_A_SET = 120  # the first of each public set
+# The Chinese claims come with five sentences each, so the multilingual model learns what whole
+# pages and news are like from English claims too.
+FOR_BOTH = ("wice", "news")
 NEWS_WEIGHT = 2  # news is what analysts check, and the public sets have little
 REGULARIZATION = 0.05
 SUPPORT, NEITHER, REFUTE = range(3)
@@ -48,8 +51,7 @@ async def examples_of(labelled, judge):
         excerpts = await judge.excerpts(part, by_address(labelled.documents), most=MOST_JUDGED)
         for rank, excerpt in enumerate(one for one in excerpts if not one.is_settled):
             if (known := _class_of(excerpt, rank, side, labelled.rationale)) is not None:
-                premise = premise_for(part, excerpt, vocabulary())
-                yield await signals(part, premise, excerpt, judge.entailer), known
+                yield part, excerpt, known
 
 
 def _class_of(excerpt, rank, side, rationale):
@@ -85,25 +87,37 @@ def regression(examples, names):
 
 
 async def fit_judge(data, judge):
-    claims = [(one, NEWS_WEIGHT) for one in own_claims("news")]
-    for name in PUBLIC_SETS:
-        claims += [(one, 1) for one in public_claims(data, name, held_out=False)[:CLAIMS_A_SET]]
-    examples = [
-        (*example, weight) for one, weight in claims async for example in examples_of(one, judge)
+    sets = {name: public_claims(data, name, held_out=False) for name in PUBLIC_SETS}
+    multilingual, examples = await judge.entailer_for(), defaultdict(list)
+    for name, claims in {**sets, "news": own_claims("news")}.items():
+        weight = NEWS_WEIGHT if name == "news" else 1
+        for labelled in claims:
+            async for part, excerpt, known in examples_of(labelled, judge):
+                readers = {await judge.entailer_for(part, excerpt.sample)}
+                premise = premise_for(part, excerpt, vocabulary())
+                for entailer in readers | {multilingual} if name in FOR_BOTH else readers:
+                    inputs = await signals(part, premise, excerpt, entailer)
+                    examples[entailer].append((inputs, known, weight))
+    fits = [
+        {
+            "model": entailer.name,
+            "probes": (await entailer.logits(calibration.PROBES)).astype(float).round(3).tolist(),
+            "regressions": list(fit(own)),
+        }
+        for entailer, own in sorted(examples.items(), key=lambda item: item[0].name)
     ]
-    probes = (await judge.entailer.logits(calibration.PROBES)).astype(float).round(3).tolist()
-    text = json.dumps({"probes": probes, "regressions": list(fit(examples))})
+    text = json.dumps(fits).replace('{"intercept', '\n{"intercept')
     path = Path(calibration.__file__).with_name("judge.json")
-    path.write_text(text.replace('{"intercept', '\n{"intercept') + "\n", encoding="utf-8")
-    print(f"Fitted on {len(examples)} excerpts of {len(claims)} claims.")
+    path.write_text(text.replace(', {"model', ',\n{"model') + "\n", encoding="utf-8")
+    for entailer, own in examples.items():
+        print(f"{entailer.name}: fitted on {len(own)} excerpts.")
 
 
 async def main(data):
     async with Workbench() as desk:
         models, report = desk.services.models, Reporter()
-        await fit_judge(
-            data, Judge(desk.settings, await models.entailer(report), await models.reranker(report))
-        )
+        judge = Judge(desk.settings, models.entailers(report), await models.reranker(report))
+        await fit_judge(data, judge)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from core.export.blocks import printable
 from core.interfaces.cli.terminal import EXIT_CODES, Bars
 from core.models.download import local_folder
 from core.models.encoder import require_pytorch
+from core.models.probe import load as load_model
 from core.models.probe import probe as probe_model
 from core.net.transport import proxy_for
 from core.progress import Reporter
@@ -75,13 +76,14 @@ async def _model(
     except SiftdeskError as error:
         return Line("missing", title, error.message)
     if fetch:
-        models = services.models
-        load = {"embedding": models.embedder, "rerank": models.reranker}.get(section)
-        await (load or models.entailer)(report)  # shows the download, which the probe does not
+        await load_model(section, services.models, report)  # the probe would show no download
         return await _tried(title, probe_model(section, services.models))
-    if local_folder(config.model):
-        return Line("ok", title, f"{config.model} is on this machine.")
-    return Line("missing", title, f"{config.model} is not downloaded. Run siftdesk doctor --fetch.")
+    names = config.names if section == "entailment" else [config.model]
+    if absent := next((name for name in names if not local_folder(name)), None):
+        return Line("missing", title, f"{absent} is not downloaded. Run siftdesk doctor --fetch.")
+    return Line(
+        "ok", title, f"{' and '.join(names)} {'are' if names[1:] else 'is'} on this machine."
+    )
 
 
 def _network(settings: Settings) -> Iterator[Line]:
