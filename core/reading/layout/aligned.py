@@ -7,6 +7,7 @@ from core.reading.layout.columns import find_columns, name_columns
 from core.reading.layout.heads import header_above, header_within
 from core.reading.layout.lines import (
     HEADER_GAP,
+    LARGER,
     LONGEST_SECTION,
     MOST_LABEL_LINES,
     ROW_GAP,
@@ -19,7 +20,7 @@ from core.reading.layout.lines import (
 from core.reading.layout.rows import rows_of
 from core.reading.layout.spans import Rule, Span, Table, by_baseline
 
-_LARGER = 1.1
+_LINES_IN_A_PAIR = 3  # on average; with more, they are paragraphs with headings at their side
 _LONGEST_BREAK = 10  # lines of labels between two parts of one table
 
 
@@ -57,7 +58,7 @@ def _resumes(body: list[Line], between: list[Line], row: Line) -> bool:
         and line.cells[0].left < left + 6 * line.size
         and not line.cells[0].text.endswith((".", "。"))
         and not (line.cells[0].text.endswith((":", "：")) and line.cells[0].right > min(ends))
-        and line.size <= _LARGER * row.size
+        and line.size <= LARGER * row.size
         for line in between
     )
     return is_same and is_labels and len(row.cells) > 2
@@ -72,7 +73,7 @@ def _table(above: list[Line], body: list[Line], rules: Sequence[Rule]) -> Table 
     if is_wordy:
         heads, body = header_within(above, body, columns)
     else:
-        heads, sections = header_above(above, body[0], columns)
+        heads, sections = header_above(above, body[0], columns, rules)
         body = sections + body
     if len(full) < 2 and not (heads and len(full[0]) > 2):
         return None
@@ -84,7 +85,8 @@ def _table(above: list[Line], body: list[Line], rules: Sequence[Rule]) -> Table 
 def _wordy_end(lines: list[Line], start: int) -> int:
     """Where a table of words ends: three or more rows whose cells begin under each other."""
     first, end, rows = lines[start].cells, start, 0
-    if len(first) < 3 or any(is_figure(cell.text) for cell in first[1:]):
+    fewest = min(len(first), 3)
+    if fewest < 2 or any(is_figure(cell.text) for cell in first[1:]):
         return start
     if any("@" in cell.text for line in lines[start : start + 4] for cell in line.cells[:1]):
         return start  # a paper's authors, side by side
@@ -97,11 +99,23 @@ def _wordy_end(lines: list[Line], start: int) -> int:
         under = [_is_under(cell, first) for cell in line.cells]
         if not all(under) or (len(under) == 1 and line.y - lines[end - 1].y > 1.5 * line.size):
             break
-        rows += len(under) >= 3 and line.cells[0].left < first[0].right
+        if fewest == 2 and line.cells[0].left < first[0].right and not _is_pair(line, first):
+            break
+        rows += len(under) >= fewest and line.cells[0].left < first[0].right
         end = index + 1
     widths = sorted((cell.right - cell.left) / cell.size for cell in first)
     is_headed = any(line.is_data for line in lines[end : end + 4])
-    return end if rows >= 3 and widths[1] < SHORT_CELL and not is_headed else start
+    is_terse = widths[1] < SHORT_CELL if fewest > 2 else end - start <= _LINES_IN_A_PAIR * rows
+    return end if rows >= 3 and is_terse and not is_headed else start
+
+
+def _is_pair(line: Line, first: list[Span]) -> bool:
+    """Whether it is a term and its meaning, and no numbered clause or two lists side by side."""
+    term, meaning, size = line.cells[0], line.cells[-1], line.size
+    is_short = min(cell.right - cell.left for cell in line.cells) < SHORT_CELL * size
+    is_named = sum(map(str.isalpha, term.text)) > 1 and not term.text.rstrip(".)")[-1:].isdigit()
+    is_read_across = 0 <= meaning.order - term.order <= len(line.spans) + _LINES_IN_A_PAIR
+    return is_short and is_named and is_read_across and abs(term.left - first[0].left) < 2 * size
 
 
 def _is_under(cell: Span, heads: list[Span]) -> bool:
@@ -124,6 +138,8 @@ def _body_end(lines: list[Line], start: int) -> int:
             end = index + 1
         elif _is_caption(line, body[-1]):
             break
+        elif index == end and drop < 1.7 and _is_note(line, body[-1]):
+            end = index + 1
         elif _is_section(line, lines[index + 1 : index + 2], body[-4:]):
             continue
         elif _is_heading_columns(line.cells, body[-4:]):
@@ -142,9 +158,17 @@ def _fits(cells: list[Span], above: list[Span]) -> bool:
     return across * 2 < len(figures)
 
 
+def _is_note(line: Line, row: list[Span]) -> bool:
+    """Whether it is a word or two flush under one of the row's figures, such as their unit."""
+    note = line.cells[0]
+    is_short = len(line.cells) == 1 and note.right - note.left < SHORT_CELL / 2 * note.size
+    is_flush = any(abs(note.right - cell.right) < note.size / 2 for cell in row[1:])
+    return is_short and is_flush and not note.bold and not is_year(note.text)
+
+
 def _is_caption(line: Line, row: list[Span]) -> bool:
     """Whether it is a sentence in larger type than the row's."""
-    is_larger = line.size > _LARGER * max(cell.size for cell in row)
+    is_larger = line.size > LARGER * max(cell.size for cell in row)
     text = line.cells[0].text
     return is_larger and len(text) > LONGEST_SECTION / 3 and text.endswith((":", "."))
 
@@ -175,7 +199,8 @@ def _is_heading_columns(cells: list[Span], above: list[list[Span]]) -> bool:
         and cell.right > min((figure.left for figure in figures), default=0) - 3 * cell.size
         and not any(overlap(cell, word) for word in worded)
     ]
-    return bool(heads) and (len(heads) > 1 or heads[0] is cells[0] or is_year(heads[0].text))
+    is_bold = all(cell.bold for cell in cells) and not all(row[0].bold for row in above)
+    return len(heads) > 1 or any(is_bold or c is cells[0] or is_year(c.text) for c in heads)
 
 
 def _is_prose(first: Span, above: list[list[Span]]) -> bool:

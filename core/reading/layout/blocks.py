@@ -6,6 +6,7 @@ from itertools import pairwise
 from core.reading.layout.aligned import aligned_tables
 from core.reading.layout.ruled import ruled_tables
 from core.reading.layout.spans import SAME_LINE, WIDE, Page, Span, Table, joined_rules, merged
+from core.reading.layout.tidying import is_diagram, with_labels_first
 
 Block = Span | Table
 
@@ -17,13 +18,13 @@ _UNDERLINE_GAP = 0.8  # points: a wider one parts the rules under two headings
 
 
 def blocks_of(page: Page) -> list[Block]:
-    tables = list(ruled_tables(page))
+    tables = [table for table in ruled_tables(page) if not is_diagram(table, page)]
     rest = _outside(page.spans, tables)
     underlines = joined_rules(page.horizontal, _UNDERLINE_GAP)
     for column in _columns(rest) if len(rest) <= _MOST_SPANS else []:
         for stretch in _between(column, tables):
-            tables += aligned_tables(stretch, underlines)
-    return _in_order([*_lines(_outside(rest, tables)), *tables])
+            tables += (t for t in aligned_tables(stretch, underlines) if not is_diagram(t, page))
+    return _in_order([*_lines(_outside(rest, tables)), *map(with_labels_first, tables)])
 
 
 def _outside(spans: Sequence[Span], tables: list[Table]) -> Sequence[Span]:

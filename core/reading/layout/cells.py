@@ -12,7 +12,7 @@ _NUMBER = (
     r"\s?[)）]?\s?(?:[%％xXKMBk]|bps?|pts?|pp|[·×x] ?10|[mb]illion)?"
     r"\s?[)）]?(?:\s?(?:\^\S++|\[\w{1,3}\]|\(\w\)|[*†‡]))*+"
 )
-_NIL = rf"{_CURRENCY}?\s?(?:[-−–—―－]{{1,3}}|[Nn]/?[AaMm]|\*+|不适用|不適用)\s?%?"
+_NIL = rf"{_CURRENCY}?\s?(?:[-−–—―－]{{1,3}}|[╱／]|[Nn]/?[AaMm]|\*+|不适用|不適用)\s?%?"
 _QUANTITY = r"\d+(?:[.,]\d+)+ ?[a-z]{1,7}\.?"  # 8.5 years. "1 year" may be a heading
 _FIGURE = re.compile(rf"{_NUMBER}|{_NIL}|{_QUANTITY}")
 _YEAR = re.compile(r"(?:FY ?)?(?:19|20)\d\d(?: ?年度?)?(?:\s?(?:\^\S++|\(\w\)|\*))*+")
@@ -81,7 +81,7 @@ def _continues(cell: list[Span], span: Span, most: float, *, is_first: bool) -> 
     if _OPENER.fullmatch(span.text) or (is_figure(span.text) and is_figure(last.text)):
         return gap < _FIGURE_GAP and not _OPENER.fullmatch(span.text)
     if is_first and len(cell) == 1 and _MARKER.fullmatch(last.text):
-        return not is_figure(span.text)
+        return not is_figure(span.text) and span.text != last.text  # "(t) (t)" are units
     if len(span.text) == len(last.text) == 1 and WIDE.match(span.text) and WIDE.match(last.text):
         return gap < 2.5
     return gap < most

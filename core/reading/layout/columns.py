@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from core.reading.layout.cells import cells_of, is_figure
-from core.reading.layout.spans import WIDE, Rule, Span, unwrapped
+from core.reading.layout.cells import cells_of, is_figure, is_year
+from core.reading.layout.spans import WIDE, Rule, Span
 
 _HEADING_GAP = 0.55  # ems between the headings of neighbouring columns
 _DIGITS = re.compile(r"\(\w\)|[\d\s*零〇一二三四五六七八九]")
@@ -70,29 +70,83 @@ def name_columns(
 ) -> tuple[list[str], list[Column]]:
     """Each column's headings from top to bottom as one name, and the columns that they show."""
     heads = [cells_of(line, _HEADING_GAP if len(columns) > 2 else 1) for line in lines]
+    heads[-1:] = [[part for c in line for part in _parted(c, columns)] for line in heads[-1:]]
     columns = _as_headed(columns, heads, rows)
-    names = [""] * len(columns)
+    names, named = [""] * len(columns), [""] * len(columns)
     widths = list(columns)  # with the headings that belong to one column alone
-    for line in reversed(heads):
+    lower: list[tuple[Span, list[int]]] = []  # the line below: each heading, with its columns
+    for depth, line in enumerate(reversed(heads)):
         over = [cell for cell in line if not _is_corner(cell, columns)]
-        names[0] = unwrapped([" ".join(c.text for c in line if c not in over), names[0]])
         reaches = [_reach(cell, over, widths, names, rules) for cell in over]
-        texts: dict[int, list[str]] = {}
-        for cell, places in zip(over, reaches, strict=True):
-            for place in places:
-                texts.setdefault(place, []).append(cell.text)
-            if len(places) == 1 and not names[places[0]]:
-                old = widths[places[0]]
-                widths[places[0]] = Column(min(old.left, cell.left), max(old.right, cell.right))
-        shared = {name for name in names if names.count(name) > 1}  # such as a unit
-        for place, parts in texts.items():
-            text = " ".join(parts)
-            is_wrapped = [place] in reaches and names[place] not in shared
-            is_wrapped &= not _PERIOD.search(text)
-            is_tight = is_wrapped and WIDE.match(text[-1]) and WIDE.match(names[place])
-            joint = "" if is_tight or re.search(r"[a-z]-$", text) else " "
-            names[place] = f"{text}{joint}{names[place]}".strip()
+        reaches = _as_wrapped(over, reaches, lower)
+        if depth > 1 and _is_over_all(over, lower, heads[-1], widths):
+            reaches = [list(range(1, len(columns)))]
+        corners = [cell for cell in line if cell not in over]
+        placed = [(cell, _from_corner(cell, widths, names)) for cell in corners]
+        placed += zip(over, reaches, strict=True)
+        for place, name in enumerate(names):
+            if cells := [cell for cell, places in placed if place in places]:
+                is_unit = names.count(name) > 1 or any(
+                    place in places and cell.bold != cells[0].bold for cell, places in lower
+                )
+                is_own = (cells[0], [place]) in placed
+                if is_own and place and not name:
+                    left, right = widths[place]
+                    widths[place] = Column(min(left, cells[0].left), max(right, cells[-1].right))
+                text = " ".join(cell.text for cell in cells)
+                named[place] = _stacked(text, name, is_wrapped=is_own and not is_unit)
+        names, lower = list(named), placed[len(corners) :]
     return names, columns
+
+
+def _parted(cell: Span, columns: list[Column]) -> list[Span]:
+    """Chinese has no spaces, so one between two columns parts their headings."""
+    words = cell.text.split()
+    places = [column for column in columns[1:] if _overlap(cell, column) > 0]
+    is_chinese = all(len(word) > 1 and all(map(WIDE.match, word)) for word in words)
+    if not (is_chinese and len(words) == len(places) > 1):
+        return [cell]
+    pairs = zip(words, places, strict=True)
+    return [cell._replace(text=word, left=left, right=right) for word, (left, right) in pairs]
+
+
+def _stacked(upper: str, lower: str, *, is_wrapped: bool) -> str:
+    """Two lines of a column's name. Chinese that was only wrapped takes no space."""
+    is_chinese = WIDE.match(upper[-1]) and WIDE.match(lower) and not _PERIOD.search(upper)
+    is_split = upper.endswith("-") and upper[-2:-1].islower()
+    return upper + lower if (is_wrapped and is_chinese) or is_split else f"{upper} {lower}".strip()
+
+
+def _as_wrapped(
+    line: list[Span], reaches: list[list[int]], lower: list[tuple[Span, list[int]]]
+) -> list[list[int]]:
+    """The first line of a heading over several columns goes with the same ones as its second."""
+    if len(line) != len(lower):
+        return reaches
+    return [
+        places if len(places) > len(own) and abs(cell.middle - under.middle) < cell.size else own
+        for cell, own, (under, places) in zip(line, reaches, lower, strict=True)
+    ]
+
+
+def _is_over_all(
+    line: list[Span], lower: list[tuple[Span, list[int]]], lowest: list[Span], columns: list[Column]
+) -> bool:
+    """Whether a lone heading is centred over columns that are each named, with a unit below."""
+    values = list(range(1, len(columns)))
+    has_units = len({cell.text for cell in lowest}) <= len(lowest) / 2
+    is_named = len(lower) == len(values) > 2 and has_units
+    is_flush = any(abs(cell.right - under.right) < 1 for cell in line for under, _ in lower)
+    return len(line) == 1 and is_named and not is_flush and _is_centred(line[0], columns, values)
+
+
+def _from_corner(cell: Span, columns: list[Column], below: list[str]) -> list[int]:
+    """The labels' column, and those after it that a heading is centred over."""
+    if all(below[:2]) and cell.left > columns[0].left + 1 and cell.right > columns[1].left:
+        for end in range(len(columns), 1, -1):
+            if _is_centred(cell, columns, list(range(end)), within=0.5):
+                return list(range(end))
+    return [0]
 
 
 def _is_corner(cell: Span, columns: list[Column]) -> bool:
@@ -156,18 +210,30 @@ def _reach(
     if group := _repeated_group(cell, line, below) or _like_periods(cell, line, below):
         is_at_middle = len(group) % 2 and own == group[len(group) // 2]
         is_at_start = own == group[0] and abs(offsets[2]) < abs(offsets[0])
-        if own in group and (not is_stacked or is_at_middle or is_at_start):
+        is_amid = not is_stacked and not _is_beside_years(touched, group, below)
+        is_over_year = is_year(below[own]) and group[-1] - group[0] < len(group)
+        if own in group and (is_amid or is_at_middle or is_at_start or is_over_year):
             return group
-    if is_stacked:
-        return [own]
     ranges = [list(range(a, b + 1)) for a in nearest for b in nearest if a <= own <= b]
     centred = [places for places in ranges if _is_centred(cell, columns, places)]
+    if is_stacked:  # it is the first line of one name, unless it stands amid several years
+        centred = [p for p in centred if is_year(below[own]) and _years(below, p) > 1]
+        return min(centred, key=len, default=[own])
     return max([touched, *centred], key=len)
 
 
-def _is_centred(cell: Span, columns: list[Column], places: list[int]) -> bool:
+def _is_beside_years(touched: list[int], group: list[int], below: list[str]) -> bool:
+    """Whether it keeps clear of the group's years, as "Percent change" does."""
+    return _years(below, group) > 1 and not _years(below, touched)
+
+
+def _years(names: list[str], places: list[int]) -> int:
+    return len({names[place] for place in places if is_year(names[place])})
+
+
+def _is_centred(cell: Span, columns: list[Column], places: list[int], within: float = 2) -> bool:
     middle = (columns[places[0]].left + columns[places[-1]].right) / 2
-    return abs(middle - cell.middle) < 2 * cell.size
+    return abs(middle - cell.middle) < within * cell.size
 
 
 def _underlined(
@@ -177,7 +243,7 @@ def _underlined(
     for rule in rules:
         if 0 < rule.at - cell.y < cell.size and rule.covers(cell.middle):
             is_own = sum(rule.covers(other.middle) for other in line) == 1
-            if is_own and not rule.covers(columns[0].left):
+            if is_own and not (rule.covers(columns[0].left) and rule.covers(columns[-1].middle)):
                 return [p for p in range(1, len(columns)) if rule.covers(columns[p].middle)]
     return []
 

@@ -8,6 +8,7 @@ from core.reading.layout.spans import Span
 
 ROW_GAP = 4.2  # ems between baselines, past which a table has ended
 HEADER_GAP = 2.8  # the same, for the lines of a header
+LARGER = 1.1  # times the size of a row, for a heading or a caption
 SHORT_CELL = 16  # ems
 MOST_LABEL_LINES = 6  # in a row, with no figure beside them
 LONGEST_SECTION = 90  # characters

@@ -58,6 +58,8 @@ def _pieces(numbered: list[tuple[int, Block]], body: float) -> list[str]:
                 if ".." in block.text or ". ." in block.text
                 else block.text
             )
+            if text.startswith("|"):  # as in a formula; it would begin a table
+                text = "\\" + text
             if before == _PARAGRAPH:
                 text = _heading_mark(blocks, joints, index, body) + text
             if joint == " " and isinstance(below := blocks[index + 1], Span):

@@ -8,6 +8,7 @@ from core.reading.layout.spans import WIDE, Span, merged, unwrapped
 _WRAPPED_DROP = 1.9  # ems between the lines of one row, at most
 _CENTRED_DROP = 0.85  # less than a line
 _NARROWEST_WRAP = 11  # ems
+_DEEPEST_INDENT = 2.5  # ems
 _GUTTER = 9  # ems before the figures, within which a label may wrap
 
 
@@ -16,13 +17,28 @@ def rows_of(lines: list[Line], columns: list[Column]) -> list[list[str]]:
     ends = [line.cells[0].right for line in lines if line.cells[0].right < columns[1].right]
     margin = max([*ends, columns[1].left - _GUTTER * lines[0].size]) if lines else 0
     rows: list[list[str]] = []
-    for above, line in zip([None, *lines], lines, strict=False):
+    hanging = [_hangs(*lines[index : index + 3]) for index in range(len(lines) - 1)]
+    for above, line, hangs, is_start in zip(
+        [None, *lines], lines, [False, *hanging], [*hanging, False], strict=False
+    ):
         row = _row(line, above, columns)
-        if above and _is_one_row(rows[-1], row, above, line, margin):
+        if above and (hangs or (not is_start and _is_one_row(rows[-1], row, above, line, margin))):
             rows[-1] = [unwrapped(pair) for pair in zip(rows[-1], row, strict=True)]
         else:
             rows.append(row)
     return rows
+
+
+def _hangs(above: Line, line: Line, below: Line | None = None) -> bool:
+    """Whether the line alone is indented under a long label, and so is the rest of it."""
+    start, rest = above.cells[0], line.cells[0]
+    if len(above.cells) > 1 or not line.is_data or line.y - above.y > _WRAPPED_DROP * line.size:
+        return False
+    is_indented = 0.3 < (rest.left - start.left) / rest.size < _DEEPEST_INDENT
+    is_alone = below is not None and below.cells[0].left < rest.left - 1
+    is_long = start.right - start.left > _NARROWEST_WRAP * rest.size
+    is_alike = (start.bold, start.text.isupper()) == (rest.bold, rest.text.isupper())
+    return is_indented and is_alone and is_long and is_alike and bool(WIDE.match(rest.text))
 
 
 def _row(line: Line, above: Line | None, columns: list[Column]) -> list[str]:
@@ -67,12 +83,16 @@ def _is_one_row(upper: list[str], lower: list[str], above: Line, line: Line, mar
     if upper[0].endswith((":", "：")) or not upper[0]:
         return False
     if not lower[0]:
-        return not any(upper[1:])
+        return not any(map(is_figure, upper[1:]))
+    is_open = sum(map(upper[0].count, "(（「")) > sum(map(upper[0].count, ")）」"))
     if any(upper[1:]) and any(lower[1:]):
-        return not line.is_data and lower[0][0].islower()
+        is_indented = line.cells[0].left > above.cells[0].left + line.size / 3
+        is_wrapped = line.is_data != above.is_data and is_indented
+        return is_wrapped or (not line.is_data and (is_open or lower[0][0].islower()))
     if (lower[0][0].islower() and " " in upper[0]) or is_unfinished(upper[0]):
         return True
-    is_open = upper[0].count("(") > upper[0].count(")")
+    if is_open and not line.is_data:
+        return True
     return not any(upper[1:]) and (is_open or _is_wrapped(above.cells[0], line.cells[0], margin))
 
 

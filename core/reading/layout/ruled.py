@@ -17,8 +17,8 @@ from core.reading.layout.spans import (
 )
 
 _MOST_HEADER_ROWS = 4
+_MOST_TITLES = 2
 _MOST_RULES = 600  # more are a drawing
-_NARROWEST = 18  # ems, for a table with no figures
 _SHORTEST_RULE = 5.0
 _LONGEST_REPEAT = 60  # characters of a merged cell that are written again in the rows it covers
 
@@ -98,12 +98,8 @@ def _is_table(cells: dict[_Cell, list[Span]]) -> bool:
     """Not a frame, and not a grid that leaves several rows or columns of figures in one box."""
     crowded = sum(_is_crowded(spans) for spans in cells.values() if len(spans) > 1)
     has_loose_signs = sum(inside[-1].text == "$" for inside in cells.values()) > 1
-    spans = [span for inside in cells.values() for span in inside]
-    if len({cell.left for cell in cells}) < 2:
-        return False
-    width = max(span.right for span in spans) - min(span.left for span in spans)
-    is_diagram = width < _NARROWEST * spans[0].size and not any(is_amount(s.text) for s in spans)
-    return not is_diagram and crowded <= len(cells) / 12 and not has_loose_signs
+    has_columns = len({cell.left for cell in cells}) > 1
+    return has_columns and crowded <= len(cells) / 12 and not has_loose_signs
 
 
 def _is_crowded(spans: list[Span]) -> bool:
@@ -185,11 +181,14 @@ def _lowest(spans: list[Span], row: list[str]) -> float:
 
 def _header_rows(rows: list[list[_Cell]], texts: dict[_Cell, str], width: int) -> tuple[int, int]:
     """From which row up to which the header runs. A title across the table comes before it."""
-    start = int(len(rows) > 2 and [(c.left, c.right) for c in rows[0]] == [(0, width)])
-    end = start
+    is_title = [[(cell.left, cell.right) for cell in row] == [(0, width)] for row in rows[:-2]]
+    start = end = [*is_title[:_MOST_TITLES], False].index(False)
     for row in rows[start : start + _MOST_HEADER_ROWS]:
         is_nested = any(cell.bottom > row[0].top for above in rows[start:end] for cell in above)
-        is_nested |= end > start and not any(cell.left == 0 for cell in row)
+        is_nested |= all(cell.left for upper in (*rows[start:end][-1:], row) for cell in upper)
+        is_nested |= all(cell.left for cell in row) and any(
+            cell.right - cell.left > 1 for upper in rows[start:end] for cell in upper
+        )
         if any(is_amount(texts[cell]) for cell in row) or not any(cell.left for cell in row):
             break
         if end > start and not is_nested:

@@ -25,7 +25,7 @@ from core.store.cache import Cache
 from core.types import Document, digest
 
 _SCAN = TypeAdapter(Scan)
-_OCR_VERSION = "4"  # raise it when OCR would read a page differently
+_OCR_VERSION = "5"  # raise it when OCR would read a page differently
 _PAGES_FOR_A_WORKER = 40  # fewer are read before another process has started
 _PAGES_IN_A_TASK = 12
 _PAGES_IN_A_TURN = 50  # of laying out

@@ -25,6 +25,7 @@ Pixels = NDArray[Any]
 _FINDING_PIXELS = 1_300_000  # finding lines needs less detail than reading them
 _MOST_SKEW = 8.0  # degrees
 _SURE_FIGURE, _SURE, _LEGIBLE = 0.9, 0.8, 0.5  # the recognizer's confidence
+_STRETCH = 1.4
 _TRIAL_LINES = 6  # read both ways up
 _CELL_GAP = 1.0  # of a line's height
 _SHORTEST_RULE = 1 / 40  # of the page's width
@@ -82,7 +83,8 @@ def recognize(picture: Image.Image) -> Scan:
     grey, ink = np.where(drawn, cv2.medianBlur(grey, 21), grey), ink & ~drawn
     bands = [band for line in _whole(lines) for band in _bands(line, ink, height)]
     boxes = _once([box for band in bands for box in _phrases(band, ink, vertical, height)])
-    texts, scores = _read([_crop(grey, box) for box in boxes])
+    crops = [_crop(grey, box) for box in boxes]
+    texts, scores = _with_repeats(crops, *_read(crops))
     read = [(b, t.strip("| "), s) for b, t, s in zip(boxes, texts, scores, strict=True)]
     spans = _spans([(box, text) for box, text, score in read if text and score >= _LEGIBLE])
     unsure = sum(box.right - box.left for box, text, score in read if not text or score < _SURE)
@@ -158,6 +160,19 @@ def _read(crops: list[Pixels]) -> tuple[list[str], list[float]]:
         return [], []
     result = _engine().recognize_txt([np.dstack([crop] * 3) for crop in crops])
     return list(result.txts), list(result.scores)
+
+
+def _with_repeats(
+    crops: list[Pixels], texts: list[str], scores: list[float]
+) -> tuple[list[str], list[float]]:
+    """The recognizer can run narrow digits together, 111 as 11. Stretched, they stay apart."""
+    again = [index for index, text in enumerate(texts) if "1" in text and is_amount(text)]
+    stretched = [cv2.resize(crops[index], None, fx=_STRETCH, fy=1) for index in again]
+    for index, text, score in zip(again, *_read(stretched), strict=True):
+        is_same = text.replace("1", "") == texts[index].replace("1", "")
+        if is_same and len(text) > len(texts[index]) and score > _SURE_FIGURE:
+            texts[index], scores[index] = text, score
+    return texts, scores
 
 
 def _rules(ink: Pixels, length: int, lines: list[_Box]) -> tuple[list[Rule], Pixels]:
@@ -248,10 +263,9 @@ def _spans(read: list[tuple[_Box, str]]) -> list[Span]:
 
 
 def _with_dollars(line: list[Span]) -> list[Span]:
-    """A lone S between two figures is a small dollar sign."""
-    for index in range(1, len(line) - 1):
-        before, span, after = line[index - 1 : index + 2]
-        if span.text in ("S", "s") and is_amount(before.text) and is_amount(after.text):
+    """A lone S before a figure is a small dollar sign."""
+    for index, (span, after) in enumerate(pairwise(line)):
+        if span.text in ("S", "s") and is_amount(after.text):
             line[index] = span._replace(text="$")
     return line
 
