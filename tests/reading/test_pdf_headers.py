@@ -50,8 +50,8 @@ def header(spans, *rules):
 
 def test_a_heading_over_named_columns_with_a_unit_goes_with_them_all():
     names = [middle(x, 14, name) for x, name in ((190, "North"), (250, "South"), (310, "West"))]
-    spans = [middle(250, 0, "Ports"), *names, *figures(28, (200, 260, 320), "(t)", "(t)", "(t)")]
-    assert header(spans) == ["Ports North (t)", "Ports South (t)", "Ports West (t)"]
+    spans = [middle(250, 0, "Harbour"), *names, *figures(28, (200, 260, 320), "(t)", "(t)", "(t)")]
+    assert header(spans) == ["Harbour North (t)", "Harbour South (t)", "Harbour West (t)"]
 
 
 def test_a_heading_that_ends_flush_with_its_years_goes_with_them():
