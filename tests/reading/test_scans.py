@@ -1,13 +1,16 @@
+import asyncio
 import sys
 from io import BytesIO
 
 import numpy as np
+import psutil
 import pytest
 from PIL import Image
 
 from core import SiftdeskError, Upload
 from core.errors import Cause
 from core.export import export
+from core.reading.pdf.workers import OCR_WORKERS, TEXT_WORKERS
 from tests.support.isolation import NO_MODELS
 from tests.support.printed import STATEMENT, at, picture, printed, saved_as, statement, stream
 
@@ -62,6 +65,23 @@ async def test_ocr_stops_at_its_limit_names_the_rest_and_a_retry_goes_on(make_de
     assert all(fact in document.text for fact in FACTS)
     assert run.problems == []
     assert [e.message for e in events if "OCR" in e.message] == ["scan: OCR of page 1 of 1"]
+
+
+async def test_cancelling_a_job_ends_its_ocr(make_desk):
+    OCR_WORKERS.close()
+    desk, begun = make_desk(), asyncio.Event()
+    content = saved_as("PNG", picture(statement(), angle=1))
+    job = asyncio.create_task(
+        read(desk, content, on_event=lambda event: "OCR" in event.message and begun.set())
+    )
+    before = set(psutil.Process().children())
+    await begun.wait()
+    TEXT_WORKERS.close()
+    while not (started := set(psutil.Process().children()) - before):
+        await asyncio.sleep(0.01)
+    job.cancel()
+    await asyncio.gather(job, return_exceptions=True)
+    assert psutil.wait_procs(started, timeout=30)[1] == []  # an idle worker would stay for minutes
 
 
 async def test_a_page_whose_font_gives_nonsense_is_read_as_it_looks(make_desk):

@@ -27,6 +27,7 @@ from core.types import Document, digest
 _SCAN = TypeAdapter(Scan)
 _OCR_VERSION = "5"  # raise it when OCR would read a page differently
 _PAGES_FOR_A_WORKER = 40  # fewer are read before another process has started
+_BYTES_FOR_A_WORKER = 500_000
 _PAGES_IN_A_TASK = 12
 _PAGES_IN_A_TURN = 50  # of laying out
 _BODY_POINTS = 10.0
@@ -37,7 +38,10 @@ _RECURRING = 3  # pages
 async def read_pages(content: bytes, limits: Limits, cache: Cache) -> Document:
     """Pages that are pictures, or whose fonts give nonsense, are read by OCR."""
     file = await asyncio.to_thread(File, content)
-    count, properties = await _run(TEXT_WORKERS, file, "describe")
+    # Asking twice starts a second worker beside the first, for a file that may be long.
+    asked = 2 if len(content) > _BYTES_FOR_A_WORKER and not is_picture(content) else 1
+    descriptions = await gather_all(_run(TEXT_WORKERS, file, "describe") for _ in range(asked))
+    count, properties = descriptions[0]
     if count > limits.pdf_pages:
         message = say(
             "The PDF has {count} pages, over the limit of {limit}.",
