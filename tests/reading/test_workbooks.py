@@ -228,6 +228,16 @@ def test_a_heading_merged_over_hidden_columns_stays_and_a_cell_formatted_as_noth
     assert ("2024" in text, "| Sales | 4 |" in text, "Unseen" in text) == (True, True, False)
 
 
+def test_a_heading_merged_over_the_labels_is_the_upper_half_of_the_header():
+    def fill(_, sheet):
+        sheet.merge_range("A1:B1", "Port")
+        sheet.write("C1", "Cargo")
+        sheet.write_row("A2", ["Name", "Coast", "Tonnes"])
+        sheet.write_row("A3", ["Quay", "North", 412])
+
+    assert read(workbook(fill)).text.startswith("| Port / Name | Port / Coast | Cargo / Tonnes |")
+
+
 def test_a_code_that_an_export_wrote_as_a_formula_reads_as_shown():
     assert lines('Code,Name\n="000001",Bank\n')[1] == "| 000001 | Bank |"
 

@@ -76,7 +76,16 @@ def _continues_header(row: Row, above: Row, is_complete: bool, over_amounts: boo
     if not over_amounts:
         return not is_complete and (is_marked or not has_label)
     wants_year = any(_LEAD_IN.search(cell.text) for cell in values(above))
-    return not is_complete or not has_label or wants_year or bool(_UNIT_NOTE.fullmatch(row[0].text))
+    is_open = not is_complete or wants_year or _divides(row, above)
+    return is_open or not has_label or bool(_UNIT_NOTE.fullmatch(row[0].text))
+
+
+def _divides(row: Row, above: Row) -> bool:
+    """Whether two of its cells stand under one merged heading."""
+    return any(
+        over is next_over and over.text and cell is not beside and cell.text and beside.text
+        for (over, next_over), (cell, beside) in zip(pairwise(above), pairwise(row), strict=False)
+    )
 
 
 def opens_another_period(row: Row) -> bool:
