@@ -12,7 +12,11 @@ from core.types import Document, Gap
 _PAGE_LABEL = re.compile(r"(?:[\W第页頁共]|page|of)*+", re.IGNORECASE)
 # The replacement character, what a DOC file has for it, the controls of misdecoded text, a symbol
 # font's private codes, and what a pound sign becomes when Western text is taken for Polish.
-_GARBLED = re.compile(r"[\ufffd¤\x80-\x84\x86-\x9f]|[\uf020-\uf0ff](?=\w)|Ł(?=\d|m\b|bn\b)")
+# Under a wrong Western label, UTF-8 gives pairs, and other scripts give runs of accented letters.
+_GARBLED = re.compile(
+    r"[\ufffd¤\x80-\x84\x86-\x9f]|[\uf020-\uf0ff](?=\w)|Ł(?=\d|m\b|bn\b)"
+    r"|[ÂÃ][¡-º]|â€|[À-ÿ][¡-ÿ]{4}"
+)
 _STRAY_ON_A_PAGE = 0.005  # of the text; sites cut their summaries in the middle of a character
 _MOST_NAMED = 10
 # A larger picture may be a table, a chart or a scanned page.

@@ -200,6 +200,21 @@ def test_a_pound_sign_is_told_by_the_sites_country_or_else_named():
     assert "£412" in file.text or "as text in UTF-8" in file.gaps[0].message
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Sales were £412 million, the café’s best.", "utf-8"),
+        ("Выручка выросла на 8% за прошлый год.", "cp1251"),
+        ("지난해 수출은 전년보다 8% 늘었다.", "euc_kr"),
+        ("全年粮食总产量达到七亿吨。", "gbk"),
+    ],
+)
+def test_text_that_a_server_wrongly_calls_western_is_named(text, encoding):
+    content = text.encode(encoding)
+    document = parse_document(content, name="a", limits=Limits(), charset="iso-8859-1")
+    assert "could not be read" in document.gaps[0].message
+
+
 def test_a_page_with_a_wrong_label_is_named():
     page = "<meta charset=utf-8><p>国家统计局发布数据，全年粮食总产量达到七亿吨。</p>"
     assert "could not be read" in read(page.encode("gbk"), "a.html").gaps[0].message

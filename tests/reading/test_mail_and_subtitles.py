@@ -49,6 +49,11 @@ def test_a_narrow_chinese_label_loses_no_character():
     assert read(content).text.count("朱镕基") == 2
 
 
+def test_a_body_with_a_wrong_label_is_named():
+    content = bytes(letter("全年收入为412万元。", charset="gbk")).replace(b'"gbk"', b'"utf-8"')
+    assert "could not be read" in read(content, "a.eml").gaps[0].message
+
+
 def test_of_two_versions_the_one_with_tables_is_read():
     message = letter("Port Fee North 240")
     table = "<table><tr><th>Port<th>Fee<tr><td>North<td>240</table>"

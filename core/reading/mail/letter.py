@@ -7,7 +7,7 @@ from datetime import date
 from core.errors import SiftdeskError
 from core.messages import say
 from core.reading.attachments import with_parts
-from core.reading.parts import LARGEST_LOGO_BYTES, listed, unread
+from core.reading.parts import LARGEST_LOGO_BYTES, listed, unread, with_garbled_named
 from core.types import Document, Gap, Upload
 
 
@@ -37,7 +37,7 @@ def letter_document(letter: Letter, files: Mapping[Upload, Document | SiftdeskEr
         *(f"{name}: {value}" for name, value in fields.items() if value),
         *(body.text.strip() for body in letter.bodies),
     ]
-    gaps = [*letter.gaps, *(gap for body in letter.bodies for gap in body.gaps)]
+    gaps = [*letter.gaps, *(gap for body in letter.bodies for gap in with_garbled_named(body).gaps)]
     parts = []
     for one in letter.attachments:
         name = one.name if isinstance(one, Upload) else one.subject
