@@ -17,8 +17,9 @@ from sklearn.metrics import f1_score
 from core import Workbench
 from core.factcheck.planning import plan_draft
 from core.types import Upload
+from tools.benchmarks.material import memos
 from tools.benchmarks.measure import at_least, figure, read_rows
-from tools.fitting.claims import own_claims, public_claims
+from tools.fitting.claims import public_claims
 
 HELD_OUT = ("AMAZON", "CORNING", "GENERALMILLS", "MGM", "PEGBIO")
 SIDES = ("supported", "refuted")
@@ -29,7 +30,7 @@ async def run(data):
         return [
             *both_sides("filings", await filings(desk, data), 0.85),
             *both_sides("tables", await tables(desk, data), 0.85),
-            *both_sides("memos", await memos(desk, data), 0.75),
+            *both_sides("memos", await audited(desk, data), 0.75),
             *wice(await public(desk, data, "wice")),
             *three_way("averitec", await public(desk, data, "averitec"), 0.45),
             *three_way("cfever", await public(desk, data, "cfever"), 0.7),
@@ -58,13 +59,8 @@ async def tables(desk, data):
     return found
 
 
-async def memos(desk, data):
-    drafts = {
-        row["file"]: [(one["claim"], one["label"]) for one in row["memo"]]
-        for row in read_rows(data / "filings/memos.jsonl.gz")
-    }
-    for one in own_claims("memos"):
-        drafts.setdefault(one.topic, []).append((one.claim, one.label))
+async def audited(desk, data):
+    drafts = memos(data)
     found = []
     for name in filter(lambda name: name.startswith(HELD_OUT), drafts):
         claims, labels = zip(*drafts[name], strict=True)

@@ -1,6 +1,7 @@
 """The four ways in. Each starts anew, and gives `seconds(job, arguments)` for a whole job."""
 
 import json
+import re
 import subprocess
 import sys
 import time
@@ -10,13 +11,13 @@ from functools import partial
 import httpx
 import psutil
 
-from core.export import FORMATS
 from core.interfaces.api.access import ensure_token
 from core.settings import layers
 from tests.support.app import App, ask, settle
 from tests.support.interfaces import COMMAND, child_environment, free_port, started, wait_until
 
 PATIENCE = 600  # seconds
+OPTIONS = {"evidence": "--evidence", "questions": "--question"}
 _SHOWS = """text => [...document.querySelectorAll("button, .sd-row a")]
   .some(element => element.textContent.includes(text))"""
 
@@ -49,12 +50,10 @@ def http():
     ):
 
         def perform(job, arguments):
-            if job in ("history", "export"):
-                path = f"runs/{arguments['run']}" if job == "export" else "runs"
-                reply = api.get(path, params=arguments, timeout=PATIENCE)
-            else:
-                reply = api.post(job, json=arguments, timeout=PATIENCE)
-            assert len(reply.raise_for_status().content) > 100
+            if job != "audit":
+                api.post(job, json=arguments, timeout=PATIENCE).raise_for_status()
+            for claim in arguments.get("sentences", ()):
+                perform("check", {"claim": claim, "evidence": arguments["evidence"]})
 
         yield partial(timed, perform)
 
@@ -64,8 +63,11 @@ def command():
     def perform(job, arguments):
         words = []
         for name, value in arguments.items():
+            if name == "sentences":
+                (sheet := layers.home() / "memo.txt").write_text("\n".join(value), "utf-8")
+                job, value = "batch", str(sheet)
             for one in value if isinstance(value, list) else [value]:
-                words += [f"--{name}", one] if name in ("evidence", "format") else [one]
+                words += [OPTIONS[name], one] if name in OPTIONS else [one]
         done = subprocess.run([*COMMAND, job, *words], env=child_environment(), capture_output=True)
         assert done.returncode == 3 or (done.returncode == 0 and done.stdout), done.stderr
 
@@ -90,50 +92,33 @@ def browser(chromium):
 
 def prepared(page, url, job, **given):
     """Fills in the job's form. The result makes the last click and waits for the answer."""
-    paths = {"search": "search", "check": "fact_check", "index": "library", "history": "library"}
-    query = f"?run={given['run']}" if job == "export" else ""
-    page.goto(f"{url}/{paths.get(job, '')}{query}")
-    links = " ".join(given.get("sources") or given.get("evidence") or [])
-    match job:
-        case "read" | "summarize":
-            ask(page, given.get("request", ""), links, button=None)
-            return _pressing(page, "Summarize" if job == "summarize" else "Just get the text")
-        case "search":
-            page.get_by_role("textbox", name="Question or keywords").fill(given["query"])
-            return _pressing(page, "Search")
-        case "check":
-            page.get_by_role("textbox", name="Claim").fill(given["claim"])
-            page.get_by_text("Use my own sources").click()
-            page.get_by_label("Links", exact=True).fill(links)
-            return _pressing(page, "Check")
-        case "index":
-            page.get_by_role("tab", name="Knowledge").click()
-            page.get_by_text("Files and pages that you keep").wait_for()
-            settle(page)
-            if not page.get_by_label("Links to pages").count():
-                page.get_by_label("Name", exact=True).fill(given["collection"])
-                page.get_by_role("button", name="Create").click()
-            page.get_by_label("Links to pages").fill(links)
-            return _pressing(page, "Add to the collection", "Dismiss")
-        case "history":
-            page.get_by_label("Find a run").fill(given["words"])
-            settle(page)
-            return lambda: (page.keyboard.press("Enter"), wait_to_show(page, given["words"]))
-    page.get_by_role("button", name="Export").click()
-    settle(page)
-
-    def download():
-        with page.expect_download() as arriving:
-            page.get_by_role("button", name=FORMATS[given["format"]].title, exact=True).click()
-        assert arriving.value.path().stat().st_size > 100
-
-    return download
+    paths = {"check": "fact_check", "audit": "fact_check", "compare": "compare"}
+    page.goto(f"{url}/{paths.get(job, '')}")
+    links = " ".join(given.get("sources") or given["evidence"])
+    if job in ("read", "summarize"):
+        ask(page, given.get("request", ""), links, button=None)
+        return _pressing(page, "Summarize" if job == "summarize" else "Just get the text")
+    if job == "compare":
+        page.get_by_label("Links").fill(links)
+        page.get_by_label("Questions, one on each line").fill("\n".join(given["questions"]))
+        return _pressing(page, "Build the grid")
+    if job == "audit":
+        page.get_by_text("A draft").click()
+        page.get_by_role("textbox", name="Draft").fill(" ".join(given["sentences"]))
+    else:
+        page.get_by_role("textbox", name="Claim").fill(given["claim"])
+    page.get_by_text("Use my own sources").click()
+    page.get_by_label("Links", exact=True).fill(links)
+    if job == "check":
+        return _pressing(page, "Check")
+    page.get_by_role("button", name="List the claims").click()
+    return _pressing(page, re.compile("Confirm and check"))
 
 
-def _pressing(page, name, sign="Export"):
+def _pressing(page, name):
     settle(page)
     button = page.get_by_role("button", name=name, exact=True)
-    return lambda: (button.click(), wait_to_show(page, sign))
+    return lambda: (button.click(), wait_to_show(page, "Export"))
 
 
 def wait_to_show(page, text):

@@ -5,14 +5,12 @@ import json
 import sys
 
 from core import Workbench
-from core.export import export
 
 
 async def perform(desk, job, arguments):
-    if job == "history":
-        return desk.history.find(**arguments)
-    if job == "export":
-        return export(desk.history.load(arguments["run"]), arguments["format"])
+    if job == "audit":
+        plan = desk.plan(" ".join(arguments["sentences"]))
+        return await desk.audit(plan, evidence=arguments["evidence"])
     return await getattr(desk, job)(**arguments)
 
 
