@@ -11,10 +11,10 @@ from pydantic import BaseModel, Json
 from core.errors import Cause, SiftdeskError
 from core.library.entries import EXPERIENCE, erase
 from core.library.vectors import count_missing
-from core.messages import from_column, say
+from core.messages import from_column, say, storable
 from core.services import Services
 from core.text.tokens import fold
-from core.types import Text, Upload, content_hash, storable
+from core.types import Text, Upload, content_hash
 
 SourceType = Literal["knowledge", "project", "experience"]
 

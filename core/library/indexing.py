@@ -13,7 +13,7 @@ from core.library.collections import Collection, Collections
 from core.library.entries import Entry, Passage, keywords, write_entry
 from core.library.index import read_match
 from core.library.projects import File, list_files, read_file
-from core.messages import say
+from core.messages import say, storable
 from core.progress import Reporter
 from core.reading.reader import read_with_sources, source_name
 from core.reading.urls import with_scheme
@@ -21,7 +21,7 @@ from core.services import Services
 from core.settings import Settings
 from core.store.cache import looking_again
 from core.study.study import study_of
-from core.types import Document, Run, Source, Upload, content_hash, digest, storable
+from core.types import Document, Run, Source, Upload, content_hash, digest
 
 FILES_PER_STEP = 25
 

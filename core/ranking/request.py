@@ -4,11 +4,10 @@ import re
 from collections.abc import Sequence
 
 from core.errors import Cause, SiftdeskError
-from core.messages import say
+from core.messages import say, storable
 from core.settings.general import Limits
 from core.text.sentences import one_line, split_sentences
 from core.text.tokens import HAN, fold, terms
-from core.types import storable
 
 MOST_PARTS = 6
 MOST_SECTIONS = 20

@@ -14,7 +14,7 @@ from pydantic import Field
 
 from core.concurrency import running
 from core.errors import Cause, SiftdeskError
-from core.messages import say
+from core.messages import say, storable
 from core.progress import Reporter
 from core.reading.files import empty, load_file
 from core.reading.parse import cut, parse_content
@@ -33,7 +33,6 @@ from core.types import (
     Unopened,
     Upload,
     content_hash,
-    storable,
 )
 
 STAGE = "read"

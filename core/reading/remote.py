@@ -7,7 +7,7 @@ from urllib.parse import unquote
 import httpx
 
 from core.errors import Cause, SiftdeskError
-from core.messages import say
+from core.messages import say, storable
 from core.net.http import Service
 from core.net.masking import redact
 from core.net.replies import check_status, error_detail
@@ -20,7 +20,7 @@ from core.services import Services
 from core.settings.base import Endpoint
 from core.settings.readers import ReaderName
 from core.store.cache import looking_again
-from core.types import Document, digest, storable
+from core.types import Document, digest
 
 # A page's failure is not the service's, so it is returned, and does not trip the breaker.
 Page = Document | SiftdeskError

@@ -5,10 +5,10 @@ import re
 from collections.abc import Mapping
 from datetime import UTC, date, datetime, timedelta
 
+from core.messages import storable
 from core.reading.dates import first_date
 from core.search.query import shorten
 from core.search.result import Hit
-from core.types import storable
 
 LONGEST_TITLE = 300
 LONGEST_SNIPPET = 1500

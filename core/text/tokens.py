@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 import opencc
 import Stemmer
 
-from core.types import storable
+from core.messages import storable
 
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 CJK = HAN + "\u3040-\u30ff\uac00-\ud7af"  # with kana and hangul

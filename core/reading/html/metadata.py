@@ -12,9 +12,8 @@ from typing import Any
 
 from lxml.html import HtmlElement
 
-from core.messages import say
+from core.messages import say, storable
 from core.reading.dates import first_date
-from core.types import storable
 
 _DATE_TAGS = """article:published_time og:published_time citation_publication_date citation_date
     datepublished dc.date.issued dcterms.issued pubdate publishdate publish_date publish-date
