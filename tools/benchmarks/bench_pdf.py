@@ -2,11 +2,11 @@
 
 Each annual report in `filings/lookups` is read whole. A cell is right when a pipe table on its page
 has a row with its label, and in that row the figure alone, under a header with its year and no
-other. The held-out companies' pages were not used in writing the layout rules. The set gives three
-cells of Johnson & Johnson's under the calendar year, where the page prints the fiscal year; they
-count as wrong. For scans, the held-out pages are drawn at 200 dots an inch, turned by 1 degree and
-saved as JPEG, which is cleaner than most real scans. Times are CPU times, with those of the worker
-processes. The baseline is pypdfium2's plain text.
+other. The set gives three cells of Johnson & Johnson's under the calendar year, where the page
+prints the fiscal year; they count as wrong. For scans, the first page asked about in each report is
+drawn at 200 dots an inch, turned by 1 degree and saved as JPEG, which is cleaner than most real
+scans. These reports were in view while the layout rules were checked, so none is held out. Times
+are CPU times, with those of the worker processes. The baseline is pypdfium2's plain text.
 """
 
 import os
@@ -21,13 +21,10 @@ from core.reading.pdf.workers import OCR_WORKERS, TEXT_WORKERS
 from core.settings.general import Limits
 from tools.benchmarks.measure import at_most, figure, read_rows
 
-HELD_OUT = ("ACTIVISION", "BLOCK", "COSTCO", "KRAFTHEINZ", "MGM", "NETFLIX", "VERIZON")
-
 
 async def run(data):
     lookups = [row for row in read_rows(data / "filings/lookups.jsonl.gz") if row.get("printed")]
     files = {row["file"]: (data / "filings/pdf" / row["file"]).read_bytes() for row in lookups}
-    held_out = [lookup for lookup in lookups if lookup["file"].startswith(HELD_OUT)]
     started = _cpu_seconds()
     documents = {name: _read(content) for name, content in files.items()}
     between = _cpu_seconds()
@@ -39,10 +36,9 @@ async def run(data):
         1000 * seconds / pages for seconds in (between - started, _cpu_seconds() - between)
     )
     return [
-        _cells("Cells under their row and year, held-out companies", held_out, documents),
-        _cells("The same, all companies", lookups, documents),
+        _cells("Cells under their row and year", lookups, documents),
         at_most(f"Time a page, over {pages:,} pages", ours, 12, f"{plain:.1f} ms", "{:.1f} ms"),
-        *_scans(held_out, files),
+        *_scans(lookups, files),
     ]
 
 
@@ -55,7 +51,7 @@ def _scans(lookups, files):
     seconds = (_cpu_seconds() - started) / len(pictures)
     asked = [row | {"page": 1} for row in lookups if row["page"] == first[row["file"]]]
     return [
-        _cells("Cells under their row and year in scans, held-out companies", asked, documents),
+        _cells("Cells under their row and year in scans", asked, documents),
         figure(f"Time a scanned page, over {len(pictures)} pages", f"{seconds:.1f} s"),
     ]
 
