@@ -25,3 +25,14 @@ def test_a_quote_from_a_pdf_opens_on_its_printed_page(app, visit):
     page.get_by_label("Title", exact=True).fill("Ferry accounts")
     page.get_by_role("button", name="Save", exact=True).click()
     expect(page.locator(".sd-card").first).to_contain_text("Ferry accounts")
+
+
+def test_a_part_of_a_file_that_cannot_be_read_offers_no_retry(app, visit):
+    app.configure(**NO_MODELS)
+    page = visit(app.url)
+    content = "The ferry carried 48,200 passengers in the year \ufffd.".encode()
+    ask(page, "ferry", files=[{"name": "a.txt", "mimeType": "text/plain", "buffer": content}])
+    expect(page.get_by_text("Characters that could not be read")).to_be_visible()
+    expect(page.get_by_role("button", name="Show in source")).to_be_visible()
+    settle(page)
+    expect(page.get_by_role("button", name="Retry")).to_have_count(0)

@@ -141,7 +141,7 @@ async def test_a_pasted_table_is_read_in_its_place_and_can_be_boxed(make_desk):
 
 def test_a_chart_is_named_and_a_photograph_a_logo_or_a_letterhead_is_not():
     [gap] = read(pasted(chart(), SHOWN)).gaps
-    assert gap.message.endswith("are pictures, and were not read: 1.")
+    assert gap.message.endswith("were not read, on p. 1.")
     for content in (pasted(photograph(), SHOWN), pasted(logo(), SHOWN)):
         document = read(content)
         assert (document.gaps, document.ocr_pages) == ((), ())

@@ -66,7 +66,7 @@ def gaps_of(
         gaps.append(Gap(kind=Cause.DAMAGED, message=message))
     if charts:
         message = say(
-            "Charts or diagrams on these pages are pictures, and were not read: {pages}.",
+            "Charts or diagrams that are pictures were not read, on p. {pages}.",
             pages=_ranges(charts),
         )
         gaps.append(Gap(kind=Cause.PARTIAL, message=message))

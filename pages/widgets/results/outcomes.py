@@ -47,6 +47,8 @@ def problems(run: Run, retry: Work | None = None) -> None:
         icon=":material/warning:",
     ):
         html(*map(problem_html, run.problems[:MOST_PROBLEMS]))
+        if _is_final(run):
+            return
         can_go_on = any(gap.retryable for document in run.documents for gap in document.gaps)
         first = t("Go on reading") if can_go_on else t("Retry")
         with st.container(horizontal=True), jobs.explained():
@@ -55,6 +57,13 @@ def problems(run: Run, retry: Work | None = None) -> None:
                     if changes:
                         save_settings(changes)
                     try_again()
+
+
+def _is_final(run: Run) -> bool:
+    """Whether each problem is a part of a file that a retry would leave unread again."""
+    gaps = (gap for document in run.documents if not document.url for gap in document.gaps)
+    final = {gap.message for gap in gaps if not gap.retryable and gap.kind is not Cause.SCANNED}
+    return all(problem.message in final for problem in run.problems)
 
 
 def _remedies(run: Run) -> dict[str, dict[str, Any]]:
