@@ -1,6 +1,7 @@
 """Whether the amount in a phrase is a match's value, allowing for rounding and for signs."""
 
 import math
+import re
 
 from core.study.match import Match
 from core.study.matching import signed_terms
@@ -12,6 +13,10 @@ from core.text.units import CURRENCIES, conversion
 
 _SCALES = (1e3, 1e4, 1e6, 1e8, 1e9)
 _HAIR = 1 + 1e-9
+_HEDGE = re.compile(r"(?:(?P<over>more than )|(?P<under>(?:nearly|almost) |近|接近|几乎))$")
+# How much of a multiple was reached, on a scale of logarithms: "doubled" fits 1.9 to 2.3 times.
+_REACHED = {None: (0.92, 1.2), "over": (1, math.inf), "under": (0.75, 1)}
+_FAR_SHORT = 0.7
 
 
 def compare(phrase: Phrase, match: Match, vocabulary: Vocabulary) -> Agreement:
@@ -31,6 +36,19 @@ def compare(phrase: Phrase, match: Match, vocabulary: Vocabulary) -> Agreement:
         if any(_within(amount, abs(match.value) * power, 0) != "differs" for power in powers):
             return "unsure"
     return size if size == "differs" or sign == "same" else sign
+
+
+def multiple_in(phrase: Phrase, vocabulary: Vocabulary) -> float | None:
+    """2 for "doubled"."""
+    return next(filter(None, (vocabulary.multiples.get(move.key) for move in phrase.moves)), None)
+
+
+def compare_multiple(factor: float, growth: float, lead: str) -> Agreement:
+    """`growth` is in percent. `lead`, the words before "doubled", may end in "more than"."""
+    reached = math.log(max(1 + growth / 100, 1e-9)) / math.log(factor)  # 1 is just that multiple
+    hedge = _HEDGE.search(lead)
+    least, most = _REACHED[hedge.lastgroup if hedge else None]
+    return "same" if least <= reached <= most else "differs" if reached < _FAR_SHORT else "unsure"
 
 
 def _sign(phrase: Phrase, match: Match, vocabulary: Vocabulary) -> Agreement:

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from core.grounding.agreement import compare
+from core.grounding.agreement import compare, compare_multiple, multiple_in
 from core.grounding.weighing import Weighing, is_precise
 from core.messages import joined, say
 from core.study.citing import quotes_of, stated_as
@@ -217,22 +217,27 @@ class _Checker:
             if moved.outcome != "agrees":
                 is_wrong = moved.outcome == "disagrees"
                 return replace(moved, start=check.start, end=check.end) if is_wrong else check
-        check.explains += phrase.moves
+        check.explains += [move for move in phrase.moves if move.role not in ("better", "worse")]
         return check
 
     def _direction(self, phrase: Phrase, series: object = None) -> FigureCheck:
         """Whether the measure moved the way that the phrase says."""
         changes = (match for match in self.matcher.find(phrase) if match.is_exact and match.working)
+        factor = multiple_in(phrase, self.reader.vocabulary)
+        changes = (match for match in changes if not factor or match.unit == "%")
         best = next((match for match in changes if series in (None, match.series)), None)
         if not best or not (series or best.fit.is_plain):
             return FigureCheck(*phrase.span)
         verdict = compare(phrase, best, self.reader.vocabulary)
+        if verdict == "same" and factor:
+            verdict = compare_multiple(factor, best.value, self.statement[: phrase.moves[0].start])
         if verdict == "same":
             return replace(
                 self._result(phrase, "agrees", best), explains=phrase.terms + phrase.moves
             )
         is_sure = not any(period and period.assumed for period in (phrase.period, best.period))
         is_sure = is_sure and bool(series or not self.may_be_about_another)
+        is_sure = is_sure and bool(phrase.period or not factor)  # it may have taken many years
         return self._result(
             phrase, "disagrees" if verdict == "differs" and is_sure else "not found", best
         )
@@ -260,9 +265,8 @@ class _Checker:
         for amount in filter(None, (phrase.amount for phrase in self.phrases)):
             words = blanked(words, amount.start, amount.end)
         explained = {term.start for check in checks for term in check.explains}
-        said = (
-            term for term in self.reader.terms(words) if term.role in (*SIGNIFICANT, "rise", "fall")
-        )
+        roles = {*SIGNIFICANT, "rise", "fall", "better", "worse", "" if self.phrases else "degree"}
+        said = (term for term in self.reader.terms(words) if term.role in roles)
         return runs((term for term in said if term.start not in explained), self.statement)
 
     def _result(

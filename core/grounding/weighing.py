@@ -59,11 +59,16 @@ class Weighing:
             return None  # "a loss of $2 million on the sale" is one loss among others
         if best.is_formula and self.phrase.amount:
             gap = abs(abs(self.phrase.amount.low) - abs(best.value))
-            return best if gap > _DEFINITIONS_DIFFER * abs(best.value) else None
+            is_reversed = best.is_change and self.phrase.movement == (
+                "fall" if best.value > 0 else "rise"
+            )
+            return best if is_reversed or gap > _DEFINITIONS_DIFFER * abs(best.value) else None
         if not best.table:
             alike = (match for match in self.exact if match.unit == best.unit)
             return best if len({match.value for match in alike}) == 1 else None
-        names_a_measure = any(term.role == "measures" for term in self.phrase.terms)
+        names_a_measure = any(
+            term.role == "measures" for term in self.phrase.terms + self.phrase.whole
+        )
         return best if best.fit.is_literal or (best.fit.is_plain and names_a_measure) else None
 
     @property
@@ -103,7 +108,7 @@ class Weighing:
         return abs(orders) < math.log10(2) or abs(orders - round(orders)) < _SAME_DIGITS
 
     def _other_row(self) -> Match | None:
-        """A round figure is in some row of any long table, and shows nothing."""
+        """In its column or its row. A round figure is in any long table, and shows nothing."""
         if (
             not self.best
             or self.best.working
@@ -111,7 +116,13 @@ class Weighing:
             or not is_precise(self.phrase)
         ):
             return None
-        return next(filter(self.has_its_value, self.matcher.beside(self.best.inputs[0])), None)
+        cell, table = self.best.inputs[0], self.best.table
+        across = self.matcher.cells_in(table, cell.around) if table else []
+        siblings = [
+            m for m in across if m.period == self.best.period and m.series != self.best.series
+        ]
+        others = [*self.matcher.beside(cell), *(m for m in siblings if not m.is_change)]
+        return next(filter(self.has_its_value, others), None)
 
     def has_its_value(self, match: Match) -> bool:
         return compare(replace(self.phrase, terms=[]), match, self.matcher.vocabulary) == "same"

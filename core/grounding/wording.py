@@ -23,7 +23,7 @@ _FUTURE = re.compile(
 )
 _CLAUSE_END = re.compile(r"[，。；;]|[,.](?:\s|$)")
 _CLAUSE_BREAK = re.compile(r"[，；]|[,;]\s")
-_NAME = re.compile(r"(?<![\w.'’-])[A-Z][\w.&-]*(?: [A-Z][\w.&-]*)*", re.ASCII)
+_NAME = re.compile(r"(?<![\w.'’-])[A-Z][\wÀ-ɏ.&-]*(?: [A-Z][\wÀ-ɏ.&-]*)*", re.ASCII)
 _CODE_NAME = re.compile(r"(?<![a-z\d])[a-z]{1,12}-?\d[a-z\d]*")
 _CHINESE_NAME = re.compile(
     rf"\W{{0,12}}(((?![该这那本某一全我各多两此是在为])[{HAN}]{{2}})[{HAN}]{{0,2}}"

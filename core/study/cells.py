@@ -10,7 +10,15 @@ from typing import Literal, NamedTuple
 from core.study.columns import Column
 from core.study.figure import Figure, Measure
 from core.study.periods import AT_A_DATE, UNNAMED_YEAR, YEAR, Period
-from core.study.printed import Declared, Printed, declared_by_label, declared_in, first_declared
+from core.study.printed import (
+    Declared,
+    Printed,
+    declared_by_label,
+    declared_in,
+    excepted_in,
+    first_declared,
+    naming_terms,
+)
 from core.study.rows import Row, RowReader
 from core.study.subject import Subject
 from core.study.tables import Table
@@ -92,13 +100,13 @@ class _CellReader:
         self.reader = RowReader(table, self.calendar)
         tops = [cell.text for line in self.reader.stack for cell in line.cells]
         remarks = [line.cells[0].text for line in table.rows[:2] if line.cells]
-        self.declared = first_declared(
-            [
-                *map(declared_in, (self.reader.columns[0].header, table.title, table.lead)),
-                *(declared_in(text) for text in tops if _SPANS_ALL.search(text)),
-                *(declared_in(text) for text in remarks if re.fullmatch(r"[(（].*[)）]", text)),
-            ]
-        )
+        notes = [
+            *(self.reader.columns[0].header, table.title, table.lead),
+            *filter(_SPANS_ALL.search, tops),
+            *(text for text in remarks if re.fullmatch(r"[(（].*[)）]", text)),
+        ]
+        self.declared = first_declared(list(map(declared_in, notes)))
+        self.excepted = [named for note in notes for named in excepted_in(note)]
         printed = (number for row in self.reader.numbers for number in row if number)
         signs = Counter(number.unit for number in printed if number.unit in CURRENCIES)
         self.sign = max(signs, key=signs.__getitem__, default="")
@@ -174,9 +182,17 @@ class _CellReader:
             return _Unit("", scale or 1)
         if kind == "count" and not number.unit:
             return _Unit("", own.scale or 1, bool(own.scale or not scale))
+        if self._is_excepted(row):
+            return _Unit(number.unit, own.scale or 1)
         if scale or unit not in CURRENCIES:
             return _Unit(unit, scale or 1)
         return _Unit(unit, self.fallback.scale or 1, self.on_page or not self.calendar.is_fiscal)
+
+    def _is_excepted(self, row: Row) -> bool:
+        return any(
+            named <= naming_terms(row.label) or named == naming_terms(row.section)
+            for named in self.excepted
+        )
 
 
 def _with_its_section(row: Row) -> Row:

@@ -23,7 +23,7 @@ _NAMES_A_PLACE = re.compile(
     r"(?:\b(?:note|item|table|figure|page|p\.|level|tier|topic|asc|form|phase)s? |[表图注(^])$"
 )
 _COMPARES = re.compile(
-    r"\b(?:from|compared|versus|vs|against|than|over|since)\b|[较从由自]|比(?![例重率])"
+    r"\b(?:from|compared|versus|vs|against|than(?! \w+ed\b)|over|since)\b|[较从由自]|比(?![例重率])"
 )
 _EARLIER_LEVEL = re.compile(
     r"(?:\b(?:from|compared (?:to|with)|versus|vs\.?|against)(?: an?| \w+ly| about)?"

@@ -165,14 +165,16 @@ class PhraseReader:
                 phrase.whole.append(term._replace(role="unknown"))
             elif term.role in MOVEMENTS:
                 phrase.moves.append(term)
-            elif term.role in ("versus", "sequential"):
+            elif term.role in ("versus", "sequential", "degree"):
                 phrase.is_sequential |= term.role == "sequential"
             elif whole[0] <= term.start < whole[1]:
                 phrase.whole.append(term)
             elif not (share and share.start() <= term.start < share.end()):
                 phrase.terms.append(term)
+        phrase.moves = [self.vocabulary.directed(move, phrase.terms) for move in phrase.moves]
         directed = [term for term in phrase.moves if term.role in ("rise", "fall")]
-        phrase.movement = next((term.role for term in reversed(directed or phrase.moves)), "")
+        role = next((term.role for term in reversed(directed or phrase.moves)), "")
+        phrase.movement = "change" if role in ("better", "worse") else role
         if amount:
             lead = words[start : amount.start].lower().rstrip(" 的")
             # "The increase in sales was $5 million", as against "sales increased to $5 million".
@@ -181,7 +183,7 @@ class PhraseReader:
             phrase.is_change = bool(phrase.movement) and (is_a_noun or not _TO_A_LEVEL.search(lead))
             if lead.endswith(" of") and all(term.start > amount.start for term in phrase.moves):
                 phrase.is_change = False  # "sales of $5 million rose"
-            phrase.is_asserted = bool(phrase.movement or _ASSERTS.search(lead))
+            phrase.is_asserted = bool(phrase.movement or phrase.whole or _ASSERTS.search(lead))
             phrase.cuts = [cut.end() for cut in _CLAUSE_END.finditer(lower, start, amount.start)]
         return phrase
 

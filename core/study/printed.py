@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from core.text.figures import find_figures
 from core.text.numerals import SCALES, plain
+from core.text.tokens import terms
 from core.text.units import CURRENCIES, CURRENCY_SIGNS, UNITS, is_measured, unit_of
 
 
@@ -54,6 +55,7 @@ _SCALE = re.compile(
 _LETTER_SCALES = {"k": 1e3, "m": 1e6, "mn": 1e6, "bn": 1e9}
 _SHARES_IN = re.compile(r"shares?\b[^.)]{0,50}?\bin (thousand|million)s", re.IGNORECASE)
 _BUT_SHARES = re.compile(r"except\b[^.)]{0,30}?(?<!per )(?<!per-)(?<!per common )\bshares?\b", re.I)
+_EXCEPT = re.compile(r"\b(?:thousand|[mb]illion)s?\b[^.)]{0,30}?\bexcept ([^.)\n]+)", re.IGNORECASE)
 _CURRENCY = re.compile(
     "|".join(
         rf"(?<![a-z]){re.escape(spelling)}s?(?![a-z])" if spelling[0].isascii() else spelling
@@ -123,6 +125,16 @@ def declared_in(text: str) -> Declared:
         if spelled in ("股", "人", "户", "个", "家", "shares"):
             return Declared(scale or 1.0, "count", scale or 1.0)
     return Declared(scale, "", share_scale)
+
+
+def excepted_in(text: str) -> list[frozenset[str]]:
+    """The terms of each thing that "in millions, except…" leaves out of the scale."""
+    listed = (one for clause in _EXCEPT.findall(text) for one in re.split(",| and ", clause))
+    return [named for one in listed if (named := naming_terms(one))]
+
+
+def naming_terms(text: str) -> frozenset[str]:
+    return frozenset(terms(text)).difference(terms("data amounts information count number"))
 
 
 def declared_by_label(label: str) -> Declared:

@@ -11,12 +11,12 @@ from core.text.tokens import CJK, fold, terms
 
 Role = Literal[
     "measures", "qualifiers", "implied", "unknown", "minor", "filler",
-    "rise", "fall", "change", "growth", "versus", "sequential",
+    "rise", "fall", "change", "growth", "better", "worse", "degree", "versus", "sequential",
 ]  # fmt: skip
 Name = tuple[str, ...]
 
 SIGNIFICANT = ("measures", "qualifiers", "implied", "unknown")
-MOVEMENTS = ("rise", "fall", "change", "growth")
+MOVEMENTS = ("rise", "fall", "change", "growth", "better", "worse")
 
 _FILES = [Path(__file__).with_name(name) for name in ("wording.txt", "vocabulary.txt")]
 _TOKEN = re.compile(rf"[{CJK}]|\d+(?:\.\d+)?|[^\W\d_{CJK}]+(?:&[^\W\d_{CJK}]+)?")
@@ -103,6 +103,8 @@ class Vocabulary:
         self.signed: set[str] = set()  # measures whose sign matters, as a profit's does
         self.outflows: set[str] = set()  # measures that some reports print in brackets
         self.flows: set[str] = set()  # measures that are for a stretch of time
+        self.multiples: dict[str, float] = {}  # by the key of a word such as "doubled"
+        self._is_better_high: dict[str, bool] = {}
         self._meanings: dict[Name, tuple[Term, ...]] = {}
         self._names: dict[str, list[str]] = defaultdict(list)
         self._within: dict[str, list[str]] = defaultdict(list)
@@ -147,6 +149,15 @@ class Vocabulary:
         """Every way to write a term, also as part of a compound."""
         return self._names.get(key, []) + self._within.get(key, [])
 
+    def directed(self, move: Term, terms: list[Term]) -> Term:
+        """ "Improved" as a rise or a fall, where the terms name one measure that tells which."""
+        measures = [term for term in terms if term.role == "measures"]
+        is_high = self._is_better_high.get(measures[0].key) if len(measures) == 1 else None
+        if move.role not in ("better", "worse") or is_high is None:
+            return move
+        rises = (move.role == "better") == (is_high != measures[0].negative)
+        return move._replace(role="rise" if rises else "fall")
+
     def _match(self, tokens: list[Token]) -> Iterator[Term]:
         """From left to right, the longest name first."""
         words = tuple(token.word for token in tokens)
@@ -170,6 +181,12 @@ class Vocabulary:
             keys = {self.read(name)[0].key for name in head.split(";")}
             self.flows |= keys
             self.outflows |= keys if section == "outflows" else set()
+        elif section.startswith("better "):
+            keys = {self.read(name)[0].key for name in head.split(";")}
+            self._is_better_high |= dict.fromkeys(keys, section == "better high")
+        elif section == "multiples":
+            self.multiples[names[0]] = factor = float(definition[0])
+            self._add_entry("rise" if factor > 1 else "fall", head)
         elif section == "compounds":
             parts = tuple(self.read(part)[0] for part in definition[0].split("+"))
             for name in names:

@@ -25,6 +25,8 @@ def check(statement, document=ANNUAL, **options):
         ("Dredging sales were $400 million in 2024.", ANNUAL),
         ("Revenue and net income were $1.25 billion and $120 million, respectively.", ANNUAL),
         ("Inventories increased in 2024.", ANNUAL),
+        ("Gross margin improved sharply, to 40%.", ANNUAL),
+        ("一季度归母净亏损同比改善。", QUARTERLY),
         ("Net sales were $1.0 billion and $1.25 billion in 2023 and 2024.", ANNUAL),
         ("Net sales of $1.25 billion increased 25% on the prior year.", ANNUAL),
         ("Net sales increased by $250 million, or 25%.", ANNUAL),
@@ -47,6 +49,9 @@ def test_a_true_statement_is_proved(statement, document):
         ("Inventories were $210 million in 2024.", ANNUAL, "the one for “Cash and cash"),
         ("Inventories were $270 billion in 2024.", ANNUAL, "$270.0 million (p. 4)"),
         ("Net sales fell 25% in 2024.", ANNUAL, "+25.0%"),
+        ("Gross margin worsened by 5 percentage points in 2024.", ANNUAL, "+5.0"),
+        ("Net sales doubled in 2024.", ANNUAL, "+25.0%"),
+        ("R&D accounted for 8% of revenue in 2024.", ANNUAL, "5.0%"),
         ("Net sales fell to $1.25 billion in 2024.", ANNUAL, "From $1,000.0 million"),
         ("Net profit was $40 million in 2023.", ANNUAL, "−$40.0 million"),
         ("Dredging sales were $900 million in 2024.", ANNUAL, "Dredging Segment"),
@@ -93,6 +98,45 @@ def test_words_that_the_figures_do_not_bear_out_are_listed():
     report = check("Net sales rose 25% in 2024, thanks to a merger.")
     assert (report.agrees, report.proves) == (True, False)
     assert "merger" in " ".join(report.unexplained)
+
+
+def test_a_word_of_judgement_or_degree_that_no_figure_settles_is_left_to_the_judge():
+    assert check("Inventories improved by $30 million in 2024.").unexplained == ["improved"]
+    assert check("Net sales rose slightly in 2024.").unexplained == ["slightly"]
+
+
+@pytest.mark.parametrize(
+    ("new", "words", "outcomes"),
+    [
+        (205, "doubled in 2023", ["agrees"]),
+        (260, "more than doubled in 2023", ["agrees"]),
+        (190, "nearly doubled in 2023", ["agrees"]),
+        (190, "more than doubled in 2023", []),
+        (49, "halved in 2023", ["agrees"]),
+        (80, "halved in 2023", ["disagrees"]),
+        (110, "has doubled", []),
+    ],
+)
+def test_a_multiple_is_worked_out(new, words, outcomes):
+    table = f"| ($ in millions) | 2023 | 2022 |\n| --- | --- | --- |\n| Revenue | {new} | 100 |"
+    report = check(f"Revenue {words}.", Document(text=table))
+    assert [found.outcome for found in report.checks] == outcomes
+
+
+def test_a_figure_from_the_next_segments_column_is_named_as_such():
+    table = "| 2023, $ in millions | Pumps | Valves |\n| --- | --- | --- |\n| Sales | 912 | 317 |"
+    (found,) = check("Pumps posted sales of $317 million.", Document(text=table)).checks
+    assert found.outcome == "disagrees"
+    assert "Valves" in found.message
+
+
+def test_rows_that_the_caption_excepts_take_no_scale():
+    source = Document(
+        text="| (In millions, except store counts and revenue per member) | 2023 |\n| --- | --- |\n"
+        "| Revenue | $540 |\n| Total stores | 1,204 |\n| Average revenue per member | $11.50 |"
+    )
+    values = [(one.value, one.unit) for one in study_of(source).figures_in(0, len(source.text))]
+    assert values == [(540e6, "USD"), (1204, ""), (11.5, "USD")]
 
 
 def test_the_context_gives_the_period_and_whose_figure_it_is():

@@ -10,6 +10,7 @@ from core.text.tokens import is_english
     [
         ("The plant is in Leeds.", "The plant is in York.", ["Leeds"]),
         ("Exports to China rose in March 2024.", "Chinese orders rose on 2024-03-05.", []),
+        ("The plant is in Québec.", "The plant is in Quebec.", []),
         ("The CEO quit.", "The chief executive quit.", []),
         ("H5N1 was found.", "检出H7N9病毒。", ["h5n1"]),
         ("2023年，东晟科技扭亏为盈。", "华岳科技扭亏为盈。", ["东晟科技"]),
