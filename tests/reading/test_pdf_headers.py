@@ -5,6 +5,7 @@ import pytest
 from core.reading.layout.blocks import blocks_of
 from core.reading.layout.marks import settled
 from core.reading.layout.spans import WIDE, Page, Rule, Span, Table
+from core.reading.layout.tidying import has_upright_axis
 
 PROSE = "The ferry carried more passengers in the year than it had in any year before that."
 
@@ -90,6 +91,22 @@ def test_a_unit_under_a_figure_does_not_end_the_table():
     [table] = tables(body(0, (150, 260, 340), *lines, ("Wang", "Nominee of Li", "900", "9%")))
     assert table.rows[-1] == ["Wang", "Nominee of Li", "900", "9%"]
     assert table.header == ["", "Role", "Held", "Share"]
+
+
+def test_a_label_that_is_a_sentence_does_not_end_the_table_or_join_the_next():
+    sentence = (
+        "Common stock at par, of which 5,000 million shares are allowed "
+        "and 511 million are issued in all."
+    )
+    spans = [*figures(0, (360, 420), "2025", "2024"), start(0, 42, sentence)]
+    [table] = tables([*spans, *body(56, (360, 420), ("Reserves", "14", "15"), ("All", "8", "9"))])
+    assert table.rows[2:4] == [[sentence, "", ""], ["Reserves", "14", "15"]]
+
+
+def test_even_steps_with_figures_beside_them_are_no_axis():
+    lines = [(f"Case {n}", str(400 - 100 * n), str(17 + n * n)) for n in range(4)]
+    assert not has_upright_axis(body(0, (200, 260), *lines))
+    assert has_upright_axis(body(0, (200,), *(line[:2] for line in lines)))
 
 
 def test_a_first_row_may_begin_a_line_above_its_figures():

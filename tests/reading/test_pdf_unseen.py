@@ -139,6 +139,22 @@ async def test_a_pasted_table_is_read_in_its_place_and_can_be_boxed(make_desk):
     assert (left * 612, top * 792) == pytest.approx((312, 155), abs=8)
 
 
+def test_the_ticks_of_a_chart_do_not_become_the_figures_of_its_legend():
+    legend = [
+        "Harbour Lines ferries",
+        "Northern cargo index",
+        "Southern cargo index",
+        "All shipping",
+    ]
+    lines = "".join(
+        at(60, 30 + 18 * n, name) + at(220, 30 + 18 * n, f"${210 - 20 * n}")
+        for n, name in enumerate(legend)
+    )
+    document = read(pasted(picture(lines + rule(260, 90, 480, 20), height=110), SHOWN, width=612))
+    assert ("210" in document.text, document.ocr_pages) == (False, ())
+    assert document.gaps[0].message.endswith("were not read, on p. 1.")
+
+
 def test_a_chart_is_named_and_a_photograph_a_logo_or_a_letterhead_is_not():
     [gap] = read(pasted(chart(), SHOWN)).gaps
     assert gap.message.endswith("were not read, on p. 1.")

@@ -56,7 +56,6 @@ def _resumes(body: list[Line], between: list[Line], row: Line) -> bool:
     is_labels = all(
         len(line.cells) == 1
         and line.cells[0].left < left + 6 * line.size
-        and not line.cells[0].text.endswith((".", "。"))
         and not (line.cells[0].text.endswith((":", "：")) and line.cells[0].right > min(ends))
         and line.size <= LARGER * row.size
         for line in between

@@ -2,7 +2,7 @@
 
 from core.reading.layout.cells import is_figure
 from core.reading.layout.columns import Column, column_of
-from core.reading.layout.lines import Line, is_unfinished, overlap
+from core.reading.layout.lines import LONGEST_SECTION, Line, is_unfinished, overlap
 from core.reading.layout.spans import WIDE, Span, merged, unwrapped
 
 _WRAPPED_DROP = 1.9  # ems between the lines of one row, at most
@@ -84,6 +84,8 @@ def _is_one_row(upper: list[str], lower: list[str], above: Line, line: Line, mar
         return False
     if not lower[0]:
         return not any(map(is_figure, upper[1:]))
+    if len(upper[0]) > LONGEST_SECTION and upper[0].endswith(".") and lower[0][0].isupper():
+        return False  # a label that is a whole sentence
     is_open = sum(map(upper[0].count, "(（「")) > sum(map(upper[0].count, ")）」"))
     if any(upper[1:]) and any(lower[1:]):
         is_indented = line.cells[0].left > above.cells[0].left + line.size / 3

@@ -10,6 +10,7 @@ from core.reading.layout.spans import Page, Span, Table, usual_size
 _NARROW = 0.35  # of the width of the page's text
 _TINY = 0.6  # of the size of the page's type
 _FEWEST_TICKS = 4
+_TICK = re.compile(r"[$€£¥]?(\d{1,9}(?:\.\d+)?)%?")
 _DIGIT = re.compile(r"\d")
 _CHINESE_NUMERALS = "一二三四五六七八九十"
 
@@ -30,10 +31,27 @@ def is_diagram(table: Table, page: Page) -> bool:
 
 def _is_axis(rows: list[list[str]]) -> bool:
     """Whether the only row counts up in even steps."""
-    cells = [cell.replace(",", "") for cell in rows[0]] if len(rows) == 1 else []
-    if len(cells) < _FEWEST_TICKS or not all(cell.isdecimal() and len(cell) < 9 for cell in cells):
-        return False
-    return len({int(after) - int(before) for before, after in pairwise(cells)}) == 1
+    return len(rows) == 1 and _step(rows[0]) > 0
+
+
+def has_upright_axis(spans: Sequence[Span]) -> bool:
+    """Whether figures fall in even steps down a column, most with no other figure beside them."""
+    figures = sorted((span for span in spans if is_amount(span.text)), key=lambda span: span.y)
+    for index, top in enumerate(figures):
+        ticks = [s for s in figures[index:] if abs(s.right - top.right) < top.size][:_FEWEST_TICKS]
+        if _step([tick.text for tick in ticks]) < 0:
+            level = sum(abs(s.y - tick.y) < tick.size / 2 for tick in ticks for s in figures)
+            if level < 1.5 * len(ticks):
+                return True
+    return False
+
+
+def _step(texts: list[str]) -> float:
+    """The even step between several plain numbers, or 0 if there is none."""
+    ticks = [_TICK.fullmatch(text.replace(",", "")) for text in texts]
+    values = [float(tick[1]) for tick in ticks if tick]
+    steps = {round(after - before, 6) for before, after in pairwise(values)}
+    return steps.pop() if len(values) == len(texts) >= _FEWEST_TICKS and len(steps) == 1 else 0
 
 
 def _width(spans: Sequence[Span]) -> float:

@@ -25,7 +25,7 @@ from core.store.cache import Cache
 from core.types import Document, digest
 
 _SCAN = TypeAdapter(Scan)
-_OCR_VERSION = "5"  # raise it when OCR would read a page differently
+_OCR_VERSION = "6"  # raise it when OCR would read a page differently
 _PAGES_FOR_A_WORKER = 40  # fewer are read before another process has started
 _BYTES_FOR_A_WORKER = 500_000
 _PAGES_IN_A_TASK = 12

@@ -33,6 +33,7 @@ def gaps_of(
         index
         for index, extract in enumerate(extracts)
         if any(inset.kind == "chart" for inset in extract.insets)
+        or (index in scans and scans[index].has_chart)
     ]
     gaps = []
     if unread and not has_ocr():

@@ -17,6 +17,7 @@ from PIL import Image
 from core.reading.layout.cells import is_amount, is_figure, tidied
 from core.reading.layout.order import in_reading_order
 from core.reading.layout.spans import WIDE, Box, Page, Rule, Span, by_baseline
+from core.reading.layout.tidying import has_upright_axis
 from core.reading.pdf.pictures import turned
 from core.reading.pdf.results import Scan
 
@@ -98,15 +99,18 @@ def recognize_insets(pictures: Sequence[Pixels], boxes: Sequence[Box]) -> Scan:
     spans: list[Span] = []
     horizontal: list[Rule] = []
     vertical: list[Rule] = []
-    is_doubtful = False
+    is_doubtful = has_chart = False
     for pixels, box in zip(pictures, boxes, strict=True):
         scan = recognize(Image.fromarray(pixels))
+        if has_upright_axis(scan.page.spans):  # its ticks would pass for the legend's figures
+            has_chart = True
+            continue
         page = scan.page.scaled((box.right - box.left) / pixels.shape[1], box.left, box.top)
         spans += page.spans
         horizontal += page.horizontal
         vertical += page.vertical
         is_doubtful |= scan.is_doubtful
-    return Scan(Page(spans, horizontal, vertical), is_doubtful=is_doubtful)
+    return Scan(Page(spans, horizontal, vertical), is_doubtful=is_doubtful, has_chart=has_chart)
 
 
 def _grey(picture: Image.Image) -> Pixels:

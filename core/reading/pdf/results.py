@@ -39,6 +39,7 @@ class Scan(NamedTuple):
     page: Page
     angle: float = 0
     is_doubtful: bool = False
+    has_chart: bool = False  # a picture turned out to be one, and was left out
 
 
 class Refusal(Exception):
