@@ -10,14 +10,16 @@ from core.answers.finder import Finder
 from core.answers.judgments import judgment_answers
 from core.answers.labels import label_answers
 from core.answers.papers import paper_answers
-from core.answers.query import wants_reason
 from core.answers.reason_rows import reason_rows
+from core.answers.sections import section_answers
 from core.answers.text import TextAnswers
+from core.answers.wording import wants_reason
 from core.messages import say
 from core.progress import Reporter
 from core.ranking.encoders import Encoders
 from core.ranking.request import split_instructions
 from core.services import Services
+from core.study.passages import Passages
 from core.study.study import Study, study_of
 from core.study.vocabulary import name_of, vocabulary
 from core.types import Answer, Document
@@ -31,6 +33,15 @@ _TREND = re.compile(
 )
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _PERIOD_WORD = re.compile(r"fy|\d{4}")
+
+
+def looked_up(question: str, passages: Passages, synonyms: Sequence[str]) -> list[Answer] | None:
+    """The answers that need no model: by their place in the document, or as `figures_for`."""
+    asked = split_instructions(question)[0]
+    placed = paper_answers(asked, passages.document) or section_answers(asked, passages, synonyms)
+    if placed:
+        return [answer.model_copy(update={"question": question}) for answer in placed]
+    return figures_for(question, study_of(passages.document), synonyms)
 
 
 def figures_for(question: str, study: Study, synonyms: Sequence[str]) -> list[Answer] | None:
@@ -74,15 +85,12 @@ async def ask_document(
     question: str, document: Document, services: Services, report: Reporter
 ) -> list[Answer]:
     """The candidates, best first. Where the document does not say, one answer that is not found."""
-    settings, study = services.settings, study_of(document)
-    synonyms = settings.search.synonyms
+    settings = services.settings
     missing = Answer(question=question, text=say("Not found"), document_id=document.id)
-    if (parts := await asyncio.to_thread(paper_answers, question, document)) is not None:
-        return parts or [missing]
-    figures = await asyncio.to_thread(figures_for, question, study, synonyms)
+    documents = [await asyncio.to_thread(study_of(document).passages, settings)]
+    figures = await asyncio.to_thread(looked_up, question, documents[0], settings.search.synonyms)
     if figures:
         return figures
-    documents = [await asyncio.to_thread(study.passages, settings)]
     finder = Finder(question, Encoders(services, report), settings, report)
     scored = await finder.best(documents, SHORTLIST, pool=POOL)
     longest = settings.limits.citation_characters

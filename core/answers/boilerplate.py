@@ -40,6 +40,10 @@ _KINDS = (
         r"\bwe (?:have |also )*audited\b|\bour audits?\b|in our opinion|我们审计了|我们的审计",
     ),
     _kind(
+        r"accounting (?:standard|pronouncement|guidance)|会计准则|报告准则",
+        r"\b(?:fasb|iasb)\W* issued\b|early adoption",
+    ),
+    _kind(
         r"^\W*(?:references|bibliography)\W*$|参考文献", r"\barxiv preprint\b|\bin proceedings of\b"
     ),
 )

@@ -12,7 +12,7 @@ _WANTS_WORDS = re.compile(
     r"|causes)"
     r"|reasons?|drivers?|(?:say|said|tell me) about|how (?:to|(?:do|does|is|are|will|can"
     r"|should)\b(?!.*\b(?:compare|trend))))\b"
-    r"|为什么|为何|原因|谁|哪些|解释|描述|总结|介绍",
+    r"|为什么|为何|原因|谁|哪些|有什么|解释|描述|总结|介绍",
     re.IGNORECASE,
 )
 _ASKS = re.compile(

@@ -11,6 +11,7 @@ from core.answers.figure_replies import Replies
 from core.study import arithmetic
 from core.study.match import Match
 from core.study.matching import Matcher
+from core.study.measures import IN_A_NOTE
 from core.study.periods import YEAR, Period
 from core.study.phrases import Phrase
 from core.study.prose import written
@@ -81,7 +82,7 @@ class _Asker:
 
     def _exact(self, phrase: Phrase) -> list[Match]:
         """Prose that names no period answers only a question that names none."""
-        found = [match for match in self.matcher.find(phrase) if match.is_exact]
+        found = self._in_statements(phrase) or [m for m in self.matcher.find(phrase) if m.is_exact]
         if self.wants_count:
             found = [match for match in found if match.unit not in CURRENCIES]
         return [
@@ -89,6 +90,12 @@ class _Asker:
             for m in found
             if m.period or not phrase.period or m.table or not self.calendar.is_fiscal
         ]
+
+    def _in_statements(self, phrase: Phrase) -> list[Match]:
+        """A row of a financial statement goes before any sentence, so none need be read."""
+        tables = Matcher(self.matcher.index, in_prose=False)
+        found = [match for match in tables.find(phrase) if match.is_exact]
+        return found if found and found[0].fit.cost < IN_A_NOTE and not phrase.is_change else []
 
     def _looked_up(self, phrase: Phrase) -> list[Answer]:
         if len(self.periods) > 1 and not phrase.is_change:

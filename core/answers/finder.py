@@ -9,6 +9,7 @@ import numpy as np
 from core.answers.boilerplate import is_boilerplate
 from core.answers.gists import gist
 from core.answers.kinds import candidates, gives_reason, holds, wanted_kind
+from core.answers.openings import openings
 from core.answers.query import SHORT_DOCUMENT, Query, is_report
 from core.answers.statements import Statement
 from core.answers.topics import topic_vocabulary
@@ -44,6 +45,7 @@ class Finder:
         self.question, self.encoders = question, encoders
         self._settings, self._report = settings, report
         self._queries: dict[str, Query] = {}
+        self._openings: dict[str, list[tuple[int, Statement]]] = {}
         self._similarity: dict[Passage, float] = {}
         self._keyword_tables: dict[tuple[Passages, ...], list[Table]] = {}
 
@@ -51,6 +53,7 @@ class Finder:
         """One that shares this one's keyword scores."""
         other = Finder(self.question, encoders, self._settings, self._report)
         other._queries, other._keyword_tables = self._queries, self._keyword_tables
+        other._openings = self._openings
         return other
 
     def query(self, passages: Passages) -> Query:
@@ -59,6 +62,14 @@ class Finder:
             study = study_of(passages.document)
             self._queries[id_] = Query(self.question, study, passages, words)
         return self._queries[id_]
+
+    def has_opening(self, passage: Passage) -> bool:
+        return any(row == passage.row for row, _ in self._openings.get(passage.document.id, ()))
+
+    def opens_section(self, passage: Passage, statement: Statement) -> bool:
+        """Whether it is the first that is said under a heading which names the question."""
+        found = self._openings.get(passage.document.id, ())
+        return any(statement.start == one.start for _, one in found)
 
     async def prescores(self, documents: Sequence[Passages]) -> tuple[Table, Table]:
         """Keywords and similarity of all passages. Only where keywords fail are any embedded."""
@@ -156,7 +167,8 @@ class Finder:
                 if keyword[row] and is_boilerplate(passages[row], self.question):
                     keyword[row] *= BOILERPLATE_SHARE
             of_kind = first_of_kind(keyword, self.query(passages)) if is_report(passages) else ()
-            if rows := [row for row, _ in islice(of_kind, MOST_OF_KIND)]:
+            self._openings[passages.document.id] = opening = openings(self.query(passages))
+            if rows := [row for row, _ in (*islice(of_kind, MOST_OF_KIND), *opening)]:
                 keyword *= 1 - KIND_SHARE
                 keyword[rows] += KIND_SHARE
         return keywords

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from core.answers.figures import figure_answers
-from core.answers.query import without_subject
+from core.answers.wording import without_subject
 from core.messages import joined, say, translate
 from core.study.study import Study
 from core.study.vocabulary import SIGNIFICANT, Name, name_of, vocabulary

@@ -7,8 +7,9 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
-from core.answers.query import Query, wants_reason
+from core.answers.query import Query
 from core.answers.statements import Statement, joined_statements, lists, statements
+from core.answers.wording import wants_reason
 from core.text.figures import find_figures
 from core.text.tokens import HAN, STOP_WORDS, fold, is_chinese
 from core.text.units import CURRENCIES
@@ -45,6 +46,8 @@ _GIVES_REASON = re.compile(
     r"\b(?:because|due(?: \w+ly| in part)? to|driven(?: \w+ly)? by|caused?|led by"
     r"|result(?:ed|ing)?(?: \w+ly)? (?:of|from)|reflect\w+|attribut\w+ to|benefit\w+ from"
     r"|owing to|thanks to|in order|so (?:that|as)|reasons?|therefore|lowered|raised|drove|led to)\b"
+    r"|\b(?:factors that|which (?:in|de)creased|with the (?:aim|goal|intention))\b"
+    r"|, as (?!of|well|compared|an? |\w+ed )"
     r"|(?:^|\. )to \w+|因[为此]|由于|原因|导致|所[致以]|为了"
     r"|主要[系是因]|得益于|受.{1,20}(?:影响|推动|带动)"
 )
@@ -52,7 +55,7 @@ _MOVING = ("lowered", "raised")
 _CAUSE_FIRST = (*_MOVING, "drove", "led to", "therefore", "导致", "由于", "因此", "所以")
 _MOVES = re.compile(
     r"\b(?:(?:in|de)creas|declin|improv|expand|reduc|grew|growth|rose|fell|drop|(?:up|down) \W?\d"
-    r"|flat|compared|(?:higher|lower) than)|[增减升降涨跌]|变动|下滑"
+    r"|flat|compare[sd]|(?:higher|lower) than)|[增减升降涨跌]|变动|下滑"
 )
 _NUMBER = re.compile(r"\d")
 _MIGHT = re.compile(r"\b(?:might|could|would|expects?|anticipates?|may(?! \d))\b")
@@ -138,7 +141,7 @@ def holds(kind: Kind, statement: Statement, query: Query) -> bool:
         things = (name for name in names_in(text, document) if " " in name[0])
     if statement.kind == "row":
         things = (one for one in things if not _IN_COLUMN_NAME.match(text, one.end()))
-    least = _TIED * query.coverage(text)
+    least = _TIED * query.coverage(text) * query.is_of_report
     return any(
         query.coverage(text[max(0, thing.start() - _NEAR) : thing.end() + _NEAR]) >= least
         for thing in things
@@ -160,13 +163,15 @@ def _introduces_members(text: str, query: Query) -> bool:
 def _explains(text: str, query: Query) -> bool:
     """A measure's change is explained where that very measure moves, beside a reason."""
     reason = _GIVES_REASON.search(folded := fold(text))
-    if not (reason and query.names_measure and (query.is_of_company or query.is_of_report)):
-        return bool(reason)
+    if not reason or (query.is_of_company and _MIGHT.search(folded)):
+        return False  # what may happen is a risk, and no reason
+    if not (query.names_measure and (query.is_of_company or query.is_of_report)):
+        return True
     effect = folded[: reason.start()]
     if reason[0] in _CAUSE_FIRST and not query.measure_in(effect):
         effect = folded[reason.end() :]
     measure = query.measure_in(effect)
-    if not measure or _MIGHT.search(folded) or not query.is_of_period(effect):
+    if not measure or not query.is_of_period(effect):
         return False
     return reason[0] in _MOVING or bool(
         _MOVES.search(effect, max(0, measure.start - _NEAR), measure.end + _NEAR)

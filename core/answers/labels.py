@@ -12,8 +12,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from core.answers.kinds import names_in, places_in, proper_words, wanted_kind
-from core.answers.query import without_subject
 from core.answers.topics import topic_vocabulary
+from core.answers.wording import without_subject
 from core.study.passages import quote_of
 from core.study.study import Study
 from core.study.vocabulary import unified
@@ -30,7 +30,8 @@ _SUFFIX_LETTERS = 3  # as in LLP or Inc
 _LONGEST_QUOTE = 400  # characters
 
 _FRAME = re.compile(
-    r"^(?:wh(?:o|ere)(?: is| was| are| were|['’]s)|谁是)|(?:是谁|是哪家|位?[在于]哪[里儿]?)\W*$"
+    r"^(?:who (?:are|were)|wh(?:o|ere)(?: is| was|['’]s)|where are(?=.*(?:headq|office))|谁是)"
+    r"|(?:是谁|是哪家|位?[在于]哪[里儿]?)\W*$"
     r"|\b(?:the|its|their|of|company|located|current|independent)\b|['’]s\b|^(?:公司)?的?|\?"
 )
 _OPENS_FIELD = re.compile(r"(?:^|\n|\| )[#* ]*(?:[\w']+ ?){0,2}$")

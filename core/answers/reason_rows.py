@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from core.answers.query import about, wants_reason, without_subject
 from core.answers.statements import row_in_words
+from core.answers.wording import about, wants_reason, without_subject
 from core.messages import say, translate
 from core.study.passages import quote_of
 from core.study.study import Study

@@ -23,7 +23,7 @@ _LEANS_BACK = re.compile(
 )
 # Not a fragment after a code block, a line of code, a question, a caption or a lead-in.
 _WHOLE = re.compile(
-    r"(?![a-z]+\b|>>>|#).*[.!…。！；][\"'”’」)）*]*(?:\[\d+\])*|[A-Z].{60,}\w"
+    r"(?![a-z]+\b|>>>|#).*[.!…。！；][\"'”’」)）*]*(?:\[\d+\])*|[A-Z].{60,}\w(?<!; and)(?<!; or)"
     r"|(?:.{4,}，.{10,}|\w{2,12}：.+)[\u4e00-\u9fff]"
 )
 _POINTS_AWAY = re.compile(
@@ -69,7 +69,7 @@ def statements(text: str, start: int, end: int) -> list[Statement]:
             last += 1
         whole = _join(said[first : last + 1])
         stands = all(asserted[first : last + 1]) and not _LEANS_BACK.match(whole)
-        if stands and count_tokens(whole) >= SHORTEST and _WHOLE.fullmatch(whole):
+        if stands and count_tokens(whole) >= SHORTEST and _is_sentence(whole):
             found[first, last] = Statement(prose[first].start, prose[last].end, whole)
     return list(found.values())
 
@@ -137,6 +137,13 @@ def joined_statements(text: str, first: Statement, second: Statement) -> Stateme
     """Two neighbours as one. They may overlap."""
     said = [as_said(text, one) for one in sentences_in(text, first.start, second.end)]
     return Statement(first.start, second.end, _join(said))
+
+
+def _is_sentence(said: str) -> bool:
+    """A headline may pass for one, but has capitals throughout and no full stop."""
+    words = said.split()
+    is_headline = said[-1].isalpha() and 2 * sum(word[0].isupper() for word in words) > len(words)
+    return bool(_WHOLE.fullmatch(said)) and not (is_headline and said.isascii())
 
 
 def _bare_lines(text: str, blocks: Sequence[list[Sentence]]) -> list[list[Sentence]]:

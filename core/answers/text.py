@@ -8,8 +8,8 @@ from typing import NamedTuple
 from core.answers.boilerplate import is_boilerplate
 from core.answers.finder import Finder
 from core.answers.gists import under_heading
-from core.answers.kinds import Kind, candidates, gives_reason, holds, required_kind, wanted_kind
-from core.answers.query import Query, is_report, wants_reason
+from core.answers.kinds import Kind, candidates, holds, required_kind, wanted_kind
+from core.answers.query import Query, is_report
 from core.answers.statements import (
     MOST_SENTENCES,
     Statement,
@@ -18,6 +18,7 @@ from core.answers.statements import (
     points_away,
     row_in_words,
 )
+from core.answers.wording import wants_reason
 from core.ranking.answerability import Question
 from core.ranking.request import is_question, split_instructions
 from core.study.passages import Passage, Passages, quote_of
@@ -43,9 +44,13 @@ _NO_FIGURE, _NO_NAME, _NO_REASON, _OTHER_KIND, _POINTER = 0.5, 0.6, 0.6, 0.75, 0
 _NAME_REACH = 800  # characters before a sentence of a report, in which its subject is named
 _HEARD = 0.35  # under this, the reranker sees only the question's words, and they count for less
 _ROW_COVERS = 0.6  # of the question; a row has no wording by which the models could judge it
+_NAMES_TABLE = 0.8  # of the question, in the heading of a table or of its first column
 _RIGHT_FORM = 0.08  # added in choosing, for a reason where "why" is asked, or a list for "which"
 _FORM_LEAD = 4  # times as much in choosing what the reranker reads
 _EXPLAINS = 0.2  # of the doubt is lifted by a reason for the very measure asked about
+_OPENS = 0.4  # and so much by opening a section on just what is asked
+# A long text that never has a good part of the question's words is unlikely to answer it.
+_WITHIN_REACH, _OUT_OF_REACH = 0.7, 0.75
 _WORTH_ADDING = 0.9  # of the answer's confidence, for the sentence after it
 
 _WANTS_LIST = re.compile(r"\b(?:which|wh(?:at|o) (?:are|were)|what is in|list)\b|哪些|哪几|列出")
@@ -69,10 +74,11 @@ class Candidate(NamedTuple):
         """What is judged. The sentence that opens a section leaves its subject to the heading."""
         chunk, body, said = self.passage.chunk, self.passage.body, self.statement
         opens = body and chunk.sentences[0].kind == "heading" and body[0].start == said.start
-        return f"{chunk.heading}: {said.text}" if opens else said.text
+        is_table = said.kind == "list" and body and body[-1].kind == "row"
+        return f"{chunk.heading}: {said.text}" if opens or is_table else said.text
 
     def holds(self, kind: Kind, query: Query) -> bool:
-        wordings = dict.fromkeys([self.statement.text, self.text])
+        wordings = {self.statement.text, self.statement.text if kind == "group" else self.text}
         return any(holds(kind, self.statement._replace(text=one), query) for one in wordings)
 
     def answer(self, question: str) -> Answer:
@@ -99,6 +105,7 @@ class TextAnswers:
         asked = fold(split_instructions(finder.question)[0])
         self._asked, is_open = asked, is_question(asked) and not _YES_OR_NO.search(asked)
         self._wants_account = wants_reason(asked) or bool(_WANTS_ACCOUNT.search(asked))
+        self._wants_list = bool(_WANTS_LIST.search(asked))
         is_long = any(map(is_report, documents))
         least = LEAST_CONFIDENCE if is_open or (is_long and is_question(asked)) else LEAST_FOR_TOPIC
         self.least_confidence = LEAST_FOR_FIGURE if wants_figure else least
@@ -108,7 +115,7 @@ class TextAnswers:
         options = await asyncio.to_thread(self._options, scored)
         rated = await self.rate(options, scored)
         chosen: list[Candidate] = []
-        rated.sort(key=lambda one: -one.confidence - self._form(one.statement))
+        rated.sort(key=lambda one: -one.confidence - self._form(one))
         if all(self._wants_whole(self._query(one.passage)) for one in rated):
             rated.sort(key=lambda one: one.statement.start)
         for one in rated:
@@ -125,7 +132,8 @@ class TextAnswers:
             return (
                 coverage / 2
                 + scored[one.passage].final_score
-                + _FORM_LEAD * self._form(one.statement)
+                + _FORM_LEAD * self._form(one)
+                + self._opens(one)
             )
 
         return sorted(options, key=prescore, reverse=True)[:count]
@@ -143,6 +151,13 @@ class TextAnswers:
             for one, relevance in zip(options, relevances, strict=True)
         ]
 
+    def is_to_the_point(self, one: Candidate) -> bool:
+        """Without the kind of thing asked for, it adds nothing to an answer."""
+        query = self._query(one.passage)
+        kind = wanted_kind(query.asked)
+        is_of_kind = kind is None or kind == "list" or holds(kind, one.statement, query)
+        return is_of_kind and not Question(query.text).lacks_figure(one.statement.text)
+
     def _as_read(self, one: Candidate) -> str:
         """As the finder gives it, so that the reranker reads no sentence of a report twice."""
         is_cut = self._query(one.passage).is_by_keywords
@@ -152,7 +167,9 @@ class TextAnswers:
         ranked = sorted(scored, key=lambda passage: -scored[passage].final_score)
         useful = [one for one in ranked if not is_boilerplate(one, self._finder.question)]
         options: dict[str, Candidate] = {}
-        for passage in useful[:PASSAGES_READ]:
+        for place, passage in enumerate(useful):
+            if place >= PASSAGES_READ and not self._finder.has_opening(passage):
+                continue
             for statement in self._statements(passage):
                 if self._is_of_kind(one := Candidate(passage, statement)):
                     options.setdefault(statement.text, one)
@@ -170,38 +187,49 @@ class TextAnswers:
         kind = required_kind(query := self._query(one.passage))
         if self._wants_figure and query.names_measure and not query.has_measure(one.text):
             return False  # "deferred revenue" is not revenue
-        return not kind or one.holds(kind, query)
+        is_opening = kind == "group" and self._opens(one)
+        return not kind or is_opening or one.holds(kind, query)
+
+    def _opens(self, one: Candidate) -> bool:
+        return self._finder.opens_section(one.passage, one.statement)
 
     def _statements(self, passage: Passage) -> list[Statement]:
-        text, chunk = passage.document.text, passage.chunk
+        chunk = passage.chunk
         start, end = self._documents[passage.document.id].around(passage, _LIST_REACH)
         around = candidates(self._query(passage), start, end, self._longest)
         own = [one for one in around if one.overlaps(chunk.start, chunk.end)]
         found = [one for one in own if one.end - one.start <= self._longest]
+        found += self._from_tables(passage, start, end)
+        if own and not found:  # one sentence runs on past the cap on a citation
+            return [Statement(chunk.start, chunk.end, one_line(passage.slice(chunk)))]
+        return found
+
+    def _from_tables(self, passage: Passage, start: int, end: int) -> list[Statement]:
+        """A table's first column, where that is what is asked for, or else its likeliest row."""
+        chunk, query = passage.chunk, self._query(passage)
         rows = [
             Statement(one.start, one.end, row_in_words(header, passage.slice(one)), "row")
             for one in chunk.sentences
             if (header := passage.header_above(one))
         ]
         # The likeliest row by its words is seldom the right measure, or the highest or lowest.
-        is_for_figures = self._wants_figure or self._query(passage).names_measure
-        if rows and _WANTS_LIST.search(self._asked) and not _WANTS_EXTREME.search(self._asked):
-            tables = first_columns(text, start, end, self._longest)
-            covers = self._query(passage).coverage
-            named = [
-                one for name, one in tables if covers(name) and one.overlaps(chunk.start, chunk.end)
-            ]
-            if named:
-                return found + named
-        if rows and not (
-            is_for_figures or self._wants_account or _WANTS_EXTREME.search(self._asked)
-        ):
-            covers = self._query(passage).coverage
-            row = max(rows, key=lambda one: covers(one.text))
-            found += [row] * (covers(f"{passage.context} {row.text}") >= _ROW_COVERS)
-        if own and not found:  # one sentence runs on past the cap on a citation
-            return [Statement(chunk.start, chunk.end, one_line(passage.slice(chunk)))]
-        return found
+        if not rows or _WANTS_EXTREME.search(self._asked):
+            return []
+        is_for_figures, covers = self._wants_figure or query.names_measure, query.coverage
+        is_headed = not is_for_figures and covers(passage.context) >= _NAMES_TABLE
+        columns = [
+            one
+            for name, one in first_columns(passage.document.text, start, end, self._longest)
+            if (covers(name) or is_headed if self._wants_list else covers(name) >= _NAMES_TABLE)
+            and one.overlaps(chunk.start, chunk.end)
+        ]
+        if columns or is_for_figures or self._wants_account:
+            return columns
+        row = max(rows, key=lambda one: covers(one.text))
+        is_one_of_all = covers(row.text.partition(": ")[0]) >= _NAMES_TABLE and ": " in row.text
+        if is_one_of_all or wanted_kind(query.asked) in ("list", "group"):
+            return []
+        return [row] * (covers(f"{passage.context} {row.text}") >= _ROW_COVERS)
 
     def _confidence(self, one: Candidate, relevance: float | None, scores: Scores) -> float:
         query, text = self._query(one.passage), one.text
@@ -219,10 +247,14 @@ class TextAnswers:
         is_of_kind = not kind or one.holds(kind, query)
         if is_of_kind and required_kind(query) == "reason":
             confidence += (1 - confidence) * _EXPLAINS
-        elif relevance is not None and one.statement.kind == "prose" and not is_announced:
+        elif relevance is not None and not (is_announced or self._is_read_by_form(one)):
             confidence *= min(1, (1 + relevance / _HEARD) / 2)
         if not is_of_kind:
             confidence *= _NO_REASON if kind == "reason" else _OTHER_KIND
+        if self._opens(one):
+            confidence += (1 - confidence) * _OPENS
+        if query.is_of_report and not query.is_foreign and query.reach < _WITHIN_REACH:
+            confidence *= _OUT_OF_REACH
         if points_away(one.statement):
             confidence *= _POINTER
         if Question(query.text).lacks_figure(one.statement.text):
@@ -237,15 +269,23 @@ class TextAnswers:
         )
         return confidence * (_NO_NAME if is_elsewhere or query.lacks_name() else 1)
 
-    def _form(self, statement: Statement) -> float:
-        is_reason = wants_reason(self._asked) and gives_reason(statement.text)
-        is_list = _WANTS_LIST.search(self._asked) and statement.kind == "list"
-        return _RIGHT_FORM * bool(is_reason or is_list)
+    def _is_read_by_form(self, one: Candidate) -> bool:
+        """The reranker makes little of a row, or of a list that is rightly a bare one."""
+        return one.statement.kind == "row" or (one.statement.kind == "list" and self._wants_list)
+
+    def _form(self, one: Candidate) -> float:
+        query = self._query(one.passage)
+        is_reason = wants_reason(self._asked) and holds("reason", one.statement, query)
+        is_list = self._wants_list and one.statement.kind == "list"
+        # A section's opening seldom names the members of a group.
+        is_preamble = self._opens(one) and wanted_kind(query.asked) in ("list", "group")
+        return _RIGHT_FORM * (bool(is_reason or is_list) - 2 * is_preamble)
 
     def _completed(self, best: Candidate, rated: Sequence[Candidate]) -> Candidate:
         """A why or a how may take the next sentences too, if they answer nearly as well."""
-        wants_more = self._wants_account or _WANTS_LIST.search(self._asked)
-        if best.statement.kind != "prose" or not wants_more:
+        wants_more = self._wants_account or self._wants_list
+        is_whole = required_kind(self._query(best.passage)) == "reason"
+        if best.statement.kind != "prose" or is_whole or not wants_more:
             return best
         said, document = best.statement, best.passage.document
         for one in sorted(rated, key=lambda one: one.statement.end):

@@ -28,6 +28,7 @@ _WANTS_FIGURE = re.compile(
 _FIGURE = re.compile(
     r"\d+|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|dozen|half"
     r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|[mb]illion|twice)s?\b"
+    r"|\b(?:january|february|april|june|july|august|(?:sept|nov|dec)ember|october|\w{3,6}day)\b"
     r"|[两二三四五六七八九十百千万亿半]+|一[个年月天次倍]"
 )
 _NAME = re.compile(r"(?<=\s)[A-Z]\w+|\d+")

@@ -23,8 +23,10 @@ _MOST_READINGS = 4  # of a share's part
 class Matcher:
     """`within` keeps to the figures in one span of the document."""
 
-    def __init__(self, index: MeasureIndex, within: Span | None = None) -> None:
-        self.index, self.within = index, within
+    def __init__(
+        self, index: MeasureIndex, within: Span | None = None, *, in_prose: bool = True
+    ) -> None:
+        self.index, self.within, self._in_prose = index, within, in_prose
         self.calendar = index.reader.subject.calendar
         self.vocabulary = index.reader.vocabulary
 
@@ -122,7 +124,7 @@ class Matcher:
         first, last = self.within or (0, float("inf"))
         return [
             match
-            for series, fit in self.index.fitting(terms, self.within)
+            for series, fit in self.index.fitting(terms, self.within, in_prose=self._in_prose)
             for match in self._matches_of(series, fit, phrase)
             if first <= match.inputs[0].start < last
         ]

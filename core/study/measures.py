@@ -134,13 +134,15 @@ class MeasureIndex:
                 self._with[key].append(one)
 
     def fitting(
-        self, terms: list[Term], within: Span | None = None
+        self, terms: list[Term], within: Span | None = None, *, in_prose: bool = True
     ) -> Iterator[tuple[Series, Fit]]:
         """Every measure that has at least half of the significant terms."""
         wanted = [term for term in terms if term.role in SIGNIFICANT]
         keys = {term.key for term in wanted}
         tables = {id(one): one for key in keys for one in self._with.get(key, ())}
-        prose = self.prose.figures(within) if within else self.prose.near(wanted)
+        prose = []
+        if in_prose:
+            prose = self.prose.figures(within) if within else self.prose.near(wanted)
         for series in [*tables.values(), *self._grouped(prose)]:
             if (fit := self._fit(terms, keys, series)) and len(fit.missing) * 2 <= len(keys):
                 yield series, fit

@@ -1,11 +1,12 @@
 """The period of a figure, in a report's own calendar. `core.text.dates` reads the dates."""
 
 import re
+from calendar import month_name
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from core.messages import say
+from core.messages import label, say
 from core.text.dates import find_dates
 from core.text.numerals import read_number
 
@@ -173,7 +174,7 @@ class Calendar:
             whole = replace(period, length=YEAR if position == YEAR else QUARTER)
             return say("end of {period}", period=self.name(whole))
         if not period.year:
-            return say("month {number}", number=period.month)
+            return label(month_name[period.month])
         date = "-".join(f"{part:02}" for part in (period.year, period.month, period.day) if part)
         if period.length > 1:
             return say("{count} months to {date}", count=period.length, date=date)

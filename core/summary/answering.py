@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from core.answers.asking import figures_for
+from core.answers.asking import looked_up
 from core.answers.finder import Finder
 from core.answers.statements import Statement
 from core.answers.text import MOST_ANSWERS, Candidate, TextAnswers
@@ -13,7 +13,6 @@ from core.ranking.fusion import DECIMALS, as_scores, take_turns
 from core.settings import Settings
 from core.settings.scoring import Weights
 from core.study.passages import Passage, Passages
-from core.study.study import study_of
 from core.types import Answer, Scores
 
 NEXT_BEST = 0.85  # of its signals is left to a source's next figure for the same question
@@ -28,9 +27,8 @@ class Answerer:
         self._figures: dict[str, list[Answer] | None] = {}
 
     async def look_up_figures(self, passages: Passages) -> None:
-        study, synonyms = study_of(passages.document), self._settings.search.synonyms
         self._figures[passages.document.id] = await asyncio.to_thread(
-            figures_for, self.finder.question, study, synonyms
+            looked_up, self.finder.question, passages, self._settings.search.synonyms
         )
 
     @property

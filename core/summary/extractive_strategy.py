@@ -76,8 +76,13 @@ class ExtractiveStrategy:
         results = await gather_all(self._answer(one, documents) for one in self._answerers)
         scored = {a.question: own for a, (_, own) in zip(self._answerers, results, strict=True)}
         answers = [answer for own, _ in results for answer in own]
-        findings = [finding_of(*pair) for pair in by_best_question(scored).items() if pair[0].body]
-        return Extraction(findings, answers, [quote for one in answers for quote in one.quotes])
+        needed = [quote for one in answers for quote in one.quotes]
+        findings = [
+            finding_of(passage, scores)
+            for passage, scores in by_best_question(scored).items()
+            if passage.body or any(map(passage.holds, needed))
+        ]
+        return Extraction(findings, answers, needed)
 
     async def accepted(
         self, question: str, documents: Sequence[Passages], proposals: Sequence[Answer]

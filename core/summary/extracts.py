@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from core.answers.finder import Finder
-from core.answers.kinds import gives_reason
+from core.answers.kinds import gives_reason, wanted_kind
 from core.answers.query import is_report
 from core.answers.statements import points_away, statements
 from core.answers.text import Candidate, TextAnswers
@@ -18,10 +18,10 @@ from core.ranking.fusion import Table, take_turns
 from core.settings import Settings
 from core.study.passages import Passage, Passages
 from core.study.study import study_of
-from core.summary.overview import overview_of
+from core.summary.overview import SHORTEST_POINT, overview_of
 from core.summary.result import BriefSentence, Finding, Summary
 from core.summary.scoring import finders_for
-from core.text.tokens import term_set
+from core.text.tokens import count_tokens, term_set
 from core.types import Answer, Scores
 
 MOST_SENTENCES = 5
@@ -35,7 +35,7 @@ _RELEVANT_ALONE = 0.4
 _NOVELTY = 0.35  # what a sentence loses for saying the same as one already chosen
 _SAME_POINT = 0.9
 _SAYS_NOTHING = re.compile(
-    r"\bthis (?:article|guide|post|page)\b|```|本文"
+    r"\bthis (?:article|guide|post|page)\b|```|本文|^(?:Figure|Table) \d|^\(|^图"
     # A study's aim repeats the question and does not answer it.
     r"|^(?i:objectives?|aims?|purpose|methods?|design)\b|^To \w+ (?:whether|the)\b|旨在|^目的"
     r"|\b[Ww]e (?:\w+ )?(?:studied|assessed|examined|investigated|aimed|sought|evaluated)\b"
@@ -60,7 +60,10 @@ async def extract_brief(
         own = [finding for finding in findings if finding.question in ("", question)]
         answer = answers.get(question, Answer(question=question))
         is_fact = answer.value is not None or Question(question).lacks_figure("")
+        is_fact |= wanted_kind(question) in ("name", "place")
         count = max(1, MOST_SENTENCES // len(finders))
+        if answer.items and len(documents) == 1:
+            continue
         if is_fact or all(map(is_report, documents.values())):
             count = min(count, MOST_AFTER_FACT, len(documents))
         options = await _rated(finder, own, documents, answer, count, settings)
@@ -90,7 +93,8 @@ async def _rated(
         documents[finding.document_id].span(finding.start, finding.end): finding
         for finding in findings[:_FINDINGS_READ]
     }
-    is_figure, longest = answer.value is not None, settings.limits.citation_characters
+    is_figure = answer.value is not None or any(q.quote.startswith("|") for q in answer.quotes)
+    longest = settings.limits.citation_characters
     options = [
         Candidate(span, one)
         for span, finding in spans.items()
@@ -99,6 +103,8 @@ async def _rated(
         and (gives_reason(one.text) or not is_figure)
     ]
     texts = TextAnswers(finder, list(documents.values()), longest, is_figure)
+    if answer.found and not is_figure:
+        options = list(filter(texts.is_to_the_point, options))
     scored: Mapping[Passage, Scores] = spans
     rated = await texts.rate(texts.likeliest(options, scored, count * _RATED_FOR_EACH), scored)
     best = max((one.confidence for one in rated), default=0)
@@ -167,6 +173,7 @@ def _overview(
     cited = {id_ for sentence in sentences for id_ in sentence.finding_ids}
     rest = [f for f in findings if f.key_points and f.id not in cited]
     rest = [f for f in rest if f.title not in (said := f.key_points[0]) and not said[-1].isalpha()]
+    rest = [f for f in rest if count_tokens(f.key_points[0]) >= SHORTEST_POINT] or rest
     more = take_turns(rest, lambda f: f.document_id)[: max(0, SHORTEST_OVERVIEW - len(sentences))]
     sentences += [BriefSentence(text=f.key_points[0], finding_ids=[f.id]) for f in more]
     order, by_id = list(documents), {finding.id: finding for finding in findings}

@@ -1,18 +1,18 @@
 """What an overview says, by the kind of document: a report, a paper, or news and the like."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from core.answers.boilerplate import is_boilerplate
 from core.answers.figures import figure_answers
 from core.answers.papers import abstract_parts
+from core.answers.report_parts import distinct, drivers, outlook, risks
 from core.answers.statements import Statement, points_away, statements
 from core.messages import say
 from core.settings import Settings
 from core.study.passages import Passages, quote_of
 from core.study.study import Study, study_of
 from core.study.vocabulary import vocabulary
-from core.summary.report_parts import drivers, outlook, risks
 from core.text.sentences import one_line
 from core.text.tokens import count_tokens, is_chinese, term_set
 from core.types import Quote
@@ -20,9 +20,8 @@ from core.types import Quote
 FEWEST_HEADLINE_FIGURES = 2  # that make a document a report on a business
 OPENING_CHARACTERS = 6000
 LEAD_SENTENCES = 2
-SHORTEST_POINT, LONGEST_POINT = 12, 130  # tokens
+SHORTEST_POINT = 12  # tokens
 MOST_DRIVERS, MOST_OUTLOOK, MOST_RISKS, MOST_RESULTS = 3, 2, 3, 2
-SAME_POINT = 0.6  # of a statement's terms
 
 _HEADLINE_MEASURES = {
     "en": (
@@ -66,8 +65,7 @@ def _of_report(passages: Passages, settings: Settings) -> list[Point]:
         (say("Outlook"), outlook(passages, synonyms), MOST_OUTLOOK),
         (say("Risks"), risks(passages), MOST_RISKS),
     ):
-        short = (one for one in said if count_tokens(one.text) <= LONGEST_POINT)
-        new = _distinct(short, [point.text for point in found if point.is_quoted])
+        new = distinct(said, [point.text for point in found if point.is_quoted])
         found += [_point(topic, one, passages) for one in new[:most]]
     return found
 
@@ -82,7 +80,8 @@ def _headline_figures(study: Study, synonyms: Sequence[str]) -> list[Point]:
             if measures & {term.key for term in words.read(best.text)}:
                 topic = say("Headline figures")
                 points[best.value] = Point(topic, best.text, best.quotes, best.working, False)
-    return list(points.values())
+    texts = [point.text for point in points.values()]
+    return [one for one in points.values() if sum(one.text in text for text in texts) == 1]
 
 
 def _of_paper(passages: Passages) -> list[Point]:
@@ -107,24 +106,12 @@ def _lead(passages: Passages) -> list[Point]:
     on_subject = [one for one in said if len(title & term_set(one.text)) >= min(2, len(title))]
     return [
         _point("", one, passages)
-        for one in _distinct(on_subject or said, [document.title])[:LEAD_SENTENCES]
+        for one in distinct(on_subject or said, [document.title])[:LEAD_SENTENCES]
     ]
 
 
 def _is_point(statement: Statement) -> bool:
-    fits = SHORTEST_POINT <= count_tokens(statement.text) <= LONGEST_POINT
-    return fits and not points_away(statement)
-
-
-def _distinct(said: Iterable[Statement], earlier: Sequence[str] = ()) -> list[Statement]:
-    held, kept = [term_set(text) for text in earlier], list[Statement]()
-    for one in said:
-        own = term_set(one.text)
-        repeats = any(len(own & other) > SAME_POINT * len(own) for other in held)
-        if not repeats and not any(one.overlaps(k.start, k.end) for k in kept):
-            held.append(own)
-            kept.append(one)
-    return kept
+    return count_tokens(statement.text) >= SHORTEST_POINT and not points_away(statement)
 
 
 def _point(topic: str, statement: Statement, passages: Passages) -> Point:

@@ -12,10 +12,8 @@ from pathlib import Path
 from statistics import fmean
 
 from core import Document, Workbench
-from core.progress import Reporter
 from core.reading.parse import parse_document
 from core.settings import Settings
-from core.study.study import study_of
 from tools.benchmarks.measure import at_least, figure, read_rows
 
 TUNED_ON = ("3M", "AMCOR", "BLOCK", "CORNING_2022", "FOOTLOCKER", "JOHNSON", "NETFLIX")
@@ -92,14 +90,6 @@ async def pages_of_findings(desk, question, document):
     return [finding.page for finding in (await desk.summarize(question, [document])).findings]
 
 
-async def pages_by_embedding(desk, question, document):
-    passages = study_of(document).passages(desk.settings)
-    embedder = await desk.services.models.embedder(Reporter())
-    vectors = await embedder.embed([question, *(passage.text for passage in passages)])
-    rows = (-vectors[1:] @ vectors[0]).argsort().tolist()
-    return [document.page_at(passages[row].chunk.start) for row in rows]
-
-
 async def evidence_hits(desk, data, held, find):
     hits = []
     for row in filing_rows(data, "questions", held):
@@ -110,10 +100,8 @@ async def evidence_hits(desk, data, held, find):
 
 async def evidence_pages(desk, data, held):
     hits = await evidence_hits(desk, data, held, pages_of_findings)
-    embedded = await evidence_hits(desk, data, held, pages_by_embedding)
     what = f"filings/questions: an evidence page among the first five, {len(hits)} questions"
-    baseline = f"Embedding every passage, {fmean(embedded):.0%}"
-    return [at_least(what, fmean(hits), 0.75, baseline, "{:.0%}")]
+    return [at_least(what, fmean(hits), 0.75, style="{:.0%}")]
 
 
 async def not_found(desk, data, held):
@@ -131,8 +119,10 @@ async def own(desk, data, held):
         summary = await desk.summarize(question, [document])
         right[expected != "-"].append(is_right(summary.answers, expected))
     return [
-        _share("Papers, sheets and news: the answer holds what was asked for", right[True]),
-        _share("Papers, sheets and news that do not say, called not found", right[False]),
+        _share(
+            "Reports, papers, sheets and news: the answer holds what was asked for", right[True]
+        ),
+        _share("Those that do not say, called not found", right[False]),
     ]
 
 
