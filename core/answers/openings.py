@@ -1,4 +1,4 @@
-"""Where a report has a section on just what is asked, its first sentence tends to say it."""
+"""Where a text has a section on just what is asked, its first sentence tends to say it."""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ _NUMBERING = re.compile(r"^(?:(?:item|note) )?[\d.()一二三四五六七八九�
 
 def openings(query: Query) -> list[tuple[int, Statement]]:
     """Each with its passage's row, in the document's order."""
-    is_wanted = query.is_of_report and query.words_can_match and not wants_reason(query.asked)
+    is_wanted = query.words_can_match and not wants_reason(query.asked)
     return list(islice(_openings(query), MOST_SECTIONS)) if is_wanted else []
 
 
