@@ -213,7 +213,12 @@ class _Checker:
         said = phrase.terms + phrase.whole + self.name
         check.explains = [term for term in said if term.key not in match.fit.missing]
         if phrase.movement in ("rise", "fall") and not phrase.is_change:  # "rose to"
-            moved = self._direction(replace(phrase, is_change=True, amount=None), match.series)
+            change = replace(phrase, is_change=True, amount=None)
+            moved = self._direction(change, match.series)
+            if (
+                moved.outcome == "not found" and not match.table
+            ):  # a sentence seldom dates both of its levels
+                moved = self._direction(change)
             if moved.outcome != "agrees":
                 is_wrong = moved.outcome == "disagrees"
                 return replace(moved, start=check.start, end=check.end) if is_wrong else check
@@ -225,7 +230,8 @@ class _Checker:
         changes = (match for match in self.matcher.find(phrase) if match.is_exact and match.working)
         factor = multiple_in(phrase, self.reader.vocabulary)
         changes = (match for match in changes if not factor or match.unit == "%")
-        best = next((match for match in changes if series in (None, match.series)), None)
+        meant = (match for match in changes if series in (None, match.series))
+        best = min(meant, key=lambda one: bool(one.period and one.period.assumed), default=None)
         if not best or not (series or best.fit.is_plain):
             return FigureCheck(*phrase.span)
         verdict = compare(phrase, best, self.reader.vocabulary)

@@ -16,7 +16,7 @@ from core.grounding.figures import FigureReport
 from core.grounding.judgement import CodeCheck, Judgement, Odds
 from core.grounding.premises import Premise, premise_for
 from core.grounding.signals import LIKELY, UNLIKELY, signals
-from core.grounding.values import other_owner, other_thing, other_value
+from core.grounding.values import other_owner, other_reading, other_thing, other_value
 from core.grounding.voices import other_voice
 from core.messages import joined
 from core.models.protocols import Embedder, Entailer, EntailerFor, Reranker
@@ -116,7 +116,9 @@ async def _closer_checks(
 ) -> list[CodeCheck]:
     """The premise's checks, after those that put a narrower question to the model."""
     checks = premise.checks
-    if failed := await other_value(statement, premise, entailer, dates_only=excerpt.is_a_report):
+    if failed := await other_value(
+        statement, premise, entailer, dates_only=excerpt.is_a_report
+    ) or (excerpt.is_a_report and await other_reading(statement, excerpt, entailer)):
         checks = [failed, *(check for check in checks if check.result != "unmet")]
     elif unmet := await other_thing(statement, premise, entailer) or (
         excerpt.is_a_report and await other_owner(statement, premise, excerpt, entailer)

@@ -28,7 +28,7 @@ dependent stable legal / independent unstable illegal
 won wins / lost loses
 approved accepted passed supports supported / rejected refused blocked opposes opposed
 allowed allows / banned bans
-opened bought convicted succeeded profit / closed sold acquitted failed loss
+opened bought convicted succeeded profit gain / closed sold acquitted failed loss loss
 增长 增加 上升 上涨 提高 / 下降 减少 下滑 下跌 降低
 上调 扩大 加快 增强 提升 / 下调 缩小 放缓 减弱 回落
 促进 改善 盈利 成功 支持 批准 允许 战胜 / 抑制 恶化 亏损 失败 反对 否决 禁止 负于

@@ -6,9 +6,10 @@ from typing import Literal, NamedTuple
 
 from core.grounding.excerpts import Excerpt
 from core.grounding.judgement import CodeCheck
+from core.grounding.opposites import opposite
 from core.grounding.premises import Premise
 from core.grounding.quantities import Pairing, Quantity, pair_quantities, respell, rewrite, spelled
-from core.grounding.signals import views
+from core.grounding.signals import LIKELY, views
 from core.grounding.wording import clause_spans, coverage, new_words, same_language, swapped_words
 from core.messages import say
 from core.models.protocols import Entailer
@@ -21,6 +22,7 @@ MOST_CORRECTIONS = 3
 SAME_THING = -0.7  # log-odds that the source entails the statement with the source's own value
 MOST_NEW_WORDS = 2  # that such a statement may have, and the source lack
 OTHER_THING = -2  # log-odds that one word entails the other; synonyms score above
+FIRMLY = 2  # log-odds: 88%
 SAME_OWNER = 1  # log-odds that a figure's own sentence entails the clause that gives it
 
 _COUNTED = re.compile(rf" ([a-z]+)\b|[{HAN}]{{2,3}}")
@@ -56,6 +58,45 @@ async def other_value(
     return CodeCheck(kind=kind, result="failed", message=message)
 
 
+async def other_reading(statement: str, excerpt: Excerpt, entailer: Entailer) -> CodeCheck | None:
+    """A failed check, if one sentence of a report says it with another figure, or the other way.
+
+    A report has many figures of a kind, so the sentence must bear out the altered statement alone
+    and firmly, and no sentence on the subject may have the claimed figure.
+    """
+    if is_negated(statement) or any(
+        one.outcome == "agrees" and one.explains for one in excerpt.figures.checks
+    ):
+        return None
+    for line in (one for one in excerpt.lines[:2] if not one.is_row):
+        pairings = pair_quantities(statement, line.text)
+        if not (altered := list(_alterations(statement, line.text, pairings, excerpt))):
+            continue
+        source = respell(line.text, statement, pairings)
+        pairs = [(source, text) for text in (statement, *altered[:MOST_CORRECTIONS])]
+        own, *others = await views(pairs, entailer)
+        if own.contradicted > LIKELY and max(others).entailed > FIRMLY:
+            message = say("The source says “{words}”", words=line.quote().quote)
+            return CodeCheck(kind="figure", result="failed", message=message)
+    return None
+
+
+def _alterations(
+    statement: str, sentence: str, pairings: list[Pairing], excerpt: Excerpt
+) -> Iterator[str]:
+    """The statement with the sentence's figure for its one that differs, or else reversed."""
+    figures = [p for p in pairings if isinstance(p.claimed, Amount) and not p.claimed.casual]
+    missing = [one for one in pairings if one.is_missing]
+    if figures and not missing:
+        yield from filter(None, [opposite(statement)])
+    elif len(missing) == 1 and missing[0] in figures:
+        claimed, _, rivals = missing[0]
+        elsewhere = (p for line in excerpt.shortlist for p in pair_quantities(statement, line.text))
+        if not any(one.claimed == claimed and one.same for one in elsewhere):
+            for rival in (one for one in rivals if not _may_be_rounded(claimed, one)):
+                yield rewrite(statement, [(claimed, spelled(rival, sentence))])
+
+
 async def other_thing(statement: str, premise: Premise, entailer: Entailer) -> CodeCheck | None:
     """An unmet check, if the source counts something else, or has another word in one place.
 
@@ -76,7 +117,12 @@ async def other_owner(
 
     A long report has any number somewhere, and the model would pin it on another line's subject.
     """
-    agreed = [check.start for check in excerpt.figures.checks if check.outcome == "agrees"]
+    agreed = [
+        check.start
+        for check in excerpt.figures.checks
+        if check.outcome == "agrees" and check.match
+        if not (check.match.fit.missing and check.match.fit.extra)  # under other words
+    ]
     for start, end in clause_spans(statement):
         clause = statement[start:end]
         figures = [

@@ -7,6 +7,7 @@ from core.grounding.agreement import compare
 from core.messages import say
 from core.study.match import Match
 from core.study.matching import Matcher
+from core.study.measures import IN_A_NOTE
 from core.study.phrases import Phrase
 from core.text.units import CURRENCIES
 
@@ -59,17 +60,20 @@ class Weighing:
             return None  # "a loss of $2 million on the sale" is one loss among others
         if best.is_formula and self.phrase.amount:
             gap = abs(abs(self.phrase.amount.low) - abs(best.value))
-            is_reversed = best.is_change and self.phrase.movement == (
-                "fall" if best.value > 0 else "rise"
+            return (
+                best
+                if self._is_reversed(best) or gap > _DEFINITIONS_DIFFER * abs(best.value)
+                else None
             )
-            return best if is_reversed or gap > _DEFINITIONS_DIFFER * abs(best.value) else None
         if not best.table:
             alike = (match for match in self.exact if match.unit == best.unit)
-            return best if len({match.value for match in alike}) == 1 else None
+            is_one_value = all(abs(m.value - best.value) <= m.error + best.error for m in alike)
+            return best if is_one_value else None
         names_a_measure = any(
             term.role == "measures" for term in self.phrase.terms + self.phrase.whole
         )
-        return best if best.fit.is_literal or (best.fit.is_plain and names_a_measure) else None
+        is_literal = any(m.fit.is_literal for m in self.exact if m.value == best.value)
+        return best if is_literal or (best.fit.is_plain and names_a_measure) else None
 
     @property
     def mistake(self) -> str:
@@ -98,6 +102,16 @@ class Weighing:
         is_a_bare_percentage = best.unit == "%" and not phrase.whole and not phrase.is_change
         alike = (match for match, _ in self._verdicts if match.measure_matches)
         return is_a_bare_percentage and any(match.unit in CURRENCIES for match in alike)
+
+    def _is_reversed(self, best: Match) -> bool:
+        """Whether it moved the other way. Of a loss, either word is used for either way."""
+        has_a_loss = best.is_signed and any(figure.value < 0 for figure in best.inputs)
+        wrong_way = "fall" if best.value > 0 else "rise"
+        return (
+            best.is_change
+            and self.phrase.movement == wrong_way
+            and (best.is_formula or not has_a_loss)
+        )
 
     def _is_near(self, best: Match) -> bool:
         """Of the same size, or with the same digits in another scale."""
@@ -134,7 +148,7 @@ class Weighing:
             m.measure_matches and not m.period_matches for m in others
         ):
             return True
-        if best.fit.is_literal and self._other_row():
+        if best.fit.is_literal and (self._other_row() or self._is_reversed(best)):
             return False
         is_another_years = any(match.series == best.series for match in others)
         for match in others:
@@ -161,4 +175,6 @@ class Weighing:
             return True
         if match.table and match.table is best.table and not match.is_formula:
             return not best.fit.is_literal or match.fit.is_literal or match.fit.is_implied
-        return match.fit.is_plain or match.fit.cost <= best.fit.cost + _NEARLY_AS_GOOD
+        is_in_a_statement = best.fit.is_literal and best.fit.cost < IN_A_NOTE
+        is_an_alternative = match.fit.is_plain and (match.fit.is_implied or not is_in_a_statement)
+        return is_an_alternative or match.fit.cost <= best.fit.cost + _NEARLY_AS_GOOD

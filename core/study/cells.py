@@ -11,6 +11,7 @@ from core.study.columns import Column
 from core.study.figure import Figure, Measure
 from core.study.periods import AT_A_DATE, UNNAMED_YEAR, YEAR, Period
 from core.study.printed import (
+    SCALE_NOTE,
     Declared,
     Printed,
     declared_by_label,
@@ -48,11 +49,6 @@ _SEGMENT = re.compile(
     r"|母公司|联营企业|(?:主要|重要).{0,6}子公司|[一-鿿]{2,8}分部$)",
     re.MULTILINE,
 )
-_SCALE_NOTE = re.compile(
-    r"\([^()\n]{0,60}\bin (?:thous|[mb]illi)[^()\n]{0,90}\)|[单單]位 ?[:：].{1,12}"
-    r"|(?:amounts|figures) [\w ]{0,30}in \w+s\b[\w ]{0,20}",
-    re.IGNORECASE,
-)
 # Printed over one column, this holds for its neighbours too.
 _SPANS_ALL = re.compile(r"\bin (?:thous|[mb]illi)", re.IGNORECASE)
 _USUAL_SIGNS = {"$": "USD", "€": "EUR", "£": "GBP", "HK$": "HKD", "人民": "CNY"}
@@ -74,7 +70,7 @@ def table_figures(document: Document, tables: list[Table], subject: Subject) -> 
     usual = _usual_currency(text)
     for table in tables:
         start = max(reached, table.start - _PAGE_CHARACTERS)
-        for note in _SCALE_NOTE.finditer(text, start, table.start):
+        for note in SCALE_NOTE.finditer(text, start, table.start):
             if (declared := declared_in(note[0])).scale:
                 last, last_page = declared, document.page_at(note.start())
         fallback = last._replace(unit=last.unit if last.unit in CURRENCIES else usual)

@@ -42,6 +42,7 @@ _LISTING = re.compile(r"\band\b|[,，、和及与]")
 _ASSERTS = re.compile(
     rf"(?:\b(?:was|were|is|are|to|at|reached|hit|total\w+ed|totaled)|[:{HAN}])(?: \w+ly)? ?$"
 )
+_COMPARATIVE = re.compile(r" (?:(?P<rise>higher|more than)|(?P<fall>lower|(?:less|fewer) than))\b")
 _LISTED = re.compile(r"\s*(?:,|,? ?and|[、和及])\s*(?:fiscal )?")
 _RESPECTIVELY = re.compile(r"respectively|分别")
 _HAN = re.compile(f"[{HAN}]")
@@ -183,6 +184,8 @@ class PhraseReader:
             phrase.is_change = bool(phrase.movement) and (is_a_noun or not _TO_A_LEVEL.search(lead))
             if lead.endswith(" of") and all(term.start > amount.start for term in phrase.moves):
                 phrase.is_change = False  # "sales of $5 million rose"
+            if comparative := _COMPARATIVE.match(lower, amount.end):  # "was $2 million higher"
+                phrase.is_change, phrase.movement = True, comparative.lastgroup or ""
             phrase.is_asserted = bool(phrase.movement or phrase.whole or _ASSERTS.search(lead))
             phrase.cuts = [cut.end() for cut in _CLAUSE_END.finditer(lower, start, amount.start)]
         return phrase

@@ -55,6 +55,11 @@ _SCALE = re.compile(
 _LETTER_SCALES = {"k": 1e3, "m": 1e6, "mn": 1e6, "bn": 1e9}
 _SHARES_IN = re.compile(r"shares?\b[^.)]{0,50}?\bin (thousand|million)s", re.IGNORECASE)
 _BUT_SHARES = re.compile(r"except\b[^.)]{0,30}?(?<!per )(?<!per-)(?<!per common )\bshares?\b", re.I)
+SCALE_NOTE = re.compile(
+    r"\([^()\n]{0,60}\bin (?:thous|[mb]illi)[^()\n]{0,90}\)|[单單]位 ?[:：].{1,12}"
+    r"|(?:amounts|figures) [\w ]{0,30}in \w+s\b[\w ]{0,20}",
+    re.IGNORECASE,
+)
 _EXCEPT = re.compile(r"\b(?:thousand|[mb]illion)s?\b[^.)]{0,30}?\bexcept ([^.)\n]+)", re.IGNORECASE)
 _CURRENCY = re.compile(
     "|".join(

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from core.study.clauses import is_compared
 from core.study.figure import Figure, Measure
+from core.study.implied_scale import ImpliedScale, implied_scales
 from core.study.periods import Period
 from core.study.phrases import Phrase, PhraseReader
 from core.study.vocabulary import Term, folded, name_of, unified
@@ -48,6 +49,10 @@ class Prose:
                         (line.start() + start, line.start() + end, folded(line[0][start:end]))
                     )
         return found
+
+    @cached_property
+    def _implied_scales(self) -> list[ImpliedScale]:
+        return implied_scales(self.text)
 
     def figures(self, within: tuple[int, int] | None = None) -> list[Figure]:
         first, last = within or (0, len(self.text))
@@ -112,21 +117,24 @@ class Prose:
             if not amount.unit and _SECTION_NUMBER.fullmatch(sentence, 0, amount.end):
                 continue
             is_fall = phrase.is_change and phrase.movement == "fall"
+            measure = _measure(phrase, sentence)._replace(repeat=start)
+            is_bare = bool(self.reader.subject.entity) and amount.unit == "USD" and amount.step == 1
+            implied = self._implied_scales if is_bare else ()
+            scale = next((one.scale for one in implied if one.covers(start, measure.label)), 1)
             yield Figure(
-                -abs(amount.low) if is_fall else amount.low,
+                scale * (-abs(amount.low) if is_fall else amount.low),
                 amount.unit,
-                _measure(phrase, sentence)._replace(repeat=start),
+                measure,
                 self.reader.subject.entity,
                 phrase.period,
                 start + amount.start,
                 start + amount.end,
                 (start, end),
-                amount.step,
-                is_scale_stated=not (
-                    self.reader.subject.entity and amount.unit == "USD" and amount.step == 1
-                ),
+                scale * amount.step,
+                scale,
+                is_scale_stated=not is_bare,
                 base=phrase.base if phrase.is_change else None,
-                amount=amount,
+                amount=amount if scale == 1 else None,
             )
 
 

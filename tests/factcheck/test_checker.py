@@ -41,6 +41,25 @@ async def test_a_long_page_in_the_other_language_is_judged_too(make_desk):
     ).verdict == "supported"
 
 
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        ("The museum has about 940 volunteers.", "refuted"),
+        ("Ticket sales increased 15%.", "refuted"),
+        ("The museum has about 320 volunteers.", "supported"),
+        ("The museum has about 940 paintings.", "insufficient"),
+    ],
+)
+async def test_one_sentence_of_a_long_report_can_refute_a_figure(make_desk, claim, verdict):
+    facts = (
+        "In all, the museum has approximately 320 full-time and part-time volunteers.",
+        "Sales of tickets through the website and at the door decreased 15%.",
+    )
+    padding = [f"## Hall {n}\n\n{' '.join(FILLER[:12])}" for n in range(45)]
+    report = Document(text="\n\n".join([*padding, "## People", facts[0], "## Trade", facts[1]]))
+    assert (await make_desk().check(claim, evidence=[report])).verdict == verdict
+
+
 async def test_a_failed_search_is_told_apart_from_an_empty_one(make_desk, web):
     desk = make_desk(providers=searching(web), network={"retries": 0})
     empty = await desk.check(CLAIM)

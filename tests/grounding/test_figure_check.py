@@ -25,6 +25,8 @@ def check(statement, document=ANNUAL, **options):
         ("Dredging sales were $400 million in 2024.", ANNUAL),
         ("Revenue and net income were $1.25 billion and $120 million, respectively.", ANNUAL),
         ("Inventories increased in 2024.", ANNUAL),
+        ("Net sales were $250 million higher than a year earlier.", ANNUAL),
+        ("Net sales were $1.25 billion, 25% more than in 2023.", ANNUAL),
         ("Gross margin improved sharply, to 40%.", ANNUAL),
         ("一季度归母净亏损同比改善。", QUARTERLY),
         ("Net sales were $1.0 billion and $1.25 billion in 2023 and 2024.", ANNUAL),
@@ -128,6 +130,25 @@ def test_a_figure_from_the_next_segments_column_is_named_as_such():
     (found,) = check("Pumps posted sales of $317 million.", Document(text=table)).checks
     assert found.outcome == "disagrees"
     assert "Valves" in found.message
+
+
+def test_a_note_in_other_words_does_not_outweigh_the_statements_own_row():
+    years = "| $ in millions | 2023 | 2022 |\n| --- | --- | --- |\n"
+    source = Document(
+        text=f"Consolidated Statements of Income\n\n{years}| Operating profit | 555 | 500 |\n\n"
+        f"Deferred taxes\n\n{years}| Net operating losses | 111 | 100 |"
+    )
+    assert check("Operating profit declined 11% in 2023.", source).disagrees
+
+
+def test_a_scale_declared_once_over_prose_holds_until_the_next_item():
+    prose = " ".join(f"Costs of plant {n} were ${n}00." for n in range(11, 21))
+    text = (
+        f"{ANNUAL.text}\n\nItem 7. Review (amounts in millions, except fee data)\n\n{prose} "
+        "Rent was $4,500. The annual fee was $60.\n\nItem 8. Exhibits\n\nThe salary is $650,000."
+    )
+    figures = study_of(Document(text=text)).figures_in(text.index("Rent was"), len(text))
+    assert [one.value for one in figures] == [4500e6, 60, 650_000]
 
 
 def test_rows_that_the_caption_excepts_take_no_scale():

@@ -21,7 +21,7 @@ from tools.benchmarks.measure import at_least, figure, read_rows
 from tools.fitting.claims import public_claims
 
 HELD_OUT = ("AMAZON", "CORNING", "GENERALMILLS", "MGM")
-HELD_OUT_MEMOS = ("GENERALMILLS", "MGM")
+HELD_OUT_MEMOS = ("KRAFTHEINZ", "3M")
 SIDES = ("supported", "refuted")
 
 
