@@ -14,7 +14,7 @@ _PAGE_LABEL = re.compile(r"(?:[\W第页頁共]|page|of)*+", re.IGNORECASE)
 # font's private codes, and what a pound sign becomes when Western text is taken for Polish.
 # Under a wrong Western label, UTF-8 gives pairs, and other scripts give runs of accented letters.
 _GARBLED = re.compile(
-    r"[\ufffd¤\x80-\x84\x86-\x9f]|[\uf020-\uf0ff](?=\w)|Ł(?=\d|m\b|bn\b)"
+    r"[\ufffd¤]|[\x80-\x84\x86-\x9f]{1,2}|[\uf020-\uf0ff](?=\w)|Ł(?=\d|m\b|bn\b)"
     r"|[ÂÃ][¡-º]|â€|[À-ÿ][¡-ÿ]{4}"
 )
 _STRAY_ON_A_PAGE = 0.005  # of the text; sites cut their summaries in the middle of a character
