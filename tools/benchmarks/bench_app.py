@@ -6,9 +6,9 @@ of 15 key presses, each timed in the browser from the key to the frame after the
 page, leaving out a table's unseen copy for screen readers. Its baseline is a plain Streamlit script
 with a slider, a 2,000-row table, a 2,000-point scatter and a bar chart in one fragment.
 
-On one server with all three models loaded, one analyst then summarizes 100 real pages while another
-moves the slider. Last, ten analysts in ten browser profiles summarize ten other pages each, at
-once; all ten browsers share the server's processor. Memory is the server's peak throughout.
+On one server with all four models and OCR loaded, one analyst then summarizes 100 real pages while
+another moves the slider. Last, ten analysts summarize ten other pages each, at once; their browsers
+share the server's processor. Memory sums each process's own peak.
 """
 
 import asyncio
@@ -19,6 +19,8 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
+import psutil
+
 from core import Document, Workbench
 from core.settings import layers
 from core.settings.scoring import SIGNALS
@@ -27,7 +29,7 @@ from tests.support.app import App, chromium, settle
 from tests.support.isolation import NO_MODELS
 from tests.support.web import Web
 from tools.benchmarks.doors import PATIENCE, prepared, timed, wait_to_show
-from tools.benchmarks.material import LANGUAGES, served_pages
+from tools.benchmarks.material import LANGUAGES, joined_pdf, scanned, served_pages
 from tools.benchmarks.measure import MS, at_most, figure
 
 FINDINGS = 2000
@@ -145,6 +147,9 @@ def in_company(browser, run_id, data, servers):
     with App(layers.home()) as app:
         app.configure()
         ready("check", first, claim=english.claim)[1]()
+        ready("check", usual, claim=chinese.claim)[1]()
+        scan = scanned(joined_pdf(data, english.reports, 5), [3, 4])
+        ready("read", [{"url": servers[0].serve("/scan.pdf", scan)}])[1]()
         single = timed(ready("summarize", usual, request=chinese.request)[1])
 
         (tuning := browser.new_page(viewport=SCREEN)).goto(f"{app.url}?run={run_id}")
@@ -159,9 +164,14 @@ def in_company(browser, run_id, data, servers):
         crowd = [ready("summarize", others[n::10], request=chinese.request)[0] for n in range(10)]
         seconds = timed(lambda: [*map(press, crowd), *(wait_to_show(p, "Export") for p in crowd)])
         yield figure("Ten summaries at once", f"{seconds:.1f} s", f"One alone, {single:.1f} s")
-        status = Path(f"/proc/{app.process.pid}/status").read_text("utf-8")
-        peak = int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024 / 1e9
-        yield at_most("The server's peak memory", peak, 3, style="{:.1f} GB")
+        server = psutil.Process(app.process.pid)
+        peak = sum(map(peak_gigabytes, [server, *server.children(recursive=True)]))
+        yield at_most("Peak memory, the workers' included", peak, 3.5, style="{:.1f} GB")
+
+
+def peak_gigabytes(process):
+    status = Path(f"/proc/{process.pid}/status").read_text("utf-8")
+    return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024 / 1e9
 
 
 def measure(run_id, data):

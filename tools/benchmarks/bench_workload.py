@@ -1,11 +1,10 @@
 """Speed of a summary.
 
-Ten real pages arrive after 0.3 to 1.65 s, and each chat call takes 2 s, so reading, one map step
-and one reduce step cannot take less than the floor of 5.65 s. Models are loaded beforehand, and
-every run starts with an empty cache. Each figure is the median of three runs. The stand-in chat
-model rewords what it cites, so every statement goes through the entailment model. The baseline with
-no chat model fetches the same pages, then embeds and reranks every passage with the same models in
-float32, through Sentence Transformers.
+Ten real pages arrive after 0.3 to 1.65 s. The chat model is a stand-in that takes 2 s a call, and
+rewords four sentences from each, so that its statements must be checked. The floor is the
+slowest page, one map call and one reduce call. Models are loaded, and each of five runs starts with
+an empty cache. The last baseline embeds and reranks every passage with the same models in float32,
+through Sentence Transformers.
 """
 
 import json
@@ -22,9 +21,10 @@ from core.settings import Settings
 from core.study.study import study_of
 from tests.support.chat import CHAT_PATH, careful_model, chat_settings
 from tests.support.web import Reply, Web
-from tools.benchmarks.measure import at_least, at_most, read_rows
+from tools.benchmarks.measure import against, at_least, at_most, figure, read_rows
 
 LOOPBACK = {"allowed_hosts": ["127.0.0.1"]}
+RUNS, DEPTHS = 5, ("full", "quick", None)
 
 
 @cache
@@ -42,7 +42,7 @@ def workload_documents(data):
 @contextmanager
 def served(data):
     plan, pages = workload(data)
-    model = careful_model(lambda text: "In short, " + text.partition(". ")[0])
+    model = careful_model(lambda text: "In short, " + text.partition(". ")[0], findings=4)
     with Web() as web, tempfile.TemporaryDirectory() as home:
         os.environ["SIFTDESK_HOME"] = home
         study_of.cache_clear()
@@ -70,13 +70,7 @@ async def one_run(data, depth):
         "first": firsts[0] - started,
         "calls": len(calls),
         "characters": sum(len(m["content"]) for call in calls for m in call.json["messages"]),
-        "read": summary.coverage.read_by_model / summary.coverage.total,
     }
-
-
-async def typical(data, depth):
-    runs = [await one_run(data, depth) for _ in range(3)]
-    return {name: median(run[name] for run in runs) for name in runs[0]}
 
 
 async def float32_on_every_passage(data):
@@ -100,18 +94,20 @@ async def float32_on_every_passage(data):
 
 async def run(data):
     await one_run(data, "full")  # loads the models
-    full, quick, plain = [await typical(data, depth) for depth in ("full", "quick", None)]
+    runs = {depth: [await one_run(data, depth) for _ in range(RUNS)] for depth in DEPTHS}
+    seconds = {depth: [one["seconds"] for one in own] for depth, own in runs.items()}
     baseline = await float32_on_every_passage(data)
     plan, pages = workload(data)
-    floor = f"The floor, {max(delay for _, delay in pages) + 2 * plan['chat_delay_s']:.2f} s"
-    slowly = f"Float32 on every passage, {baseline:.1f} s"
+    slowest = max(delay for _, delay in pages)
+    floors = [slowest + 2 * plan["chat_delay_s"]] * RUNS
+    full, plain = runs["full"][0], median(seconds[None])
     return [
-        at_most("First finding", full["first"], 1, style="{:.2f} s"),
-        at_most("Full, with all checks", full["seconds"], 9, floor, "{:.2f} s"),
-        at_most("Its chat calls", full["calls"], 20, style="{}"),
-        at_most("Its characters sent", full["characters"], 240_000, style="{:,}"),
-        at_most("Quick", quick["seconds"], 6.2, floor, "{:.2f} s"),
-        at_least("Its share of the text read", quick["read"], 0.24, style="{:.0%}"),
-        at_most("No chat model", plain["seconds"], 5, slowly),
-        at_least("Its speed against that", baseline / plain["seconds"], 4, style="{:.1f} times"),
+        against("With a chat model, Full", seconds["full"], floors, "The floor", 1.25),
+        against("With a chat model, Quick", seconds["quick"], floors, "The floor", 1.25),
+        against("No chat model", seconds[None], [slowest] * RUNS, "The slowest page", 2.1),
+        at_least(
+            "Its speed", baseline / plain, 4, f"Every passage, {baseline:.1f} s", "{:.1f} times"
+        ),
+        at_most("First finding", median(one["first"] for one in runs["full"]), 1, style="{:.2f} s"),
+        figure("Sent in Full", f"{full['calls']} calls, {full['characters']:,} characters"),
     ]

@@ -31,6 +31,16 @@ def at_most(what, value, goal, baseline="", style="{:.1f} s"):
     return figure(what, style.format(value), baseline, style.format(goal), value <= goal)
 
 
+def against(what, seconds, units, unit_name, most):
+    """Each run's time as a multiple of its unit: the median, the range, and the median seconds."""
+    ratios = [took / unit for took, unit in zip(seconds, units, strict=True)]
+    low, middle, high = (f"{pick(ratios):.3g}" for pick in (min, median, max))
+    cell = f"{middle} times ({low} to {high}), {median(seconds):.2f} s"
+    return figure(
+        what, cell, f"{unit_name}, {median(units):.2f} s", f"{most:g} times", median(ratios) <= most
+    )
+
+
 def marked(text, met):
     return text if met else f"**{text}**"
 

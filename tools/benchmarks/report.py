@@ -12,7 +12,7 @@ def section(name, description, rows):
     """The description's first line is the title, and the rest is the method."""
     title, _, method = description.strip().partition("\n")
     tables = [_table(columns, list(same)) for columns, same in groupby(rows, key=list)]
-    parts = [f"## {title.rstrip('.')} (`{name}`)", method.strip(), *tables, _hardware()]
+    parts = [f"## {title.rstrip('.')} (`{name}`)", method.strip(), *tables]
     return "\n\n".join(parts) + "\n"
 
 
@@ -22,15 +22,16 @@ def with_section(page, new):
     parts = re.split(r"\n(?=## )", page)
     place = next((n for n, part in enumerate(parts) if name in part), len(parts))
     parts[place : place + 1] = [new]
-    return "\n".join(parts)
+    return re.sub(r"(?m)^Measured on .*", hardware(), "\n".join(parts), count=1)
 
 
 def _table(columns, rows):
-    lines = [columns, ["---"] * len(columns), *(row.values() for row in rows)]
+    columns = [column for column in columns if any(row[column] for row in rows)]
+    lines = [columns, ["---"] * len(columns), *(map(row.get, columns) for row in rows)]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
-def _hardware():
+def hardware():
     import torch
 
     processor = torch.cpu.get_capabilities()
