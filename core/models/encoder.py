@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Sequence
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from core.messages import say
 
 WINDOW = 512  # tokens
 _READ_CHARACTERS = 8 * WINDOW  # no more can fit, so no more is tokenized
+_USUAL_TOKENS = 128  # in one call
 _LIBRARY_DEFAULTS = {
     "TOKENIZERS_PARALLELISM": "false",
     # Kernels are kept for each batch shape. Shapes seldom repeat, and 1,024 take about a gigabyte.
@@ -108,6 +110,8 @@ def _model(folder: Path, kind: str) -> Any:
         model = _converted(load(folder), torch.float32)
     if model.config.model_type == "deberta-v2":
         _project_positions_once(model.base_model.encoder)
+    if model.device.type == "cpu" and features.get("avx2") and torch.backends.mkldnn.is_available():
+        _pack_weights(model)
     return model
 
 
@@ -121,6 +125,26 @@ def _converted(model: Any, dtype: Any) -> Any:
         if getattr(module, "weight", None) is words:
             module.register_forward_hook(lambda _module, _ids, rows: rows.to(dtype))
     return model
+
+
+def _pack_weights(model: Any) -> None:
+    """PyTorch rearranges each weight matrix on every call, and its float32 kernel is slow on AMD.
+
+    oneDNN takes them arranged once, which is what `torch.compile` would do with a C++ compiler.
+    """
+    import torch
+
+    kernels = torch.ops.mkldnn
+    for layer in (one for one in model.modules() if type(one) is torch.nn.Linear):
+        packed = kernels._reorder_linear_weight(layer.weight.data, _USUAL_TOKENS)
+        layer.weight.data = layer.weight.data.new_empty(0)
+        layer.forward = partial(
+            lambda weight, bias, rows: kernels._linear_pointwise(
+                rows, weight, bias, "none", [], ""
+            ),
+            packed,
+            layer.bias,
+        )
 
 
 def _project_positions_once(stack: Any) -> None:
