@@ -22,13 +22,16 @@ LONGEST_SOURCE = 90
 def report_blocks(run: Run, translate: Translate, *, footnotes: bool = False) -> list[Block]:
     """With `footnotes`, each citation carries its note. Otherwise the notes get a section."""
     report = report_of(run, translate)
-    notes = Notes(run, cited_tables(run, cited_quotes(report)), translate)
+    tables = tables_of(run, report)
+    notes = Notes(run, tables, translate)
     blocks = opening_blocks(run, report, translate)
     for section in report.sections:
         if section.kept:
             blocks.append(block("heading", section.heading))
             blocks += [one for statement in section.kept for one in _statement(statement, notes)]
-    return blocks + closing_blocks(run, report, translate, [] if footnotes else notes.blocks)
+    return blocks + closing_blocks(
+        run, report, tables, translate, [] if footnotes else notes.blocks
+    )
 
 
 def opening_blocks(run: Run, report: Report, translate: Translate) -> list[Block]:
@@ -45,11 +48,15 @@ def opening_blocks(run: Run, report: Report, translate: Translate) -> list[Block
 
 
 def closing_blocks(
-    run: Run, report: Report, translate: Translate, notes: Sequence[Block] = ()
+    run: Run,
+    report: Report,
+    tables: Sequence[CitedTable],
+    translate: Translate,
+    notes: Sequence[Block] = (),
 ) -> list[Block]:
     listed = in_style(references_of(run, report), style_of(run, translate))
     sections = {
-        say("Tables cited"): list(_tables(cited_tables(run, cited_quotes(report)), translate)),
+        say("Tables cited"): list(_tables(tables, translate)),
         say("Notes"): list(notes),
         say("What failed or was left out"): [
             block("item", _about(translate(source), translate(reason)))
@@ -77,6 +84,10 @@ def _about(source: str, reason: str) -> str:
 
 def cited_quotes(report: Report) -> list[Quote]:
     return [quote for section in report.sections for one in section.kept for quote in one.quotes]
+
+
+def tables_of(run: Run, report: Report) -> list[CitedTable]:
+    return cited_tables(run, cited_quotes(report))
 
 
 def references_of(run: Run, report: Report) -> list[Reference]:

@@ -10,6 +10,7 @@ from core.study.tables import Line, Table
 from core.types import Document, Quote, Run
 
 WHOLE_ROWS = 30  # of a longer table, only the cited rows are shown
+WHOLE_TITLE = 40  # characters; fewer may be just the unit, under a heading on the page before
 
 
 class CitedTable(NamedTuple):
@@ -61,7 +62,15 @@ def _cited(document: Document, table: Table, quotes: list[Quote]) -> CitedTable:
         for line in (table.header, *lines)
     ]
     cited = frozenset(position for position, row in enumerate(lines, 1) if is_cited(row))
-    caption = plain_words(" · ".join(table.title.splitlines()) or table.lead).rstrip(":：")
+    caption = plain_words(" · ".join(_title(document, table)) or table.lead).rstrip(":：")
     return CitedTable(
         document, table.start, quotes[0].page or table.page, caption, rows, cited, is_excerpt
     )
+
+
+def _title(document: Document, table: Table) -> list[str]:
+    """Where its own page has a title, the last lines of the page before are no part of it."""
+    lines = table.title.splitlines()
+    pages = (document.page_at(document.text.rfind(line, 0, table.start)) for line in lines)
+    own = [line for line, page in zip(lines, pages, strict=True) if page == table.page]
+    return own if len("".join(own)) > WHOLE_TITLE else lines

@@ -60,6 +60,26 @@ async def test_each_question_of_an_outline_is_a_section_that_opens_with_its_answ
     assert not any(mark in html.body.get_text() for mark in ("Score", "##", "|", "_score"))
 
 
+@pytest.mark.parametrize(
+    ("before", "title", "caption"),
+    [
+        (
+            "Signed, Lund & Co.\n\nAarhus",
+            "Income statement of the group, in millions of dollars",
+            "",
+        ),
+        ("## Income statement", "In millions of dollars", "Income statement · "),
+    ],
+)
+async def test_a_caption_takes_from_the_page_before_only_what_it_lacks(
+    desk, before, title, caption
+):
+    text = f"{before}\n\n{title}\n\n| | 2024 | 2023 |\n|---|---|---|\n| Revenue | 412 | 380 |"
+    source = Document(title="Accounts", text=text, page_starts=(0, text.index(title)))
+    run = await desk.summarize(QUESTIONS[0], [source])
+    assert f"Table 1 · {caption}{title} · Accounts" in page(run).get_text()
+
+
 async def test_an_outline_that_is_too_long_is_refused(desk):
     with pytest.raises(SiftdeskError, match="1 to 20"):
         await desk.outline([f"Question {n}" for n in range(21)], [ANNUAL])

@@ -1,10 +1,11 @@
 """Draws a report as a sheet of paper, with buttons beside each sentence."""
 
+import re
 from collections.abc import Iterator
 
 from markupsafe import Markup
 
-from core.export.report import closing_blocks, opening_blocks
+from core.export.report import closing_blocks, opening_blocks, tables_of
 from core.export.webpage import element
 from core.results import Report, Section, Statement
 from core.types import Run
@@ -38,9 +39,13 @@ STYLE = """<style>
 
 def paper(run: Run, report: Report) -> Markup:
     """The blocks around the sentences are those of the HTML file, which escapes its own text."""
+    tables = tables_of(run, report)
     opening, closing = (
-        Markup("".join(map(element, blocks(run, report, translator()))))
-        for blocks in (opening_blocks, closing_blocks)
+        Markup("".join(map(element, blocks)))
+        for blocks in (
+            opening_blocks(run, report, translator()),
+            closing_blocks(run, report, tables, translator()),
+        )
     )
     sections = Markup().join(part for section in report.sections for part in _section(run, section))
     return Markup('<div class="sd-paper">{}{}{}</div>').format(opening, sections, closing)
@@ -60,11 +65,7 @@ def _words(run: Run, statement: Statement) -> Markup:
     verdict = statement.verdict
     places = {quote.page or quote.document_id: n for n, quote in enumerate(statement.quotes)}
     sources = (
-        button(
-            "open",
-            f"{statement.id} {n}",
-            t("p. {number}", number=place) if isinstance(place, int) else t("Source"),
-        )
+        button("open", f"{statement.id} {n}", _link_text(place, statement.text))
         for place, n in places.items()
     )
     opening = badge(name_of(verdict), TONES.get(verdict, "info")) + " " if verdict else ""
@@ -79,6 +80,13 @@ def _words(run: Run, statement: Statement) -> Markup:
     if statement.note:
         lines.append(Markup('<p class="sd-note">{}</p>').format(statement.note))
     return Markup().join(lines)
+
+
+def _link_text(place: int | str, sentence: str) -> str:
+    """The page, unless there is none or the sentence ends with it already."""
+    if isinstance(place, int) and not re.search(rf"\D{place}\D?[)）]$", sentence):
+        return t("p. {number}", number=place)
+    return t("Source")
 
 
 def _buttons(statement: Statement, section: Section) -> Markup:
