@@ -60,7 +60,10 @@ async def resume(
         run = _blank(previous.spec, services)
         continuing.take_over(previous, run)
         recorder = Recorder(run, history, services, on_event, lock, previous)
-        corrected = await asyncio.to_thread(history.load, run_id)
+        # The view corrects how sources are cited. It goes on a copy, so `previous` stays as read.
+        read = {name: getattr(previous, name) for name in ("id", "documents", "read_from")}
+        corrected = _blank(previous.spec, services).model_copy(update=read)
+        await asyncio.to_thread(history.refresh, corrected)
         return await _perform(recorder, services, continuing.documents_read(corrected), reuse=True)
 
 
