@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, computed_field
 
+from core.errors import Cause
 from core.grid.cells import Edit, Line, SourceRow, cell_id, column_id, entry_of
 from core.grid.naming import Name, name_of
 from core.grid.table import GridTable, tabulate
@@ -115,5 +116,7 @@ def _caveat(document: Document) -> str:
         return say("only a search snippet was read")
     if document.fidelity == "retelling":
         return say("a retelling, not the source's own words")
+    if document.fidelity == "full" and [gap.kind for gap in document.gaps] == [Cause.PARTIAL]:
+        return document.gaps[0].message  # in most reports, just a chart
     is_partial = document.fidelity == "truncated" or document.gaps
     return say("only part of the text was read") if is_partial else ""
