@@ -56,8 +56,9 @@ def test_a_draft_is_confirmed_first_and_then_coloured_by_verdict(app, visit, web
     page.get_by_role("button", name="Confirm and check (2)").click()
     expect(page.locator(".sd-draft .sd-success")).to_contain_text("has reopened.")
     expect(page.locator(".sd-draft .sd-error")).to_contain_text(wrong)
-    page.get_by_role("button", name="Refuted").click()
-    expect(page.locator(".sd-notice")).to_contain_text("$9 million")
+    expect(page.locator(".sd-notice")).to_contain_text("$9 million")  # the wrong claim opens first
+    page.get_by_role("button", name="Supported").click()
+    expect(page.locator(".sd-draft [aria-current=true]")).to_contain_text("has reopened.")
     assert not any("visit" in request.target for request in web.requests)
 
 

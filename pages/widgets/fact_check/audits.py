@@ -24,6 +24,7 @@ from pages.widgets.text import badge, block, html, notice, plain
 from pages.widgets.translate import t, translated, translator
 
 PAGE_SIZE = 15
+ROWS_IN_VIEW = 25  # a longer list scrolls, so that the button under it stays near
 _STYLE = """<style>
 .sd .sd-draft { max-height: 50vh; overflow-y: auto; white-space: pre-wrap; line-height: 1.9; }
 .sd-draft span[role] { background: color-mix(in srgb, var(--tone) 20%, transparent);
@@ -46,7 +47,7 @@ def review(pending: Pending) -> None:
     settings = jobs.desk().settings
     st.caption(t("Nothing has been sent yet. Edit or untick any row, then confirm."))
     columns = {
-        "selected": st.column_config.CheckboxColumn(t("Check"), width=80),
+        "selected": st.column_config.CheckboxColumn(t("Check"), width=80, pinned=True),
         "claim": st.column_config.TextColumn(t("Claim"), width="large"),
     }
     if evidence is None:
@@ -55,6 +56,7 @@ def review(pending: Pending) -> None:
         [{name: getattr(planned, name) for name in columns} for planned in plan.claims],
         column_config=columns,
         hide_index=True,
+        height="content" if len(plan.claims) <= ROWS_IN_VIEW else "auto",
         key=f"check-plan-{id(plan)}",
     )
     plan = jobs.desk().plan(plan.edited(rows))
@@ -105,8 +107,7 @@ def audit_view(run: Audit) -> None:
 def _live_audit(run: Audit) -> None:
     rule_sliders(run)
     verdicts, key = run.verdicts, f"claim-{run.id}"
-    first = next((index for index, planned in enumerate(run.plan.claims) if planned.selected), 0)
-    chosen = st.session_state.get(key, first)
+    chosen = st.session_state.setdefault(key, _first_to_see(run, verdicts))
     plain(translated(run.prose()[0]) + " " + t("Choose a claim to see its evidence."), "caption")
     if run.plan.draft:
         st.html(_STYLE)
@@ -127,6 +128,13 @@ def _live_audit(run: Audit) -> None:
         st.rerun(scope="fragment")
     html(block(run.cases[chosen].claim, "heading"))
     case_view(run, run.cases[chosen])
+
+
+def _first_to_see(run: Audit, verdicts: Sequence[Verdict | None]) -> int:
+    """The first claim that needs mending, or else the first that was checked."""
+    checked = [index for index, planned in enumerate(run.plan.claims) if planned.selected]
+    contested = [index for index in checked if verdicts[index] in ("refuted", "conflicting")]
+    return next(iter(contested or checked), 0)
 
 
 def _draft(run: Audit, verdicts: Sequence[Verdict | None], chosen: int) -> Markup:
