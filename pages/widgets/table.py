@@ -21,7 +21,7 @@ def table(rows: Sequence[Mapping[str, Any]], key: str, **options: Any) -> Any:
         key=key,
         hide_index=True,
         column_config={name: _column(name) for name in (rows[0] if rows else ())},
-        placeholder=t("missing") if rows and SIGNALS[0] in rows[0] else "",
+        placeholder=t("not used") if rows and SIGNALS[0] in rows[0] else "",
         **options,
     )
 

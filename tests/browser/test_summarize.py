@@ -122,7 +122,7 @@ def test_a_pinned_citation_is_replayed_and_a_follow_up_fetches_nothing(summary, 
 
 def test_a_missing_signal_is_shown_as_missing_and_a_preset_brings_settings_back(summary):
     page = summary
-    expect(page.get_by_role("slider", name="Rerank (missing)")).to_be_disabled()
+    expect(page.get_by_role("slider", name="Rerank (not used)")).to_be_disabled()
     set_slider(page, "Minimum score", "End")
     expect(page.get_by_text("The near misses are under Hidden")).to_be_visible()
     page.get_by_text("More thresholds").click()

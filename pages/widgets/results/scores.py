@@ -81,10 +81,14 @@ def _slider(run: Run, *path: str, most: int = 0, missing: bool = False) -> None:
     field = type(reduce(getattr, path[:-1], run.controls)).model_fields[path[-1]]
     title = translated_label(field.title or "")
     bounds: list[Any] = [1, max(most, run.controls.top_n)] if most else [0.0, 1.0]
+    why_missing = t(
+        "This run did not need this score, or its model was off or failed. The other weights take "
+        "its share."
+    )
     st.slider(
-        t("{signal} (missing)", signal=title) if missing else title,
+        t("{signal} (not used)", signal=title) if missing else title,
         *bounds,
-        help=translated_label(field.description or ""),
+        help=why_missing if missing else translated_label(field.description or ""),
         disabled=missing,
         **bound(run, "controls", *path),
     )
@@ -127,7 +131,7 @@ def score_html(item: Scored) -> Markup:
     """The score, after a small bar for each signal in that signal's colour."""
     values = {signal: getattr(item, signal) for signal in SIGNALS}
     words = ", ".join(
-        f"{translated(column_title(signal))} {t('missing') if value is None else f'{value:.2f}'}"
+        f"{translated(column_title(signal))} {t('not used') if value is None else f'{value:.2f}'}"
         for signal, value in values.items()
     )
     bars = Markup().join(

@@ -61,9 +61,7 @@ def _brief(summary: Summary, selection: Selection[Finding]) -> None:
         _act(
             summary, panel(brief.format(block(title, "heading"), Markup().join(lines)), key="brief")
         )
-    for number, (sentence, numbers) in enumerate(cited):
-        if not numbers:
-            _nearest(summary, selection, sentence.heading, f"nearest-{number}")
+    _nearest(summary, selection, [sentence.heading for sentence, numbers in cited if not numbers])
     shown = {finding.id for finding in selection.kept}
     hidden = sum(not shown.issuperset(sentence.finding_ids) for sentence in summary.sentences)
     if hidden or (selection.kept and not cited):
@@ -87,17 +85,21 @@ def _line(
     )
 
 
-def _nearest(summary: Summary, selection: Selection[Finding], question: str, key: str) -> None:
-    """Where there is no answer, the passages that came closest, whether shown or hidden."""
+def _nearest(summary: Summary, selection: Selection[Finding], unanswered: list[str]) -> None:
+    """For each such question, the passages that came closest, whether shown or hidden."""
     hidden = [finding for finding, reason in selection.dropped if reason != "excluded"]
-    nearest = [one for one in (*selection.kept, *hidden) if one.question in ("", question)]
-    if nearest:
+    parts = []
+    for question in unanswered:
+        nearest = [one for one in (*selection.kept, *hidden) if one.question in ("", question)]
+        if nearest and question:
+            parts.append(block(question, "heading"))
+        parts += [
+            _finding(summary, one) + button("open", one.id, t("Show in source"))
+            for one in nearest[:NEAREST_PASSAGES]
+        ]
+    if parts:
         with st.expander(t("Nearest passages")):
-            parts = [
-                _finding(summary, one) + button("open", one.id, t("Show in source"))
-                for one in nearest[:NEAREST_PASSAGES]
-            ]
-            _act(summary, panel(block(question, "heading") if question else "", *parts, key=key))
+            _act(summary, panel(*parts, key="nearest"))
 
 
 def _act(summary: Summary, clicked: tuple[str, str]) -> None:
