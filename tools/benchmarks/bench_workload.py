@@ -63,7 +63,7 @@ async def one_run(data, depth):
                 on_event=lambda e: e.kind == "finding" and firsts.append(time.perf_counter()),
             )
             seconds = time.perf_counter() - started
-        assert summary.brief and not summary.problems, summary.problems
+        assert summary.brief and len(summary.documents) == len(urls), summary.problems
         calls = web.received(CHAT_PATH)
     return {
         "seconds": seconds,
