@@ -13,6 +13,7 @@ from core.answers.openings import openings
 from core.answers.query import SHORT_DOCUMENT, Query, is_report
 from core.answers.statements import Statement
 from core.answers.topics import topic_vocabulary
+from core.answers.wording import with_subject
 from core.progress import Reporter
 from core.ranking.answerability import Question
 from core.ranking.encoders import Encoders
@@ -28,8 +29,8 @@ SURE_KEYWORDS = 0.35  # the best passage's score, from which keywords choose alo
 CERTAIN_KEYWORDS, CERTAIN_SHORTLIST = 0.7, 8  # from that score, so many of a report suffice
 MOST_HEADINGS = 400
 KEYWORDS_SUFFICE = 0.3  # across languages, through the vocabulary
-SURELY_ON_SUBJECT = 0.5  # similarity
-OPENING_CHARACTERS = 500  # by this offset, half of the opening's gain is gone
+SURELY_ON_SUBJECT = 0.55  # similarity
+OPENING_CHARACTERS = 400  # by this offset, half of the opening's gain is gone
 BOILERPLATE_SHARE = 0.3  # what is left of its keyword score and answerability
 KIND_SHARE = 0.4  # of the keyword score, for holding the reason, date or list that is asked for
 MOST_OF_KIND = 4
@@ -40,9 +41,15 @@ _SCREENED = 60  # of a document's best passages are screened for boilerplate
 
 class Finder:
     def __init__(
-        self, question: str, encoders: Encoders, settings: Settings, report: Reporter
+        self,
+        question: str,
+        encoders: Encoders,
+        settings: Settings,
+        report: Reporter,
+        request: str = "",
     ) -> None:
-        self.question, self.encoders = question, encoders
+        """`request` is the whole of which the question is a part."""
+        self.question, self.encoders, self._request = question, encoders, request or question
         self._settings, self._report = settings, report
         self._queries: dict[str, Query] = {}
         self._openings: dict[str, list[tuple[int, Statement]]] = {}
@@ -51,7 +58,7 @@ class Finder:
 
     def with_encoders(self, encoders: Encoders) -> "Finder":
         """One that shares this one's keyword scores."""
-        other = Finder(self.question, encoders, self._settings, self._report)
+        other = Finder(self.question, encoders, self._settings, self._report, self._request)
         other._queries, other._keyword_tables = self._queries, self._keyword_tables
         other._openings = self._openings
         return other
@@ -60,7 +67,8 @@ class Finder:
         if (id_ := passages.document.id) not in self._queries:
             words = topic_vocabulary(self._settings.search.synonyms)
             study = study_of(passages.document)
-            self._queries[id_] = Query(self.question, study, passages, words)
+            asked = with_subject(self.question, self._request, study)
+            self._queries[id_] = Query(asked, study, passages, words)
         return self._queries[id_]
 
     def has_opening(self, passage: Passage) -> bool:

@@ -279,7 +279,12 @@ class TextAnswers:
         is_list = self._wants_list and one.statement.kind == "list"
         # A section's opening seldom names the members of a group.
         is_preamble = self._opens(one) and wanted_kind(query.asked) in ("list", "group")
-        return _RIGHT_FORM * (bool(is_reason or is_list) - 2 * is_preamble)
+        # The title's words are true of every sentence, and so favour none.
+        titled = query.coverage(f"{one.passage.document.title} {one.text}") - query.coverage(
+            one.text
+        )
+        form = _RIGHT_FORM * (bool(is_reason or is_list) - 2 * is_preamble)
+        return form + _COVERAGE_WEIGHTS[0] * titled * (not query.is_of_report)
 
     def _completed(self, best: Candidate, rated: Sequence[Candidate]) -> Candidate:
         """A why or a how may take the next sentences too, if they answer nearly as well."""

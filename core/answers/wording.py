@@ -2,17 +2,20 @@
 
 import re
 
-from core.ranking.request import names_a_subject, subject
+from core.ranking.request import names_a_subject, questions_of, subject
 from core.study.study import Study
 from core.study.vocabulary import name_of
-from core.text.tokens import fold, is_chinese, terms
+from core.text.tokens import count_tokens, fold, is_chinese, term_set, terms
 
+LONGEST_TOPIC = 6  # tokens of a title that names a subject, unlike a headline
+_WORDS_WITH_PRONOUN = 2
 SHORTEST_NAME = 3  # characters of a Chinese company's name that stand for all of it
 
 _WORD = re.compile(r"[A-Za-z\d][A-Za-z\d&]*")
 _WANTS_REASON = re.compile(
     r"\bwhy\b|\b(?:dr[io]ve[sn]?|drivers?|cause[sd]?|reasons?)\b|为什么|为何|原因"
 )
+_YES_OR_NO = re.compile(r"(?:is|are|do|does|did|can|could|should|will) (?!you\b)")
 _ASKS_FOR_KIND = re.compile(
     r"\bhow (?:high|tall|long|old|far|large|big|fast|often)\b|谁|什么时[候间]|何时|哪.?[年家个]"
 )
@@ -25,6 +28,7 @@ _WHAT_IT_DOES = re.compile(
     r"^\W*[Ww]hat (?:does|do|business is) (?:it|they|the company|\0) (?:do|in)\W*$"
     r"|^(?:这家|该)?(?:公司|\0)是?(?:[做干]|从事)什么(?:的|业务)?\W*$"
 )
+_PRONOUN = re.compile(r"\b(?:it|they|them)\b|它们?")
 _MARK = "\0"  # where the document's own name stood
 
 
@@ -38,7 +42,24 @@ def about(question: str) -> str:
 
 
 def wants_reason(question: str) -> bool:
-    return bool(_WANTS_REASON.search(fold(question)))
+    """A question such as "Can it cause a rash?" asks whether, and not why."""
+    folded = fold(question)
+    return bool(_WANTS_REASON.search(folded)) and ("why" in folded or not _YES_OR_NO.match(folded))
+
+
+def with_subject(question: str, request: str, study: Study) -> str:
+    """The question with the document's title for its "it", if the request has no other subject."""
+    title, first = study.document.title, next(iter(questions_of(request)), request)
+    is_topic = 0 < count_tokens(title) <= LONGEST_TOPIC and "." not in title
+    if study.subject.entity or not is_topic or term_set(title) & term_set(question):
+        return question
+    is_meant = term_set(title) & term_set(request) or _stands_alone(first)
+    return _PRONOUN.sub(lambda _: title, question, count=1) if is_meant else question
+
+
+def _stands_alone(question: str) -> bool:
+    """Whether it has a pronoun, and too few other words for one of them to be what that means."""
+    return bool(_PRONOUN.search(question)) and len(terms(subject(question))) <= _WORDS_WITH_PRONOUN
 
 
 def without_subject(asked: str, study: Study) -> tuple[str, str]:

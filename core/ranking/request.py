@@ -43,10 +43,10 @@ _NO_SUBJECT = re.compile(
     r"\b(?:it|its|they|their|them)\b|^(?:[它其该这对有是能会在哪怎]|他们|需要|如何|为什么|多少|.{2,3}(?:如何|怎|多少))"
 )
 _NEXT_QUESTION = re.compile(
-    r"(?:;|,? and|,) (?=(?:what|how|why|when|where|who|which)\b)|[，,](?:以及|另外|还有|并且)"
-    r"|(?:(?<=什么)|(?<=如何)|(?<=多少)|(?<=多少.)|(?<=哪些)|(?<=怎样))[，,]",
+    r"(?:;|,? and|,) (?=(?:what|how|why|when|where|who|which)\b)|[，,](?:以及|另外|还有|并且)",
     re.IGNORECASE,
 )
+_CHINESE_CLAUSE = re.compile(rf"(?<=[{HAN}])[，,]")
 
 _ORDER = re.compile(
     r"(?:please )?(?:explain|describe|list) (?!why\W*$|your\b)|请?(?:列出|说明)", re.IGNORECASE
@@ -110,7 +110,8 @@ def split_questions(request: str) -> list[str]:
     pieces = [
         piece.strip(" ,，;；")
         for sentence in split_sentences(request)
-        for piece in _NEXT_QUESTION.split(request[sentence.start : sentence.end])
+        for part in _NEXT_QUESTION.split(request[sentence.start : sentence.end])
+        for piece in _chinese_questions(part)
     ]
     asked = [
         piece
@@ -118,6 +119,17 @@ def split_questions(request: str) -> list[str]:
         if _asks(piece) and (terms(subject(piece)) or _BARE_WHY.match(piece))
     ]
     return asked[:MOST_PARTS] if len(pieces) > 1 else []
+
+
+def _chinese_questions(text: str) -> list[str]:
+    """Chinese joins questions with a bare comma, so one ends wherever a clause has asked."""
+    pieces = [""]
+    for clause in _CHINESE_CLAUSE.split(text):
+        if is_question(pieces[-1]):
+            pieces.append(clause)
+        else:
+            pieces[-1] += "，" * bool(pieces[-1]) + clause
+    return pieces
 
 
 def as_outline(questions: Sequence[str]) -> str:
@@ -166,4 +178,5 @@ def in_context(question: str, request: str) -> str:
     scope = next((one for one in sentences if one.find(question) > len(_ITEM)), request)
     topic = _NAME.search(scope) or _CHINESE_TOPIC.match(scope)
     leans = _NO_SUBJECT.search(question) and not _NAME.search(question)
+    question += "?" * (question[-1:].isalnum() and question != request and is_question(question))
     return f"{topic[0]} {question}" if topic and leans and topic[0] not in question else question

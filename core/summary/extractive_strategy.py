@@ -19,7 +19,6 @@ from core.summary.scoring import Relevance, Scorer, by_best_question, finders_fo
 from core.types import Answer, Quote, Scores
 
 FIRST_LOOK = 1  # passage of each document is scored as it arrives
-SHORTLIST_SHARE = 2 / 3  # of the setting is for passages; the rest is for their sentences
 POOL = 32  # passages that are embedded to choose a short list, where keywords are unsure
 SHORTEST_SHORTLIST = 10
 # The short list in reports, where headings and row labels find the place better than the models.
@@ -94,10 +93,7 @@ class ExtractiveStrategy:
         self, answerer: Answerer, documents: Sequence[Passages]
     ) -> tuple[list[Answer], dict[Passage, Scores]]:
         shortlist, shares = self._settings.rerank.shortlist, len(self._answerers)
-        count, pool = (
-            max(SHORTEST_SHORTLIST, int(SHORTLIST_SHARE * shortlist / shares)),
-            POOL // shares,
-        )
+        count, pool = max(SHORTEST_SHORTLIST, shortlist // shares), POOL // shares
         if all(map(is_report, documents)):
             count, pool = (BESIDE_FIGURES, 0) if answerer.has_figures else (IN_REPORTS, pool)
         seen = [

@@ -74,9 +74,10 @@ async def extract_brief(
 
 
 def _other_figures(run: Summary, answer: Answer) -> list[BriefSentence]:
-    """What each other source gives for the same figure, which may differ."""
+    """What each other source gives for the same figure or list, which may differ."""
     rivals = [one for one in run.answer_candidates if one.answer.question == answer.question]
-    best = {one.answer.document_id: one for one in reversed(rivals) if one.answer.value is not None}
+    rivals = [one for one in rivals if one.answer.value is not None or one.answer.items]
+    best = {one.answer.document_id: one for one in reversed(rivals)}
     return [one.sentence() for id_, one in reversed(best.items()) if id_ != answer.document_id]
 
 

@@ -46,7 +46,7 @@ def finders_for(
 ) -> dict[str, Finder]:
     """One for each of the request's questions."""
     return {
-        question: Finder(in_context(question, request), encoders, settings, report)
+        question: Finder(in_context(question, request), encoders, settings, report, request)
         for question in questions_of(request)
     }
 

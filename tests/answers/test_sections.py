@@ -90,3 +90,27 @@ async def test_the_risks_are_listed_though_each_is_a_heading(make_desk, question
 async def test_a_summary_finds_a_papers_results_by_their_place(make_desk):
     summary = await make_desk(**NO_MODELS).summarize("What are the main results?", [PAPER])
     assert summary.answers[0].text == "We found that trams are quieter than buses."
+
+
+OZONE = Document(
+    title="Ozone",
+    text="Ozone forms in strong sunlight. Ozone inflames the airways of those who breathe it."
+    "\n\nTraffic limits are the usual remedy in most large cities.",
+)
+
+
+async def test_it_means_the_subject_of_the_page_unless_the_request_has_another(make_desk):
+    desk = make_desk()
+    _, own = (
+        await desk.summarize("What causes it, and what does it do to people?", [OZONE])
+    ).answers
+    assert "inflames the airways" in own.text
+    _, other = (
+        await desk.summarize("What is lead paint made of, and what does it do to people?", [OZONE])
+    ).answers
+    assert not other.found
+
+
+async def test_chinese_questions_joined_by_a_comma_are_answered_apart(make_desk):
+    summary = await make_desk(**NO_MODELS).summarize("臭氧是什么造成的，对人有什么影响？", [OZONE])
+    assert summary.questions == ["臭氧是什么造成的", "对人有什么影响？"]

@@ -2,11 +2,13 @@
 
 Through `Workbench.summarize`, with no chat model. Only the held-out part is reported: the filings
 of companies that were set aside before tuning, and the sources marked so in `questions.txt`, whose
-questions and answers are model-labelled. An evidence page counts if it is among the first five
-pages that the findings come from. For XQuAD, each question is put to its article, and again with
-the paragraph that answers it taken out; the articles with odd positions are held out.
+questions and answers are model-labelled. Some of those filings also served to develop the figure
+lookups, so the first two rows are not wholly held out. An evidence page counts if it is among the
+first five pages that the findings come from. For XQuAD, each question is put to its article, and
+again with the paragraph that answers it taken out; every other article is held out.
 """
 
+from collections import Counter
 from functools import cache
 from pathlib import Path
 from statistics import fmean
@@ -18,7 +20,7 @@ from tools.benchmarks.measure import at_least, figure, read_rows
 
 TUNED_ON = ("3M", "AMCOR", "BLOCK", "CORNING_2022", "FOOTLOCKER", "JOHNSON", "NETFLIX")
 PAGES = 5
-XQUAD_QUESTIONS = 20  # for each pair of languages
+XQUAD_QUESTIONS = 30  # for each pair of languages
 
 
 def parsed(content, name):
@@ -114,15 +116,25 @@ async def not_found(desk, data, held):
 
 
 async def own(desk, data, held):
-    right = {True: [], False: []}
+    counts = Counter()
     for document, question, expected in own_questions(data, held):
-        summary = await desk.summarize(question, [document])
-        right[expected != "-"].append(is_right(summary.answers, expected))
+        answers = (await desk.summarize(question, [document])).answers
+        is_found = any(answer.found for answer in answers)
+        outcome = "right" if is_right(answers, expected) else "wrong" if is_found else "missed"
+        counts[expected != "-", outcome] += 1
+    given, absent = (
+        sum(n for (has, _), n in counts.items() if has == one) for one in (True, False)
+    )
     return [
-        _share(
-            "Reports, papers, sheets and news: the answer holds what was asked for", right[True]
-        ),
-        _share("Those that do not say, called not found", right[False]),
+        figure(what, f"{counts[key]} of {given if key[0] else absent}")
+        for what, key in (
+            (
+                "Reports, papers, sheets and news: the answer holds what was asked for",
+                (True, "right"),
+            ),
+            ("The same, answered with something else", (True, "wrong")),
+            ("Those that do not say, called not found", (False, "right")),
+        )
     ]
 
 

@@ -3,7 +3,8 @@
 Through `Workbench.summarize`. ROUGE-2 is the F1 of the first 200 words of the findings shown,
 against the experts' extract; a run that shows nothing scores 0. Gold evidence is counted in
 four-token shingles, inside the text that reached a loopback chat model. Related requests are each
-set's own. Unrelated ones are taken from a set on other subjects.
+set's own. Unrelated ones are taken from a set on other subjects. Nothing is held out: weights and
+thresholds were chosen on these sets.
 """
 
 import re
