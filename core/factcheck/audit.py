@@ -41,8 +41,11 @@ async def audit(
         raise SiftdeskError(Cause.BAD_INPUT, say("Tick at least one claim to check."))
     run.rules = settings.factcheck.rules.model_copy()
     run.cases = [Case(claim=planned.claim, refusal=planned.refusal) for planned in plan.claims]
-    given = None if evidence is None else await read_given(evidence, services, report)
-    examiner = await Examiner.load(services, report, private=True)
+    async with Examiner.loading(
+        services, report, plan.claims[selected[0]].claim, private=True
+    ) as loading:
+        given = None if evidence is None else await read_given(evidence, services, report)
+        examiner = await loading
     waiting, done = iter(selected), 0
 
     async def check_one(index: int) -> Case:

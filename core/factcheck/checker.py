@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import get_args
 
-from core.concurrency import running
 from core.errors import Cause, SiftdeskError
 from core.factcheck.case import Case
 from core.factcheck.claims import checked_claim
@@ -34,10 +33,7 @@ async def check(
     settings = services.settings
     claim, mode = checked_claim(run.request, settings.limits), chosen_mode(mode, settings)
     run.rules = settings.factcheck.rules.model_copy()
-    async with (
-        running([Examiner.load(services, report, private=False)]) as (loading,),
-        running([services.models.entailer(Reporter(), claim)]),  # loads while the pages come
-    ):
+    async with Examiner.loading(services, report, claim, private=False) as loading:
         if evidence is None:
             gathered = await search_for(without_figures(claim), mode, services, report)
         else:

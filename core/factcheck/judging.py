@@ -2,11 +2,12 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Awaitable, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from typing import Self
 
-from core.concurrency import gather_all
+from core.concurrency import gather_all, running
 from core.errors import Cause, SiftdeskError
 from core.factcheck.case import Case, Evidence
 from core.factcheck.chat_judge import Opinion, ask_chat
@@ -41,6 +42,18 @@ class Examiner:
     report: Reporter
     private: bool
     judge: Judge
+
+    @classmethod
+    @asynccontextmanager
+    async def loading(
+        cls, services: Services, report: Reporter, claim: str, *, private: bool
+    ) -> AsyncIterator[Awaitable[Self]]:
+        """The models that the claim will need load while its sources are read."""
+        async with (
+            running([cls.load(services, report, private)]) as (examiner,),
+            running([services.models.entailer(Reporter(), claim)]),
+        ):
+            yield examiner
 
     @classmethod
     async def load(cls, services: Services, report: Reporter, private: bool) -> Self:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from ipaddress import ip_address
+from itertools import combinations
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import SplitResult, parse_qs, urlsplit
 
@@ -11,7 +12,7 @@ from core.factcheck.case import Origin
 from core.factcheck.credits import credits_in, outlet
 from core.messages import say
 from core.ranking.fusion import on_sites
-from core.text.duplicates import overlaps, shingles
+from core.text.duplicates import shingles
 from core.text.tokens import fold, is_chinese
 from core.types import Document
 
@@ -64,8 +65,12 @@ def group_origins(documents: Sequence[Document], quoted: Mapping[str, str]) -> l
         for tie in own:
             earlier, first = holders.setdefault(tie.key, (index, tie))
             merge(earlier, index, tie.reason if tie is not own[-1] else first.reason)
-    for earlier, later, share in overlaps([_shingles(d.text) for d in documents], COPIED):
-        merge(earlier, later, say("{share}% of the text is the same.", share=round(share * 100)))
+    for earlier, later in combinations(range(len(documents)), 2):
+        ours, theirs = _shingles(documents[earlier].text), _shingles(documents[later].text)
+        share = len(ours & theirs) / max(1, min(len(ours), len(theirs)))
+        if share >= COPIED:
+            why = say("{share}% of the text is the same.", share=round(share * 100))
+            merge(earlier, later, why)
 
     origins: dict[int, Origin] = {}
     for index, document in enumerate(documents):
@@ -80,7 +85,7 @@ def _label(document: Document) -> str:
     return document.url or document.name
 
 
-@lru_cache(maxsize=64)  # the claims of one draft are checked against the same documents
+@lru_cache(maxsize=256)  # the claims of one draft are checked against the same documents
 def _shingles(text: str) -> frozenset[int]:
     # Two reports of one fact share its names and figures, which take more characters than words.
     return shingles(text, 7 if is_chinese(text) else 5)
