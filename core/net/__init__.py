@@ -1,1 +1,1 @@
-"""The one HTTP path: address guard, proxies, pacing, retries, breakers and masking."""
+"""HTTP for pages and services: address guard, proxies, pacing, retries, breakers and masking."""

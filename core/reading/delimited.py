@@ -16,7 +16,6 @@ SEPARATORS = ("\t", ";", ",", "|")
 _LINE = re.compile(r".*+\n|.+")
 _QUOTED_LINE = re.compile(r'"((?:[^"]|""){0,32767}+)"(?!.)')
 _HINT = re.compile(r'"?sep=.\W*$', re.IGNORECASE)  # a first line that is meant for Excel
-_FENCE = re.compile(r"```\w*\s*")  # around a table that was copied from a chat
 _SAMPLE_ROWS = 50
 
 csv.field_size_limit(2**31 - 1)  # the file's size is limited already
@@ -36,7 +35,7 @@ def split_lines(text: str) -> Iterator[Record]:
             item = quoted[1].replace('""', '"')
             line = _LINE.match(text, quoted.end()) or quoted
         position = line.end()
-        if item.strip(",;`\t ") and not (number == 1 and _HINT.match(item)):
+        if item.strip(",;\t ") and not (number == 1 and _HINT.match(item)):
             yield number, [item]
 
 
@@ -78,8 +77,7 @@ def _reader(text: str, separator: str) -> Iterator[list[str]]:
 
 def _rows(text: str, separator: str) -> Iterator[Record]:
     for number, cells in enumerate(_reader(text, separator), 1):
-        is_fence = len(cells) == 1 and _FENCE.fullmatch(cells[0])
-        if not (is_fence or (number == 1 and _HINT.match(separator.join(cells)))):
+        if not (number == 1 and _HINT.match(separator.join(cells))):
             yield number, cells
 
 

@@ -15,6 +15,7 @@ from core.settings import Settings
         ("电话13800138000，座机010-12345678", "电话[phone]，座机[phone]"),
         ("Call (202) 555-0143 or +44 20 7946 0958.", "Call [phone] or [phone]."),
         ("身份证11010519491231002X已核", "身份证[identity]已核"),
+        ("Ring 0044 20 7946 0958 or 01 99 00 12 34.", "Ring [phone] or [phone]."),
         ("SSN 000-12-3456", "SSN [identity]"),
         ("Card 4111 1111 1111 1111.", "Card [card]."),
         ("Li,13812345678,34", "Li,[phone],34"),

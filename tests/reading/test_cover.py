@@ -52,6 +52,10 @@ def test_a_filing_is_named_by_its_registrant_and_dated_by_its_signature():
     assert found.published == date(2023, 2, 9)
 
 
+def test_a_filing_with_no_signature_is_dated_by_its_cover():
+    assert filing("8-K", "event. Date of report: May 20, 2022").published == date(2022, 5, 20)
+
+
 @pytest.mark.parametrize(
     ("end", "text", "period"),
     [
@@ -148,6 +152,13 @@ def test_a_paper_lists_its_authors_without_their_marks_or_universities():
     )
     assert found.title == "Measuring Silt in Tidal Rivers"
     assert found.author == "First Writer; Second A. Writer; Third Writer"
+
+
+def test_a_chinese_paper_lists_its_authors():
+    found = cover(
+        "## 潮汐河流泥沙的测量方法", "林海，周小川", "临江大学水利学院", "## 摘要", CHINESE_BODY
+    )
+    assert found.author == "林海; 周小川"
 
 
 @pytest.mark.parametrize(

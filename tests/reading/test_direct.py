@@ -57,6 +57,12 @@ async def test_later_pages_are_read_with_what_they_repeat_kept_once(
     assert page.gaps == ()
 
 
+async def test_a_bare_number_after_an_articles_name_is_its_next_page(web, make_services):
+    web.serve("/harbour-silt/2", part(2))
+    url = web.serve("/harbour-silt", part(1, '<a rel=next href="/harbour-silt/2">Next</a>'))
+    assert PROSE[2] in (await read_url(url, make_services())).text
+
+
 async def test_a_link_to_the_next_story_is_not_followed(web, make_services):
     url = web.serve("/news/1", part(1, '<a rel=next href="2">Next</a>'))
     assert (await read_url(url, make_services())).gaps == ()

@@ -140,6 +140,11 @@ def test_a_date_in_a_script_or_in_the_future_is_not_the_publication_date():
     assert read(story(head=head), "https://example.org/2021/06/07/a").published == date(2021, 6, 7)
 
 
+def test_a_wechat_article_is_dated_by_its_script_in_chinas_time():
+    byline = '<a id="js_name">海事报</a><script>var ct = "1717282800";</script>'
+    assert read(story(byline=byline)).published == date(2024, 6, 2)
+
+
 @pytest.mark.parametrize(
     ("page", "author"),
     [

@@ -21,6 +21,11 @@ def lines(*rows):
     return [line for line in text.splitlines() if line.startswith("|") and "---" not in line]
 
 
+def test_a_label_that_wraps_stays_one_label():
+    rows = lines(["", "2024", "2023"], ["Cash from<br>operations", "40", "35"], ["Tax", "4", "3"])
+    assert rows[1] == "| Cash from operations | 40 | 35 |"
+
+
 def test_a_filings_signs_and_spacers_become_one_column_for_each_year():
     assert lines(
         [("", 2), ("Year Ended<br>June 30,", 7)],

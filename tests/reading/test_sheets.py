@@ -38,7 +38,6 @@ def refusal(content, **options):
         f"id\tclaim\n007\t{CLAIMS[0]}\n008\t{CLAIMS[1]}",
         "Checks for March, by the desk\n\n" + CLEAN,
         "Claims,\n" + CLEAN,
-        f"```csv\n{CLEAN}```\n",
         xlsx(
             [["Notes"]], [["Claims"], [], ["id", "claim"], ["007", CLAIMS[0]], ["008", CLAIMS[1]]]
         ),

@@ -32,7 +32,7 @@ _BYLINE = re.compile(
     r"^(?:By|BY|Written by):? ([A-Z][\w.'’-]+(?:,? (?:and )?[A-Z][\w.'’-]+){1,5})"
     r"|作者\s?[:：|/]\s?([^\W\d]{2,12})(?![\w:：])"
 )
-_WECHAT_TIME = re.compile(r"\bvar ct ?= ?[\"'](\d{10})[\"']")
+_WECHAT_TIME = re.compile(r"var ct ?= ?[\"'](\d{10})[\"']")
 _CHINA = timezone(timedelta(hours=8))
 
 

@@ -16,7 +16,6 @@ _ITEM = re.compile(
 _SENTENCE_END = re.compile(r"[.!?:。！？：][\"'”’)）」』]?$")
 _CHINESE_STOP = re.compile("[，。；]")
 _COMPOUND = re.compile(r"\b[a-z]{1,30}-[a-z]{1,30}")
-_LEADER = re.compile(r"(?: ?\.){6,}+")  # the dots that lead to a page number
 _LARGER = 1.18  # times the body's size
 _LONGEST_HEADING = 120
 _PARAGRAPH = "\n\n"
@@ -53,11 +52,7 @@ def _pieces(numbered: list[tuple[int, Block]], body: float) -> list[str]:
         if isinstance(block, Table):
             text = _pipe_rows(block, is_continued=before == "\n")
         else:
-            text = (
-                _LEADER.sub(" …", block.text)
-                if ".." in block.text or ". ." in block.text
-                else block.text
-            )
+            text = block.text
             if text.startswith("|"):  # as in a formula; it would begin a table
                 text = "\\" + text
             if before == _PARAGRAPH:
