@@ -83,7 +83,7 @@ def test_shell_examples(page, examples, environment, siftdesk):
                 assert ">" in words or FACT.encode() in done.stdout
 
 
-@pytest.mark.parametrize("page", ["python", "exports", "report", "compare"])
+@pytest.mark.parametrize("page", ["python", "exports", "report", "compare", "library", "search"])
 def test_python_examples(page, examples, web):
     names = {"__name__": "__main__"}
     for block in examples(page, "python"):
