@@ -23,15 +23,19 @@ def essence(findings, quote="quote"):
 async def test_five_interfaces_give_the_same_findings(urls, siftdesk, serve_api, tool_for):
     use_local_models()
     async with Workbench() as desk:
-        expected = essence((await desk.summarize(REQUEST, urls)).model_dump()["findings"])
+        summary = await desk.summarize(REQUEST, urls)
+    expected, [answer] = essence(summary.model_dump()["findings"]), summary.answers
+    assert answer.found and FACT in answer.text
     assert len(expected) > 1 and any(FACT in quote for _, quote, _ in expected)
 
     printed = await asyncio.to_thread(siftdesk, "summarize", REQUEST, *urls, "--format", "json")
     assert essence(json.loads(printed.out)["findings"]) == expected
+    assert json.loads(printed.out)["brief"].startswith(answer.text)
 
     api = await serve_api()
     reply = await api.post("/v1/summarize", json={"request": REQUEST, "sources": urls})
     assert essence(reply.json()["findings"]) == expected
+    assert reply.json()["brief"].startswith(answer.text)
 
     scraped = json.loads(await tool_for(api).web_scrape(urls, REQUEST))
     assert essence(scraped["summaries"], "content") == expected
@@ -41,6 +45,7 @@ async def test_five_interfaces_give_the_same_findings(urls, siftdesk, serve_api,
     async with Client(server) as client:
         result = await client.call_tool("summarize", {"request": REQUEST, "urls": urls})
     assert essence(result.structured_content["findings"]) == expected
+    assert result.structured_content["brief"].startswith(answer.text)
 
 
 async def test_the_command_an_agent_and_a_batch_give_the_same_verdict(
