@@ -14,7 +14,9 @@ from core.study.tables import Table
 _ADDS_UP = 0.01
 
 
-def cells_asked(phrase: Phrase, matcher: Matcher, *, over_time: bool) -> list[Match]:
+def cells_asked(
+    phrase: Phrase, matcher: Matcher, *, over_time: bool, fewest: int = 2
+) -> list[Match]:
     """The cells that the phrase leaves open, such as every city's in one month.
 
     Empty unless they are plainly comparable: one table, one unit, and one open direction.
@@ -25,7 +27,7 @@ def cells_asked(phrase: Phrase, matcher: Matcher, *, over_time: bool) -> list[Ma
             by_table[series.measure.table].append(series)
     for table, rows in by_table.items():
         cells = _cells_of(table, rows, phrase, matcher, over_time)
-        if len(cells) > 1:
+        if len(cells) >= fewest:
             return cells
     return []
 
@@ -47,7 +49,10 @@ def _cells_of(
         in_totals - {key for s in rows if not s.is_total for key in s.keys}
     )
     chosen = [one for one in rows if picking <= {term.key for term in one.own + one.aside}]
-    chosen = [one for one in chosen if not one.has_other_measure(wanted)] if wanted else chosen
+    # A sheet of one measure need not be asked for it by name.
+    measures = {term.key for series in rows for term in series.own if term.role == "measures"}
+    if wanted and (is_report or len(measures) > 1):
+        chosen = [one for one in chosen if not one.has_other_measure(wanted)]
     if (
         len({one.measure.column for one in chosen}) > 1
         and len({one.measure.label for one in chosen}) > 1

@@ -261,9 +261,12 @@ class _Asker:
         """In a sheet, "sales in November" may be one figure for each city."""
         if self.calendar.is_fiscal or phrase.is_change or not (phrase.significant or phrase.period):
             return []
-        cells = cells_asked(phrase, self.matcher, over_time=False)
+        is_pinned = phrase.period and phrase.significant and len(self.study.tables) == 1
+        cells = cells_asked(phrase, self.matcher, over_time=False, fewest=1 if is_pinned else 2)
         if not cells or (_SHARE.search(self.words) and cells[0].unit != "%"):
             return []
+        if len(cells) == 1:
+            return [] if self.wants_count and cells[0].unit else [self.replies.figure(cells[0])]
         return [
             self._summed(cells, phrase)
             if _TOTAL.search(self.words)

@@ -64,7 +64,6 @@ _INTRODUCES = re.compile(
 )
 _SERIES = re.compile(r"(?:[,;] [^,;.]{2,40}){2}|、[^，。]{1,20}[、及和][^，。]{1,20}[等）)。]")
 _PREPOSITIONS = frozenset(("by", "from", "to", "with"))
-_QUALIFYING = re.compile(r" (?:in|for)(?: [\w-]+){1,4} $")  # "rivals in this market are"
 _IN_COLUMN_NAME = re.compile(r"[^;]*: ")
 _NEAR = 60  # characters between a thing and the words that it answers
 _TIED = 0.75  # the share of the question that stands near
@@ -152,7 +151,7 @@ def holds(kind: Kind, statement: Statement, query: Query) -> bool:
 def _introduces_members(text: str, query: Query) -> bool:
     """As "customers are" or "customer groups such as" do, unlike "deals with customers are"."""
     for mark in _INTRODUCES.finditer(text):
-        words = _QUALIFYING.sub("", text[: mark.start()]).split()[-2:]
+        words = text[: mark.start()].split()[-2:]
         if mark["verb"]:
             words = [] if _PREPOSITIONS.intersection(words) else words[-1:]
         if any(map(query.is_about, words)) or query.ends_with_term(text[: mark.start()]):

@@ -8,7 +8,7 @@ from statistics import fmean
 
 import numpy as np
 
-from core.answers.concepts import MINOR_WORD, YEAR, Concept, concepts_of, shares_of
+from core.answers.concepts import YEAR, Concept, concepts_of, shares_of
 from core.answers.wording import wants_reason, without_subject
 from core.ranking.fusion import Table
 from core.ranking.request import split_instructions
@@ -16,7 +16,7 @@ from core.study.index import KeywordIndex
 from core.study.passages import Passages
 from core.study.study import Study
 from core.study.vocabulary import MOVEMENTS, SIGNIFICANT, Term, Vocabulary
-from core.text.tokens import HAN, fold, is_chinese, term_set, terms
+from core.text.tokens import HAN, fold, is_chinese, term_set
 
 LONG_DOCUMENT = 400  # passages; more than a paper has
 SHORT_DOCUMENT = 150  # passages; a longer one is a report, which is never embedded whole
@@ -24,9 +24,7 @@ SHORT_DOCUMENT = 150  # passages; a longer one is a report, which is never embed
 # How a passage's keyword score is made up. An answer is often beside the words that announce it.
 OWN_SHARE, NEIGHBOUR_SHARE, NEIGHBOURS = 0.8, 0.2, 2
 LABEL_BONUS = 0.3  # for the question's words in a heading, a caption or a row's label
-HINT_BONUS = 0.4  # at most, for a heading that the instructions name
 STATEMENT_BONUS = 0.8  # for a measure among the rows of a financial statement
-REASON_BONUS = 0.3  # for a passage that gives reasons, where one is asked for
 _SAMPLES = 10
 _NAMES_QUESTION = 0.9  # of its main words
 _NAME_TERMS = 5  # as in "sales of the Northern Europe segment"
@@ -43,11 +41,6 @@ _STATEMENT = re.compile(
 )
 
 
-_REASON = Concept(
-    ("becaus",), tuple(tuple(terms(words)) for words in ("primarily due", "driven", "由于", "原因"))
-)
-
-
 class Query:
     """The question without its instructions, and without what is true of the whole document."""
 
@@ -60,9 +53,8 @@ class Query:
         self.text, keywords = without_subject(asked, study)
         self._concepts = concepts_of(keywords, vocabulary)
         self.is_of_report = is_report(passages)
-        self._hints = concepts_of(instructions, vocabulary)
         if not any(concept.inputs for concept in self._concepts):
-            self._concepts += [hint for hint in self._hints if hint.inputs]
+            self._concepts += [one for one in concepts_of(instructions, vocabulary) if one.inputs]
         self.asked, self._wants_reason = asked, wants_reason(asked)
         self.is_foreign = is_chinese(asked) != is_chinese(_sample(passages))
         places = [
@@ -114,15 +106,10 @@ class Query:
         labelled = self._matches(self._concepts, labels, [labels])
         matches = OWN_SHARE * own + NEIGHBOUR_SHARE * near + LABEL_BONUS * labelled
         scores = np.einsum("c,cp->p", worth, matches)
-        if self._wants_reason:
-            scores *= 1 + REASON_BONUS * _REASON.match(
-                lambda term: index.frequencies(term).clip(0, 1)
-            )
-        else:
+        if not self._wants_reason:
             measures = worth * [concept.is_measure for concept in self._concepts]
             in_rows = np.einsum("c,cp->p", measures, labelled)
             scores += STATEMENT_BONUS * in_rows * self._under_statement()
-        scores *= 1 + HINT_BONUS * self._hinted()
         return np.asarray(scores / max(1, scores.max(initial=0)))
 
     def text_scores(self, texts: Sequence[str], corpus: Sequence[KeywordIndex]) -> Table:
@@ -226,12 +213,6 @@ class Query:
     def _under_statement(self) -> Table:
         """1 for the passages of the financial statements, where a measure is at home."""
         return np.array([_is_statement(passage.context) for passage in self.passages], dtype=float)
-
-    def _hinted(self) -> Table:
-        headings = self.passages.heading_index
-        worth = [c.worth([headings]) * (1 if c.other_names else MINOR_WORD) for c in self._hints]
-        scores = np.einsum("c,cp->p", worth, self._matches(self._hints, headings, [headings]))
-        return np.asarray(scores / (scores.max(initial=0) or 1))
 
     @staticmethod
     def _matches(

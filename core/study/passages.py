@@ -101,11 +101,6 @@ class Passages:
         return KeywordIndex(passage.text for passage in self)
 
     @cached_property
-    def heading_index(self) -> KeywordIndex:
-        """Of each passage's headings and caption alone."""
-        return KeywordIndex(passage.context for passage in self)
-
-    @cached_property
     def label_index(self) -> KeywordIndex:
         """Of each passage's headings and caption, and the labels of its rows."""
         return KeywordIndex(" ".join([one.context, *one.row_labels]) for one in self)

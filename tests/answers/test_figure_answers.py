@@ -50,6 +50,7 @@ def test_a_figure_comes_with_its_period_unit_page_and_row():
         ("母公司期末货币资金", QUARTERLY, 231_800),
         ("What were total assets?", QUARTERLY, 2.99e8),
         ("Rainfall in Lyon in November?", SHEET, 84),
+        ("What about Lyon in November?", SHEET, 84),
         ("Which city is lowest?", SHEET, 8),
         ("total rainfall in October", SHEET, 258),
         ("北京10月的降雨量是多少？", SHEET, 22),
