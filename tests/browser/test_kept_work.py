@@ -1,6 +1,7 @@
 """What an analyst did stays done: across tabs, page switches, reloads and the Back button."""
 
 import re
+import threading
 
 from playwright.sync_api import expect
 
@@ -32,6 +33,26 @@ def nudge(page, slider, key="ArrowRight"):
 def go_to(page, name):
     page.get_by_role("link", name=name).first.click()
     settle(page)
+
+
+def test_the_sliders_come_back_from_a_retrys_progress_view_as_they_were(app, web, visit):
+    app.configure(network={"allowed_hosts": ["127.0.0.1"], "retries": 0}, **NO_MODELS)
+    seen = threading.Event()
+    slow = web.serve("/power", Reply(status=500), lambda _: seen.wait(60) and POWER)
+    page = visit(app.url)
+    ask(page, REQUEST, links=f"{web.serve('/tides', TIDES)} {slow}")
+    expect(page.get_by_role("slider", name="Keywords")).to_have_value("0.35")
+
+    page.get_by_role("button", name="Retry").click()
+    expect(page.get_by_role("button", name="Cancel")).to_be_visible()
+    expect(page.get_by_role("slider")).to_have_count(0)
+    seen.set()
+    expect(page.get_by_text("Sources: 2")).to_be_visible()
+    expect(page.get_by_role("slider", name="Keywords")).to_have_value("0.35")
+    nudge(page, "Results shown")
+    page.reload()
+    expect(page.get_by_role("slider", name="Results shown")).to_have_value("21")
+    expect(page.get_by_role("slider", name="Keywords")).to_have_value("0.35")
 
 
 def test_a_note_outlasts_another_tabs_slider_and_a_retry_but_not_deletion(app, web, visit):

@@ -9,14 +9,19 @@ from core.types import Run
 from pages.widgets import jobs
 
 
-def bound(run: Run, *path: str) -> dict[str, Any]:
-    """The widget's key and callback. `path` leads from the run to the field."""
-    key = f"{run.id}-{'-'.join(path)}"
-    if st.session_state.get(key) != (value := reduce(getattr, path, run)):
-        st.session_state[key] = value
+def bound(run: Run, *path: str, start: str = "value") -> dict[str, Any]:
+    """The widget's key and callback, and its starting value under the name `start`.
+
+    `path` leads from the run to the field.
+    """
+    key, value = f"{run.id}-{'-'.join(path)}", reduce(getattr, path, run)
 
     def save() -> None:
         changes = reduce(lambda inner, name: {name: inner}, reversed(path), st.session_state[key])
         jobs.change(run, lambda desk: desk.tune(run.id, **changes))
 
-    return {"key": key, "on_change": save}
+    if st.session_state.get(key, value) != value:  # changed by a preset, or from another tab
+        st.session_state[key] = value
+        return {"key": key, "on_change": save}
+    # The browser forgets a widget that a progress view replaced, and starts it again from this.
+    return {"key": key, "on_change": save, start: value}

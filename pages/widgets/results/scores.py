@@ -51,7 +51,7 @@ def _thresholds(run: Run, signals: list[str]) -> None:
             help=translated_label(sites.description or ""),
             placeholder=t("Type and press Enter"),
             accept_new_options=True,
-            **bound(run, "controls", "relaxed_domains"),
+            **bound(run, "controls", "relaxed_domains", start="default"),
         )
 
 
