@@ -116,7 +116,7 @@ def _live_audit(run: Audit) -> None:
             st.download_button(
                 t("My draft with comments"),
                 partial(commented_draft, run, translator()),
-                file_stem(run) + FORMATS["docx"].suffix,
+                f"{file_stem(run)}-comments.docx",
                 FORMATS["docx"].mime,
                 on_click="ignore",
                 icon=":material/download:",
@@ -176,7 +176,7 @@ def _sheet(run: Audit, verdicts: Sequence[Verdict | None], chosen: int) -> tuple
             st.download_button(
                 t("My sheet with verdicts ({format})", format=FORMATS[name].title),
                 partial(verdict_sheet, run, name, translator()),
-                file_stem(run) + FORMATS[name].suffix,
+                f"{file_stem(run)}-verdicts{FORMATS[name].suffix}",
                 FORMATS[name].mime,
                 on_click="ignore",
                 icon=":material/download:",
