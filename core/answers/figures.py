@@ -101,7 +101,7 @@ class _Asker:
         if len(self.periods) > 1 and not phrase.is_change:
             return self._over_periods(phrase)
         found = self._exact(phrase)
-        if not found:
+        if not found or (phrase.is_of_an_unnamed_part and not found[0].fit.is_literal):
             return []
         if phrase.is_change:
             return self._changes(phrase, found)

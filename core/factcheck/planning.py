@@ -17,10 +17,12 @@ from core.search.keywords import without_figures
 from core.search.result import Filters
 from core.search.routing import kinds_of, route
 from core.settings import Settings
+from core.text.tokens import count_tokens, fold
 from core.types import Upload
 
 _FULL_STOP = re.compile(r"[.。!！]\W{0,3}$")
 NAME_CHARACTERS = 80
+LABEL_TOKENS = 5
 
 
 def plan_draft(draft: str, settings: Settings) -> Plan:
@@ -34,11 +36,15 @@ def plan_draft(draft: str, settings: Settings) -> Plan:
     ]
     if not claims:
         raise SiftdeskError(Cause.EMPTY, say("The draft has no sentence to check."))
-    return addressed(Plan(name=_name(claims), draft=draft, claims=claims), settings)
+    return addressed(Plan(name=_name(draft, claims), draft=draft, claims=claims), settings)
 
 
-def _name(claims: list[PlannedClaim]) -> str:
-    """The first whole sentence, since a draft often opens with a label such as MEMO."""
+def _name(draft: str, claims: list[PlannedClaim]) -> str:
+    """Its heading. Where it opens with a mere label such as MEMO, its first whole sentence."""
+    line = draft.strip().partition("\n")[0].strip("#* ")
+    is_label = count_tokens(line) <= LABEL_TOKENS or ":" in fold(line)
+    if "\n" in draft.strip() and not (is_label or _FULL_STOP.search(line)):
+        return line[:NAME_CHARACTERS]
     sentences = (one for one in claims if one.selected and _FULL_STOP.search(one.claim))
     return next(sentences, claims[0]).claim[:NAME_CHARACTERS]
 

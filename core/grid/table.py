@@ -125,7 +125,9 @@ class GridTable:
             say(
                 "{flag} in: {columns}. Each cell names its own, and nothing was converted.",
                 flag=name,
-                columns=_listing(questions, self.translate, len(questions)),
+                columns=_listing(
+                    [one.rstrip("?？") for one in questions], self.translate, len(questions)
+                ),
             )
             for name, questions in flagged.items()
         )

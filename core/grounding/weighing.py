@@ -90,8 +90,7 @@ class Weighing:
     def _is_vague(self, best: Match) -> bool:
         """Whether the phrase leaves open which part, or which kind of number, it means."""
         phrase, amount = self.phrase, self.phrase.amount
-        roles = {term.role for term in phrase.terms}
-        if any(t.key == "segment" for t in phrase.terms) and not roles & {"unknown", "qualifiers"}:
+        if phrase.is_of_an_unnamed_part:
             return True
         says_total = any(term.key == "total" for term in phrase.terms)
         is_larger = amount and not phrase.is_change and 1 < abs(amount.low / (best.value or 1)) < 2

@@ -69,6 +69,12 @@ class Phrase:
     def significant(self) -> list[Term]:
         return [term for term in self.terms if term.role in SIGNIFICANT]
 
+    @property
+    def is_of_an_unnamed_part(self) -> bool:
+        """As in "the segment's revenue". "The business" may be the whole."""
+        parts = {term.words for term in self.terms if term.key == "segment"} - {("business",)}
+        return bool(parts) and not any(t.role in ("unknown", "qualifiers") for t in self.terms)
+
 
 class PhraseReader:
     def __init__(self, subject: Subject, vocabulary: Vocabulary) -> None:

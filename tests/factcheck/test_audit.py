@@ -125,6 +125,11 @@ async def test_a_figure_that_is_only_compared_with_is_not_this_years(make_desk):
     assert check.verdict == "refuted"
 
 
+def test_a_draft_is_named_by_its_heading():
+    plan = plan_draft("# Harbour Works fiscal 2024 review\n\nRevenue rose 25%.", Settings())
+    assert plan.name == "Harbour Works fiscal 2024 review"
+
+
 @pytest.mark.parametrize("opening", ["MEMO", "内部备忘录", "INTERNAL MEMO\n\nTo: The board"])
 def test_a_drafts_opening_label_is_neither_its_name_nor_a_claim_nor_its_subject(opening):
     plan = plan_draft(f"{opening}\n\n{SOURCE.text}", Settings())

@@ -1,5 +1,6 @@
 """Drafts and sheets: the review before anything is sent, and the verdicts afterwards."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
@@ -24,6 +25,7 @@ from pages.widgets.text import badge, block, html, notice, plain
 from pages.widgets.translate import t, translated, translator
 
 PAGE_SIZE = 15
+_HEADING_MARK = re.compile(r"^#+ ", re.MULTILINE)
 ROWS_IN_VIEW = 25  # a longer list scrolls, so that the button under it stays near
 _STYLE = """<style>
 .sd .sd-draft { max-height: 50vh; overflow-y: auto; white-space: pre-wrap; line-height: 1.9; }
@@ -148,7 +150,7 @@ def _draft(run: Audit, verdicts: Sequence[Verdict | None], chosen: int) -> Marku
             label = button("choose", str(index), name_of(verdict))
             tone, is_chosen = TONES.get(verdict, "info"), str(index == chosen).lower()
             text = run.plan.draft[start:end]
-            pieces.append(run.plan.draft[position:start])
+            pieces.append(_HEADING_MARK.sub("", run.plan.draft[position:start]))
             if planned.is_edited:  # the verdict is on the edit, not on what the draft says
                 pieces.append(Markup("<del>{}</del> ").format(text))
                 text = planned.claim
