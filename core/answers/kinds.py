@@ -65,6 +65,8 @@ _INTRODUCES = re.compile(
 _SERIES = re.compile(r"(?:[,;] [^,;.]{2,40}){2}|、[^，。]{1,20}[、及和][^，。]{1,20}[等）)。]")
 _PREPOSITIONS = frozenset(("by", "from", "to", "with"))
 _IN_COLUMN_NAME = re.compile(r"[^;]*: ")
+_EQUATES = re.compile("[为任兼指即:]|是(?!否)")
+_BESIDE = 8  # Chinese characters
 _NEAR = 60  # characters between a thing and the words that it answers
 _TIED = 0.75  # the share of the question that stands near
 
@@ -129,7 +131,7 @@ def holds(kind: Kind, statement: Statement, query: Query) -> bool:
     if kind in ("group", "list") and (statement.kind == "list" or _introduces_members(text, query)):
         return True
     if is_chinese(text) and kind in ("name", "group", "place"):  # no capitals tell a name
-        return True
+        return kind != "name" or not query.is_of_company or _is_equated(fold(text), query)
     if kind == "group":
         return False
     if kind in ("date", "list"):
@@ -148,6 +150,16 @@ def holds(kind: Kind, statement: Statement, query: Query) -> bool:
     )
 
 
+def _is_equated(text: str, query: Query) -> bool:
+    """Whether what is asked about stands right beside a 为 or a 担任, as in 控股股东为某某."""
+    sides = (
+        side
+        for link in _EQUATES.finditer(text)
+        for side in (text[: link.start()][-_BESIDE:], text[link.end() :][:_BESIDE])
+    )
+    return any(query.coverage(side) >= _TIED for side in sides)
+
+
 def _introduces_members(text: str, query: Query) -> bool:
     """As "customers are" or "customer groups such as" do, unlike "deals with customers are"."""
     for mark in _INTRODUCES.finditer(text):
@@ -161,11 +173,14 @@ def _introduces_members(text: str, query: Query) -> bool:
 
 def _explains(text: str, query: Query) -> bool:
     """A measure's change is explained where that very measure moves, beside a reason."""
-    reason = _GIVES_REASON.search(folded := fold(text))
-    if not reason or (query.is_of_company and _MIGHT.search(folded)):
+    reasons = list(_GIVES_REASON.finditer(folded := fold(text)))
+    if not reasons or (query.is_of_company and _MIGHT.search(folded)):
         return False  # what may happen is a risk, and no reason
     if not (query.names_measure and (query.is_of_company or query.is_of_report)):
         return True
+    # A first cue may be part of the measure's name: "income attributable to the owners".
+    is_in_name = query.ends_with_name(folded[: reasons[0].end()]) and len(reasons) > 1
+    reason = reasons[is_in_name]
     effect = folded[: reason.start()]
     if reason[0] in _CAUSE_FIRST and not query.measure_in(effect):
         effect = folded[reason.end() :]

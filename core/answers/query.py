@@ -64,8 +64,8 @@ class Query:
         named = term_set(" ".join(names))
         self._vocabulary, self._said = vocabulary, term_set(asked) | study.subject.names
         # A fiscal year may begin in the calendar year before the one that it is named for.
-        year = study.subject.period.year if study.subject.period else None
-        self._first_year = (year or 0) - (study.subject.calendar.year_end != 12)
+        self._year = (study.subject.period and study.subject.period.year) or 0
+        self._first_year = self._year - (study.subject.calendar.year_end != 12)
         self._keys = {term.key for term in vocabulary.read(keywords)}
         self._measures = {t.key for t in vocabulary.read(keywords) if t.role == "measures"}
         self._parts = {part for key in self._measures for part in _parts_of(key, vocabulary)}
@@ -197,6 +197,15 @@ class Query:
         """Whether the text ends in one of the question's terms of several words."""
         last = self._vocabulary.read(text)[-1:]
         return any(len(one.words) > 1 and one.key in self._keys for one in last)
+
+    def ends_with_name(self, text: str) -> bool:
+        """Whether the text ends in a measure and a word that goes with its name."""
+        return [one.role for one in self._vocabulary.read(text)[-2:]] == ["measures", "implied"]
+
+    @property
+    def looks_ahead(self) -> bool:
+        """Whether it names a year after the report's own."""
+        return any(0 < self._year < int(year) for year in YEAR.findall(self.asked))
 
     def is_elsewhere(self, text: str) -> bool:
         """Whether the question names segments, products or places, and the text lacks them."""

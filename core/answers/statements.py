@@ -23,7 +23,7 @@ _LEANS_BACK = re.compile(
 )
 # Not a fragment after a code block, a line of code, a question, a caption or a lead-in.
 _WHOLE = re.compile(
-    r"(?![a-z]+\b|>>>|#).*[.!…。！；][\"'”’」)）*]*(?:\[\d+\])*|[A-Z].{60,}\w(?<!; and)(?<!; or)"
+    r"(?![a-z]+\b|>>>|#).*[.!…。！；][\"'”’」)）*]*(?:\[\d+\])*|[A-Z].{60,}\w(?<!; and)(?<!; or);?"
     r"|(?:.{4,}，.{10,}|\w{2,12}：.+)[\u4e00-\u9fff]"
 )
 _POINTS_AWAY = re.compile(

@@ -58,7 +58,7 @@ _YES_OR_NO = re.compile(
     r"^(?:is|are|was|were|do|does|did|has|have|can|could|should|will)\b|是否|吗"
 )
 _WANTS_EXTREME = re.compile(
-    r"\b(?:(?:high|low|larg|small|bigg|few|fast|slow|great)est|most|least|best|worst)\b|最"
+    r"\b(?:(?:high|low|larg|small|bigg|few|fast|slow|great)est|most|least|best|worst)\b|最|第一大"
 )
 _WANTS_ACCOUNT = re.compile(r"\bhow (?!many|much|long|old|big|far)|如何|怎么|怎样")
 
@@ -260,7 +260,7 @@ class TextAnswers:
         if Question(query.text).lacks_figure(one.statement.text):
             confidence *= _NO_FIGURE
         # A figure for another place or year is no answer, however alike the sentence reads.
-        if self._wants_figure and query.lacks_name(around):
+        if (self._wants_figure or query.looks_ahead) and query.lacks_name(around):
             return 0
         said = one.statement
         before = one.passage.document.text[max(0, said.start - _NAME_REACH) : said.end]
@@ -283,7 +283,9 @@ class TextAnswers:
         titled = query.coverage(f"{one.passage.document.title} {one.text}") - query.coverage(
             one.text
         )
-        form = _RIGHT_FORM * (bool(is_reason or is_list) - 2 * is_preamble)
+        is_outdated = query.is_of_company and not query.is_of_period(one.text)
+        is_outdated = is_outdated and wanted_kind(query.asked) != "date"
+        form = _RIGHT_FORM * (bool(is_reason or is_list) - 2 * is_preamble - is_outdated)
         return form + _COVERAGE_WEIGHTS[0] * titled * (not query.is_of_report)
 
     def _completed(self, best: Candidate, rated: Sequence[Candidate]) -> Candidate:

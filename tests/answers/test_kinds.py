@@ -44,6 +44,8 @@ We expect lower sales due to a recall.
 
 Cost of sales increased 9% because of dearer copper.
 
+Net income attributable to owners rose 8% in 2022 because of a tax refund.
+
 Net sales increased 12% in 2022. The increase was driven by higher prices.
 
 ## Trams
@@ -87,6 +89,7 @@ async def best_answer(make_desk, question, document):
         ("Where is the company headquartered?", "12 Canal Street, Dayton, Ohio"),
         ("公司总部在哪里？", "12 Canal Street, Dayton, Ohio"),
         ("Who is Birchwood's auditor?", "Harlow Quill LLP"),
+        ("Why did net income rise?", "because of a tax refund"),
         ("Why did sales change in 2022?", "increased 12% in 2022. The increase was driven by"),
     ],
 )
