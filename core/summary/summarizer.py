@@ -108,8 +108,8 @@ class Summarizer:
             await self._publish([])
         encoders, is_down = self._extractive.encoders, bool(model and model.fatal)
         steps = [self._publish_checked()]
-        if any(map(run.is_not_found, self._questions)):  # a checked statement may give an answer
-            await steps.pop()
+        if self._questions and all(map(run.is_not_found, self._questions)):
+            await steps.pop()  # only a checked statement can give something to write about
         writing = write_brief(run, self._services, self._report, encoders=encoders, extract=is_down)
         await gather_all([writing, *steps])
         run.sentences[:0] = calculations(model.computed, run) if model else []

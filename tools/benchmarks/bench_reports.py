@@ -1,11 +1,10 @@
 """Speed on long reports.
 
-Each report is summarized through `Workbench` with the models loaded, an empty cache and no chat
-model. The unit is the time that pypdfium2 takes for the same file's plain text, measured just
-before. The next question is a figure, then a reason. The memo has ten figures, half of them wrong,
-and four sentences with none. The baseline is what one would otherwise build: that plain text, then
-the same embedding model on every passage, timed on 100 of them and scaled up. Cells give the median
-and the range.
+Five annual reports of 124 to 198 pages, through `Workbench` with the models loaded, an empty cache
+and no chat model. The unit is pypdfium2's time for the same file's plain text. The memo has ten
+figures, half of them wrong, and four sentences with none. The other baseline is what one would
+otherwise build: that plain text, then the same embedding model on every passage, timed on 100 of
+them and scaled up.
 """
 
 import os
@@ -18,12 +17,14 @@ import pypdfium2
 from core import Workbench
 from core.progress import Reporter
 from core.study.study import study_of
-from tools.benchmarks.measure import figure
+from tools.benchmarks.measure import against, at_least
 
 REPORTS = {
     "3M_2018_10K": "3M",
     "CORNING_2021_10K": "Corning",
     "VERIZON_2022_10K": "Verizon",
+    "ACTIVISIONBLIZZARD_2019_10K": "Activision Blizzard",
+    "MGMRESORTS_2018_10K": "MGM Resorts",
 }
 QUESTIONS = ("What was net income?", "What were total assets?", "Why did operating costs change?")
 MEMO_MEASURES = ("Revenue", "Net income", "Total assets", "Diluted EPS", "Operating cash flow")
@@ -44,20 +45,18 @@ async def run(data):
         await timed_report(data / f"filings/pdf/{file}.pdf", name) for file, name in REPORTS.items()
     ]
 
-    def row(what, step, goal, unit="plain"):
-        ratios = [one[step] / one[unit] for one in runs]
-        seconds = f"{median(one[step] for one in runs):.1f} s"
-        cell = f"{median(ratios):.1f} times ({min(ratios):.1f} to {max(ratios):.1f}), {seconds}"
-        baseline = f"{median(one[unit] for one in runs):.1f} s"
-        met = median(ratios) <= goal if unit == "plain" else median(ratios) >= goal
-        return figure(what, cell, baseline, f"{goal} times", met)
+    def row(what, step, goal):
+        seconds, plain = ([one[name] for one in runs] for name in (step, "plain"))
+        return against(what, seconds, plain, "Plain text", goal)
 
+    embedding = f"Embedding every passage, {median(one['embedding'] for one in runs):.0f} s"
+    lead = median(one["embedding"] / one["first"] for one in runs)
     return [
         row("The first question, reading included", "first", 5),
+        at_least("Its speed", lead, 5, embedding, "{:.1f} times"),
         row("The next question, for a figure", "figure", 1),
         row("The next question, for a reason", "reason", 1),
         row("A memo of 14 sentences, reading included", "memo", 8),
-        row("Embedding every passage, against the first question", "embedding", 5, "first"),
     ]
 
 
