@@ -105,9 +105,9 @@ def _model(folder: Path, kind: str) -> Any:
         native = torch.cuda.is_bf16_supported(including_emulation=False)
         model = load(folder, dtype=torch.bfloat16 if native else torch.float32).to("cuda")
     elif features.get("avx512_bf16") or features.get("amx_bf16"):
-        model = _converted(load(folder, attn_implementation="eager"), torch.bfloat16)
+        model = _converted(load(folder, attn_implementation="eager"), folder, torch.bfloat16)
     else:
-        model = _converted(load(folder), torch.float32)
+        model = _converted(load(folder), folder, torch.float32)
     if model.config.model_type == "deberta-v2":
         _project_positions_once(model.base_model.encoder)
     if model.device.type == "cpu" and features.get("avx2") and torch.backends.mkldnn.is_available():
@@ -115,16 +115,26 @@ def _model(folder: Path, kind: str) -> Any:
     return model
 
 
-def _converted(model: Any, dtype: Any) -> Any:
+def _converted(model: Any, folder: Path, dtype: Any) -> Any:
     """The word table is most of a model, so it stays mapped on disk and is converted row by row."""
     words = model.get_input_embeddings().weight
     table, words.data = words.data, words.data[:0]
-    model.to(dtype)
-    words.data = table
+    for tensor in (*model.parameters(), *model.buffers()):
+        tensor.data = tensor.data.to(dtype if tensor.is_floating_point() else None, copy=True)
+    words.data = _mapped_anew(table, folder / "model.safetensors")
     for module in model.modules():
         if getattr(module, "weight", None) is words:
             module.register_forward_hook(lambda _module, _ids, rows: rows.to(dtype))
     return model
+
+
+def _mapped_anew(table: Any, file: Path) -> Any:
+    """The first mapping would keep in memory the pages of all the weights that were copied."""
+    from safetensors.torch import load_file
+
+    stored = load_file(file) if file.exists() else {}
+    tables = (one for name, one in stored.items() if name.endswith("word_embeddings.weight"))
+    return next((one for one in tables if one.shape == table.shape), table)
 
 
 def _pack_weights(model: Any) -> None:
