@@ -37,9 +37,9 @@ def cases(data, language, servers):
         [{"request": language.request, "sources": urls} for urls in lists],
     )
     yield (
-        "A grid of 10 pages and 3 questions",
+        "A grid's column of 10 pages",
         "compare",
-        [{"questions": language.grid, "sources": urls} for urls in lists],
+        [{"questions": [language.request], "sources": urls} for urls in lists],
     )
     firsts = (language.reports * 2)[:3]
     pdfs = [

@@ -19,7 +19,6 @@ class Language(NamedTuple):
     name: str
     request: str
     claim: str
-    grid: list[str]
     lookup: str
     reports: list[str]  # each has a memo
 
@@ -29,7 +28,6 @@ LANGUAGES = (
         "English",
         "What happened to prices?",
         "Prices rose by 3% last year.",
-        ["Who is quoted?", "What does it cost?", "Why did it change?"],
         "What were total assets?",
         ["NETFLIX_2017_10K.pdf", "COSTCO_2021_10K.pdf", "AMAZON_2019_10K.pdf"],
     ),
@@ -37,7 +35,6 @@ LANGUAGES = (
         "Chinese",
         "疫情对经济和民众有什么影响？",
         "今年的病例比去年增加了三成。",
-        ["是谁发布的？", "有多少人受影响？", "原因是什么？"],
         "期末总资产是多少？",
         ["NORTHEAST_ELECTRIC_2018Q1.pdf", "PEGBIO_2025.pdf"],
     ),
