@@ -118,6 +118,13 @@ def test_evidence_that_cannot_be_read_stops_the_batch(siftdesk, urls):
     assert (code, out) == (1, "") and "gone.pdf" in err
 
 
+def test_evidence_with_a_part_that_can_never_be_read_is_used_and_the_part_is_named(siftdesk, urls):
+    Path("in.csv").write_text(f"claim\n{FACT}\n", encoding="utf-8")
+    Path("notes.txt").write_text(f"{FACT}\n\nSigned by J\ufffdrg.", encoding="utf-8")
+    [row] = records(siftdesk("batch", "in.csv", "--evidence", "notes.txt")[1])
+    assert FACT in row["quotes"] and "could not be read" in row["problems"]
+
+
 def test_a_killed_batch_resumes_with_no_row_lost_or_repeated(siftdesk, urls, web):
     harbours = Harbours(web, count=8, held=4)
     arguments = ["batch", "in.csv", "--output", "out.csv", "--jobs", "2"]

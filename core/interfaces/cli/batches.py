@@ -124,10 +124,11 @@ def hire(
 
 
 async def _read_evidence(sources: Sequence[Source], overrides: Mapping[str, Any]) -> list[Document]:
-    """Once for all rows. A missing piece would skew every verdict, so it stops the batch."""
+    """Once for all rows. A piece that could yet be read stops the batch; rows name any other."""
     async with Workbench(**overrides) as desk:
         pages = await desk.read(sources)
-    for problem in pages.problems:
+    lasting = {gap.message for one in pages.documents for gap in one.gaps if not gap.retryable}
+    for problem in (one for one in pages.problems if one.message not in lasting):
         message = say("The evidence {source} was not read. {message}", **dict(problem))
         raise SiftdeskError(Cause.BAD_INPUT, message)
     return sorted(pages.documents, key=lambda document: document.id)
