@@ -14,4 +14,4 @@ def test_a_section_replaces_only_its_namesake():
     assert with_section(page, "## New (`one`)\n\n9\n") == page.replace("Old", "New").replace(
         "1", "9"
     )
-    assert with_section(page, "## Three (`three`)\n") == page + "\n## Three (`three`)\n"
+    assert with_section(page, "## Three (`three`)\n") == page

@@ -19,7 +19,7 @@ def main():
     parser.add_argument("data", type=Path, help="the folder of evaluation sets")
     parser.add_argument("names", nargs="*", help=f"any of {', '.join(NAMES)}; default all")
     parser.add_argument("--quick", action="store_true", help=f"only {', '.join(QUICK)}")
-    parser.add_argument("--write", action="store_true", help="also put the results on that page")
+    parser.add_argument("--write", action="store_true", help="also update that page's sections")
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(NAMES):
         parser.error(f"no benchmark is named {', '.join(sorted(unknown))}")

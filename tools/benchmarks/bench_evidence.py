@@ -2,7 +2,6 @@
 
 The held-out part of `filings/questions`, as in the benchmark of answers. The baseline embeds every
 passage with the same model, and takes the five pages with the passages nearest to the question.
-It takes about eight minutes of CPU time.
 """
 
 from core import Workbench

@@ -1,13 +1,9 @@
 """The grid.
 
-Ten annual reports from `filings/pdf` are asked ten questions, with the default local models and no
-chat model. Six of the questions are scored, in two grids of five reports. The right answers were
-model-labelled from the reports' pages before the grid was run. A figure is right within 0.1%, sign
-aside, and words are right when they hold the labelled ones; "Not found" is neither right nor wrong.
-The first run had 19 right and 7 wrong, and 24 right and 2 wrong. Faults that it showed were then
-mended, so the table flatters, and the first run is nearer what to expect of other reports.
-Times are CPU time with the models loaded, PDF workers included. The baseline asks each report one
-of the questions from cold, and counts that ten times.
+Ten annual reports are asked ten questions, with no chat model. Six are scored against
+model-labelled answers, figures within 0.1%. They are no longer held out; while they were, 43 of 60
+cells were right and 9 wrong. Times are CPU times with the models loaded. The baseline asks each
+report one question from cold, and counts that ten times.
 """
 
 import math

@@ -4,7 +4,8 @@
 gains. The ablation sets one weight to 0 and fuses the same run's signals again, so its short list
 is still the one that all signals chose. Answerability builds on the reranker, so it goes when that
 does. The second table gives AUROC on squad2, where each passage is on the question's subject but
-only some answer it: that is where answerability earns its place.
+only some answer it: that is where answerability earns its place. The weights were chosen on these
+sets, so none is held out.
 """
 
 from collections import defaultdict

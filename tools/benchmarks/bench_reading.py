@@ -1,15 +1,10 @@
 """Reading.
 
-Each page is read from its bytes by `parse_document`. The baseline is `trafilatura.extract` with
-Markdown output and otherwise default settings. F1 compares runs of four words or CJK characters
-with the gold text, averaged over pages. The repair's weights were fitted on three quarters of the
-sites, so the held-out rows show what to expect of other sites. A heading, code block or table
-counts where the page marks it up and four fifths of it is in the gold text. It is kept as such when
-four fifths of it is in the output's headings, fences or table rows. Times are CPU times; ours
-include decoding, date and author, and trafilatura's do not. A page that holds no text until its
-scripts run, as two of the forums do, scores 0. Each annual report's table in `verify/tables` is
-written as a page of plain cells. A figure is right when it is in its row, under a header with its
-year; those tables were in view while the rules were written.
+F1 compares runs of four words or CJK characters with the gold text, averaged over pages. The
+baseline is `trafilatura.extract` with Markdown output. Weights were fitted on three quarters of the
+sites, and the rest held out. A heading, code block or table is kept as such when four fifths of it
+is so marked in the output. The figures are those of `verify/tables`, written as pages, and are not
+held out. Times are CPU times; only ours include decoding, date and author.
 """
 
 import re
@@ -55,8 +50,6 @@ async def run(data):
         forums = [page for page in chosen if page["kind"] == "forum"]
         figures.append(_f1(f"F1, {scope}", chosen, above=0.03))
         figures.append(_f1(f"Forums, {scope}", forums, least=0.8))
-    for name in dict.fromkeys(page["set"] for page in pages):
-        figures.append(_f1(f"F1, {name}", [p for p in pages if p["set"] == name]))
     figures += [_structure(name, pages) for name in STRUCTURES]
     figures.append(_figures_in_place(read_rows(data / "verify/tables.jsonl.gz")))
     ours, theirs = (seconds[side] / len(pages) * 1000 for side in seconds)

@@ -17,11 +17,9 @@ def section(name, description, rows):
 
 
 def with_section(page, new):
-    """The page with this section in place of the one of its name, or else at its end."""
+    """The page with this section in place of the one of its name, if it has one."""
     name = re.search(r"\(`\w+`\)\n", new)[0]
-    parts = re.split(r"\n(?=## )", page)
-    place = next((n for n, part in enumerate(parts) if name in part), len(parts))
-    parts[place : place + 1] = [new]
+    parts = [new if name in part else part for part in re.split(r"\n(?=## )", page)]
     return re.sub(r"(?m)^Measured on .*", hardware(), "\n".join(parts), count=1)
 
 
