@@ -114,8 +114,11 @@ def test_two_people_on_one_check_and_a_new_check_after_it(app, visit):
 def test_back_in_a_drafts_review_keeps_the_uploaded_report(app, visit):
     page = visit(app.url + "/fact_check")
     page.get_by_text("A draft").click()
+    page.get_by_role("textbox", name="Draft").wait_for()
+    settle(page)  # until then, the last uploader on the page may be one that is about to go
     page.get_by_role("textbox", name="Draft").fill(FACT)
     page.get_by_text("Use my own sources").click()
+    settle(page)
     report = {"name": "report.txt", "mimeType": "text/plain", "buffer": FACT.encode()}
     with page.expect_response(lambda response: "upload_file" in response.url):
         page.locator("input[type=file]").last.set_input_files(report)
