@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import Iterator, Sequence
 
+from core.answers.concepts import YEAR
 from core.answers.counts import count_answers
 from core.answers.figures import figure_answers
 from core.answers.finder import Finder
@@ -31,7 +32,6 @@ _CALCULATE = re.compile(r"\b(?:Calculate|Compute) ([^.;?]+\d{4})[.;]")
 _TREND = re.compile(
     r"(?:Has|Have|Is|Are|Does|Did|Do)\b.*\b(?:improv|declin|wors|increas|decreas|ris|fall)"
 )
-_YEAR = re.compile(r"(?:19|20)\d\d")
 _PERIOD_WORD = re.compile(r"fy|\d{4}")
 
 
@@ -40,7 +40,7 @@ def looked_up(question: str, passages: Passages, synonyms: Sequence[str]) -> lis
     asked = split_instructions(question)[0]
     placed = paper_answers(asked, passages.document) or section_answers(asked, passages, synonyms)
     if placed:
-        return [answer.model_copy(update={"question": question}) for answer in placed]
+        return _as_asked(placed, question)
     return figures_for(question, study_of(passages.document), synonyms)
 
 
@@ -52,15 +52,19 @@ def figures_for(question: str, study: Study, synonyms: Sequence[str]) -> list[An
     """
     for look_up in (label_answers, reason_rows, judgment_answers):
         if found := look_up(split_instructions(question)[0], study, synonyms):
-            return [answer.model_copy(update={"question": question}) for answer in found]
+            return _as_asked(found, question)
     wants_figure = False
     for wording in dict.fromkeys(_wordings(question, study, synonyms)):
         if figures := figure_answers(wording, study, synonyms=synonyms):
-            return [answer.model_copy(update={"question": question}) for answer in figures]
+            return _as_asked(figures, question)
         wants_figure |= figures is not None
     if counted := count_answers(question, study, synonyms):
         return counted
     return [] if wants_figure else None
+
+
+def _as_asked(answers: Sequence[Answer], question: str) -> list[Answer]:
+    return [answer.model_copy(update={"question": question}) for answer in answers]
 
 
 def _wordings(question: str, study: Study, synonyms: Sequence[str]) -> Iterator[str]:
@@ -77,7 +81,7 @@ def _wordings(question: str, study: Study, synonyms: Sequence[str]) -> Iterator[
     names = {word for one in unknown if not one.islower() for word in name_of(one)}
     names = {word for word in names - study.subject.names if not _PERIOD_WORD.fullmatch(word)}
     if _TREND.match(asked) and len(named) == 1 and named[0].key in words.formulas and not names:
-        year = max(_YEAR.findall(asked), default="")
+        year = max(YEAR.findall(asked), default="")
         yield f"change in {named[0].key} {year}"
 
 

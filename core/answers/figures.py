@@ -93,9 +93,11 @@ class _Asker:
 
     def _in_statements(self, phrase: Phrase) -> list[Match]:
         """A row of a financial statement goes before any sentence, so none need be read."""
+        if phrase.is_change:
+            return []
         tables = Matcher(self.matcher.index, in_prose=False)
         found = [match for match in tables.find(phrase) if match.is_exact]
-        return found if found and found[0].fit.cost < IN_A_NOTE and not phrase.is_change else []
+        return found if found and found[0].fit.cost < IN_A_NOTE else []
 
     def _looked_up(self, phrase: Phrase) -> list[Answer]:
         if len(self.periods) > 1 and not phrase.is_change:

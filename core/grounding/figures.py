@@ -215,9 +215,8 @@ class _Checker:
         if phrase.movement in ("rise", "fall") and not phrase.is_change:  # "rose to"
             change = replace(phrase, is_change=True, amount=None)
             moved = self._direction(change, match.series)
-            if (
-                moved.outcome == "not found" and not match.table
-            ):  # a sentence seldom dates both of its levels
+            # A sentence seldom dates both of its levels.
+            if moved.outcome == "not found" and not match.table:
                 moved = self._direction(change)
             if moved.outcome != "agrees":
                 is_wrong = moved.outcome == "disagrees"

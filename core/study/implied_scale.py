@@ -20,8 +20,8 @@ class ImpliedScale(NamedTuple):
     excepted: list[frozenset[str]]
 
     def covers(self, offset: int, label: str) -> bool:
-        is_excepted = any(named <= naming_terms(label) for named in self.excepted)
-        return self.start <= offset < self.end and not is_excepted
+        is_within = self.start <= offset < self.end
+        return is_within and not any(named <= naming_terms(label) for named in self.excepted)
 
 
 def implied_scales(text: str) -> list[ImpliedScale]:

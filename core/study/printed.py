@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from core.text.figures import find_figures
 from core.text.numerals import SCALES, plain
-from core.text.tokens import terms
+from core.text.tokens import term_set
 from core.text.units import CURRENCIES, CURRENCY_SIGNS, UNITS, is_measured, unit_of
 
 
@@ -139,7 +139,7 @@ def excepted_in(text: str) -> list[frozenset[str]]:
 
 
 def naming_terms(text: str) -> frozenset[str]:
-    return frozenset(terms(text)).difference(terms("data amounts information count number"))
+    return term_set(text) - term_set("data amounts information count number")
 
 
 def declared_by_label(label: str) -> Declared:
